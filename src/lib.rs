@@ -1,0 +1,5 @@
+//! An MCP server for Plane that interprets two data files: a catalog of the API, and a kit of tools.
+//!
+//! `docs/architecture.md` follows one call through these modules.
+
+pub mod text;

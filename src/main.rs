@@ -1,0 +1,2 @@
+//! The `plane-mcp` command.
+fn main() {}
