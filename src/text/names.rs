@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::plain::is_unprintable;
+
 /// How alike two names must be for one to pass as a typo of the other.
 const TYPO_SIMILARITY: f64 = 0.5;
 
@@ -10,16 +12,32 @@ const COMPARED_CHARS: usize = 100;
 
 /// The form in which names are compared: case, spacing and Unicode form make no difference.
 pub fn fold(name: &str) -> String {
-    let lower = if name.is_ascii() {
-        name.to_ascii_lowercase()
-    } else {
-        name.to_lowercase().nfc().collect()
-    };
-    let words = lower.split(|c: char| c.is_whitespace() || c.is_control());
-    words
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
+    // Searches fold every description, and most are ASCII words between single spaces.
+    let tidy = name
+        .bytes()
+        .fold(true, |tidy, byte| tidy & matches!(byte, b' '..=b'~'));
+    if tidy && !name.contains("  ") {
+        return name.trim_ascii().to_ascii_lowercase();
+    }
+    let mut folded = String::with_capacity(name.len());
+    let words = name.split(|c: char| c.is_whitespace() || is_unprintable(c));
+    for word in words.filter(|word| !word.is_empty()) {
+        if !folded.is_empty() {
+            folded.push(' ');
+        }
+        if word.is_ascii() {
+            folded.push_str(word);
+        } else {
+            // Upper case first, so that ß matches SS. A sigma's form depends on where a query ends.
+            let lower = word
+                .chars()
+                .flat_map(char::to_uppercase)
+                .flat_map(char::to_lowercase);
+            folded.extend(lower.nfc());
+        }
+    }
+    folded.make_ascii_lowercase();
+    folded
 }
 
 /// How alike two names are, from 0 to 1. One that contains the other counts as a typo at least.
