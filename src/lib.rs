@@ -2,4 +2,5 @@
 //!
 //! `docs/architecture.md` follows one call through these modules.
 
+pub mod catalog;
 pub mod text;

@@ -1,0 +1,67 @@
+"""Write catalog/catalog.json from Plane's Python SDK and the tables in this folder."""
+
+import argparse
+import difflib
+import sys
+import tomllib
+from importlib.metadata import version
+from pathlib import Path
+
+import v1
+import v2
+from classify import classify
+from parts import Json, Parts, Resources, compact
+
+HERE = Path(__file__).resolve().parent
+TARGET = HERE.parent / "catalog" / "catalog.json"
+
+
+def read_table(name: str) -> Json:
+    return tomllib.loads((HERE / name).read_text(encoding="utf-8"))
+
+
+def build() -> Json:
+    overlay, routes = read_table("overlay.toml"), read_table("v1-routes.toml")
+    parts = Parts()
+    resources: Resources = v2.resources(overlay, parts) | v1.resources(routes, overlay, parts)
+    classify(resources, overlay)
+    return {
+        "sources": {"v1": routes["source"], "v2": f"plane-sdk {version('plane-sdk')}"},
+        "directory": overlay["directory"],
+        "example_ids": overlay["example_ids"],
+        "words": read_table("words.toml"),
+        "resources": {name: dict(sorted(resources[name].items())) for name in sorted(resources)},
+        "schemas": parts.schemas.by_name(),
+        "groups": parts.groups.by_name(),
+    }
+
+
+def layout(value: Json, levels: int, indent: str = "") -> str:
+    """JSON with one key a line, down to `levels`, so that a changed method is a changed line."""
+    if levels == 0:
+        return compact(value)
+    depth = {"resources": 2, "schemas": 1, "groups": 1, "words": 1} if not indent else {}
+    lines = [
+        f"{indent} {compact(key)}:{layout(inner, depth.get(key, levels - 1), indent + ' ')}"
+        for key, inner in value.items()
+    ]
+    return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing; fail on a difference")
+    check = parser.parse_args().check
+    text = layout(build(), 1) + "\n"
+    if not check:
+        TARGET.write_text(text, encoding="utf-8", newline="\n")
+        return 0
+    stored = TARGET.read_text(encoding="utf-8")
+    sys.stdout.writelines(
+        difflib.unified_diff(stored.splitlines(True), text.splitlines(True), "stored", "generated")
+    )
+    return int(stored != text)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

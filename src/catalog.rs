@@ -1,0 +1,20 @@
+//! What Plane's API can do, from `catalog/catalog.json`: finding and describing a method, and
+//! binding named arguments to a request. There is no I/O here; `client` sends what is bound.
+
+mod bind;
+mod describe;
+mod error;
+mod lookup;
+mod method;
+mod query;
+mod schema;
+mod search;
+mod store;
+
+pub use bind::{Bound, Reading, Request};
+pub use describe::Name;
+pub use error::CatalogError;
+pub use lookup::{find, method, methods, route};
+pub use method::{Api, Kind, Method, Scope, Shape, Verb};
+pub use search::search;
+pub use store::{Directory, project_directory};

@@ -1,0 +1,186 @@
+//! What a method takes: for an agent about to call it, and for the kit's checker.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+
+use super::method::{Api, Argument, FILTERS, Method, PARAMS, Place};
+use super::query::Parameter;
+use super::schema::{Type, marked};
+use super::store::STORE;
+
+/// The options whose allowed values get a key of their own in a description.
+const VALUE_LISTS: [&str; 3] = ["fields", "expand", "order_by"];
+
+/// A valid key somewhere in a method's arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Name {
+    /// The key.
+    pub name: String,
+    /// Whether a call without it is refused.
+    pub required: bool,
+}
+
+/// The values that examples give to path ids, by name, with `*` for any other.
+#[derive(Debug, Deserialize)]
+pub(super) struct ExampleIds {
+    implied: Vec<String>,
+    #[serde(flatten)]
+    values: HashMap<Api, HashMap<String, String>>,
+}
+
+fn names<'a>(keys: impl Iterator<Item = (&'a str, bool)>) -> Vec<Name> {
+    let name = |(name, required): (&str, bool)| Name {
+        name: name.to_owned(),
+        required,
+    };
+    keys.map(name).collect()
+}
+
+fn entry(name: &str, required: bool, summary: &str) -> Value {
+    json!({"name": name, "required": required, "type": summary})
+}
+
+impl Method {
+    /// The valid keys of the object at `path` in the arguments, or `None` if it has no fixed keys.
+    /// The keys of a batch are those of each of its entries.
+    pub fn names_at(&self, path: &[&str]) -> Option<Vec<Name>> {
+        // A required filter may stand in either of two places, so neither place requires it.
+        let filters = || self.filters().map(|(name, _)| (name, false));
+        match path {
+            [] => Some(names(self.parameters())),
+            [PARAMS] if self.takes(PARAMS) => {
+                let options = self.options().map(|(name, _)| (name, false));
+                let nested = filters().next().map(|_| (FILTERS, false));
+                Some(names(options.chain(filters()).chain(nested)))
+            }
+            [PARAMS, FILTERS] if self.takes(PARAMS) => Some(names(filters())),
+            [argument, inner @ ..] => {
+                let (_, mut schema) = self.record().filter(|(name, _)| name == argument)?;
+                for key in inner {
+                    schema = schema.properties.as_ref()?.get(*key)?;
+                }
+                let fields = schema.fields().map(|(name, _, required)| (name, required));
+                schema.properties.is_some().then(|| names(fields))
+            }
+        }
+    }
+
+    /// The name and the parameters in call order: `list(slug, project, params?)`.
+    pub(super) fn signature(&self) -> String {
+        let parameters = self.parameters().map(|(name, must)| marked(name, must));
+        let parameters: Vec<_> = parameters.collect();
+        format!("{}({})", self.name, parameters.join(", "))
+    }
+
+    /// Everything needed to call the method. Every key is always present; `docs/catalog.md` lists them.
+    pub fn describe(&self) -> Value {
+        let parameters = self.parameters().map(|(name, required)| {
+            let path_id = self.path_ids().any(|id| id == name);
+            let summary = match self.arguments.iter().find(|a| a.name == name) {
+                Some(argument) => argument.summary(),
+                None if path_id => Type::String.name().to_owned(),
+                None => self.params_summary(),
+            };
+            json!({"name": name, "required": required, "path_id": path_id, "type": summary})
+        });
+        let body = self
+            .record()
+            .into_iter()
+            .flat_map(|(_, body)| body.fields());
+        let body = body.map(|(name, field, required)| entry(name, required, &field.summary()));
+        let filters = self
+            .filters()
+            .map(|(n, p)| entry(n, p.required, &p.summary()));
+        let [fields, expand, order_by] = VALUE_LISTS.map(|wanted| {
+            let option = self.options().find(|(name, _)| *name == wanted);
+            option.map_or(&[][..], |(_, option)| &option.values)
+        });
+        json!({
+            "resource": self.resource,
+            "method": self.name,
+            "name": self.full_name(),
+            "api": self.api,
+            "kind": self.kind,
+            "verb": self.verb,
+            "path": self.path,
+            "signature": self.signature(),
+            "paged": self.is_paged(),
+            "parameters": parameters.collect::<Value>(),
+            "body": body.collect::<Value>(),
+            "fields": fields,
+            "expand": expand,
+            "order_by": order_by,
+            "filters": filters.collect::<Value>(),
+            "counterpart": self.counterpart().map(Self::full_name),
+            "note": self.note,
+            "example": {"resource": self.resource, "method": self.name, "args": self.example()},
+        })
+    }
+
+    fn params_summary(&self) -> String {
+        let options = self.options().map(|(name, option)| {
+            if VALUE_LISTS.contains(&name) {
+                marked(name, false)
+            } else {
+                format!("{}: {}", marked(name, false), option.summary())
+            }
+        });
+        let filters = self.filters().next().map(|_| marked(FILTERS, false));
+        let keys: Vec<_> = options.chain(filters).collect();
+        format!("{{{}}}", keys.join(", "))
+    }
+
+    /// The least arguments that make a valid call.
+    fn example(&self) -> Map<String, Value> {
+        let ids = STORE.example_ids.get();
+        let known = |name| ids.values.get(&self.api)?.get(name);
+        let mut args: Map<_, _> = (self.path_ids())
+            .filter(|name| !ids.implied.iter().any(|implied| implied == name))
+            .map(|name| (name.to_owned(), json!(known(name).or_else(|| known("*")))))
+            .collect();
+        for argument in self.arguments.iter().filter(|argument| !argument.optional) {
+            let value = match &argument.place {
+                Place::Query(parameter) => example_of(parameter),
+                Place::Body(body) if body.batch.is_some() => json!([body.schema.get().example]),
+                Place::Body(body) => body.schema.get().example.clone(),
+            };
+            args.insert(argument.name.clone(), value);
+        }
+        let params: Map<_, _> = (self.filters())
+            .filter(|(_, filter)| filter.required)
+            .map(|(name, filter)| (name.to_owned(), example_of(filter)))
+            .collect();
+        if !params.is_empty() {
+            args.insert(PARAMS.to_owned(), params.into());
+        }
+        args
+    }
+}
+
+fn example_of(parameter: &Parameter) -> Value {
+    match parameter.r#type {
+        Type::Integer => json!(1),
+        _ => json!("Example"),
+    }
+}
+
+impl Argument {
+    /// A record's fields are described apart, as the body.
+    fn summary(&self) -> String {
+        let body = match &self.place {
+            Place::Query(parameter) => return parameter.summary(),
+            Place::Body(body) => body,
+        };
+        let one = match body.schema.get() {
+            schema if schema.properties.is_some() => Type::Object.name().to_owned(),
+            schema => schema.summary(),
+        };
+        match body.batch.as_ref().map(|batch| batch.max) {
+            Some(Some(max)) => format!("list of {one}, at most {max}"),
+            Some(None) => format!("list of {one}"),
+            None => one,
+        }
+    }
+}
