@@ -18,7 +18,9 @@ def requiring(schema: Json, names: list[str]) -> Json:
     """`schema` with `names` present and not null."""
     properties = dict(schema["properties"])
     for name in names:
-        properties[name] = {key: fact for key, fact in properties[name].items() if key != "nullable"}
+        properties[name] = {
+            key: fact for key, fact in properties[name].items() if key != "nullable"
+        }
     return record(properties, list(dict.fromkeys(schema.get("required", []) + names)))
 
 
@@ -32,7 +34,7 @@ def simplify(schema: Json, definitions: Json) -> Json:
     if "properties" in schema:
         fields = {name: simplify(s, definitions) for name, s in schema["properties"].items()}
         return record(fields, schema.get("required", []))
-    kept = {key: schema[key] for key in ("type", "format", "enum") if key in schema}
+    kept: Json = {key: schema[key] for key in ("type", "format", "enum") if key in schema}
     for key in ("items", "additionalProperties"):
         if isinstance(schema.get(key), dict) and schema[key]:
             kept["items"] = simplify(schema[key], definitions)

@@ -26,7 +26,9 @@ class Table:
         return nullable(schema) if field.get("nullable") else schema
 
     def body(self, name: str, verb: str) -> Json:
-        fields = {k: f for k, f in self.routes["bodies"][name].items() if f.get("only", verb) == verb}
+        fields = {
+            k: f for k, f in self.routes["bodies"][name].items() if f.get("only", verb) == verb
+        }
         required = [k for k, f in fields.items() if f.get("required") and verb != "PATCH"]
         return record({key: self.field(field, verb) for key, field in fields.items()}, required)
 

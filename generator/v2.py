@@ -199,7 +199,9 @@ class Reader:
 
     def params(self) -> tuple[list[str], str | None]:
         """The names of the method's groups of options, and of its group of filters."""
-        groups, paging, filters = [], {}, {}
+        groups: list[str] = []
+        paging: Json = {}
+        filters: Json = {}
         operation = self.sent.operation
         for name, hint in self.hints.items():
             if name in {*self.marks, "all_or_none", *self.rules["outside_params"]}:

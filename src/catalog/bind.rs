@@ -82,10 +82,6 @@ impl Method {
                 Place::Body(body) => body.put(&argument.name, value, &mut request.body)?,
                 Place::Query(parameter) => {
                     let text = parameter.spell(&argument.name, value)?;
-                    // Plane would ignore an empty filter, and a list of one row would pass as a match.
-                    if text.is_empty() {
-                        return Err(CatalogError::missing(&argument.name, "a value"));
-                    }
                     let pair = (parameter.key(&argument.name), text);
                     if self.shape == Shape::FindScan {
                         sought = Some(pair);

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::error::CatalogError;
 use super::method::{FILTERS, Method, PARAMS};
@@ -36,10 +36,10 @@ impl Parameter {
         self.sent_as.as_deref().unwrap_or(name).to_owned()
     }
 
-    /// `value` as it is sent, before percent-encoding.
+    /// `value` as it is sent, before percent-encoding. An empty one is refused, since Plane would
+    /// read it as no filter and answer with every row.
     pub fn spell(&self, place: &str, value: &Value) -> Result<String, CatalogError> {
         let entries: Result<Vec<_>, _> = match value {
-            // Plane would read an empty filter as no filter, and answer with every row.
             Value::Array(entries) if self.list && entries.is_empty() => {
                 return Err(CatalogError::missing(place, "at least one value"));
             }
@@ -65,6 +65,7 @@ impl Parameter {
             _ => return Err(mismatch(self.r#type.phrase())),
         };
         match self.r#type {
+            _ if text.is_empty() => Err(CatalogError::missing(place, "a value")),
             Type::Integer => {
                 let number = text.strip_suffix(".0").unwrap_or(&text).parse::<i64>();
                 let number = number.map_err(|_| mismatch(self.r#type.phrase()))?;
@@ -117,7 +118,7 @@ impl Method {
             let (_, parameter) = option
                 .or_else(|| self.filters().find(|(known, _)| known == name))
                 .ok_or_else(|| self.unknown_param(name))?;
-            let asks_nothing = option.is_some() && value.as_array().is_some_and(Vec::is_empty);
+            let asks_nothing = option.is_some() && (value == "" || value == &json!([]));
             if value.is_null() || asks_nothing {
                 continue;
             }

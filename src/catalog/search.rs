@@ -163,15 +163,18 @@ pub(super) fn rank(api: Api, query: &str) -> Vec<&'static str> {
     let known = entries.iter().flat_map(|entry| &entry.words);
     let known = known.map(|(word, _)| word).chain(words.synonyms.keys());
     let known = known.map(String::as_str).collect();
-    let query: BTreeSet<_> = words.split(query).into_iter().collect();
-    let terms: Vec<_> = query.iter().map(|w| words.meanings(w, &known)).collect();
+    let asked: BTreeSet<_> = words.split(query).into_iter().collect();
+    let terms: Vec<_> = asked.iter().map(|w| words.meanings(w, &known)).collect();
 
     let mut scored: Vec<_> = entries
         .iter()
         .map(|e| (e.score(&terms), e.resource))
         .collect();
     // Of two equal matches, the one with more methods is the thing itself and the other a view of it.
-    scored.sort_by_key(|(score, resource)| Reverse((*score, STORE.methods(resource).len())));
+    scored.sort_by_key(|(score, resource)| {
+        let named = resource.eq_ignore_ascii_case(query.trim());
+        Reverse((named, *score, STORE.methods(resource).len()))
+    });
     let best = scored.first().map_or(0, |(score, _)| *score);
     let kept = (scored.into_iter().take(MOST_RESULTS))
         .filter(|(score, _)| *score > 0 && score * 100 >= best * KEPT_PERCENT);
