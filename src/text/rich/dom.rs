@@ -1,0 +1,211 @@
+//! Parsing HTML within limits, and what its elements mean for layout.
+//!
+//! The standard algorithm is quadratic in open elements and in the attributes of a tag, so the
+//! limits apply while it runs.
+
+use std::cell::Cell;
+
+use dom_query::{Document, NodeId, NodeRef};
+use html5ever::tokenizer::{BufferQueue, Token, TokenSink, TokenSinkResult, Tokenizer};
+use html5ever::tree_builder::{Tracer, TreeBuilder, TreeBuilderOpts, create_element};
+use html5ever::{QualName, TokenizerResult, local_name, ns};
+
+use super::TextError;
+
+pub(super) const MAX_BYTES: usize = 2 << 20;
+pub(super) const TOO_LONG: TextError = TextError::TooLarge("2 MB");
+pub(super) const MAX_NODES: usize = 200_000;
+pub(super) const TOO_MANY: TextError = TextError::TooLarge("200,000 pieces of markup");
+const MAX_DEPTH: usize = 256;
+const MAX_TAG_WORDS: usize = 4_000;
+const CHUNK_BYTES: usize = 512;
+
+/// Passes tokens on, noting that one came.
+struct Watched<S> {
+    sink: S,
+    progressed: Cell<bool>,
+}
+
+impl<S: TokenSink> TokenSink for Watched<S> {
+    type Handle = S::Handle;
+
+    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<S::Handle> {
+        if matches!(token, Token::ParseError(_)) {
+            return TokenSinkResult::Continue;
+        }
+        self.progressed.set(true);
+        self.sink.process_token(token, line)
+    }
+
+    fn end(&self) {
+        self.sink.end();
+    }
+
+    fn adjusted_current_node_present_but_not_in_html_namespace(&self) -> bool {
+        self.sink
+            .adjusted_current_node_present_but_not_in_html_namespace()
+    }
+}
+
+/// Feeds `html` to `sink` a little at a time, calling `check` in between.
+pub(super) fn tokenize<S: TokenSink>(
+    html: &str,
+    sink: S,
+    check: impl Fn(&S) -> Result<(), TextError>,
+) -> Result<S, TextError> {
+    if html.len() > MAX_BYTES {
+        return Err(TOO_LONG);
+    }
+    let progressed = Cell::new(false);
+    let tokenizer = Tokenizer::new(Watched { sink, progressed }, Default::default());
+    let queue = BufferQueue::default();
+    let (mut rest, mut tag_words) = (html, 0);
+    while !rest.is_empty() {
+        let (chunk, tail) = rest.split_at(rest.floor_char_boundary(CHUNK_BYTES));
+        rest = tail;
+        queue.push_back(chunk.into());
+        while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
+        if tokenizer.sink.progressed.take() {
+            tag_words = 0;
+        } else {
+            tag_words += attribute_starts(chunk);
+        }
+        if tag_words > MAX_TAG_WORDS {
+            return Err(TextError::TooLarge("4,000 words in one tag"));
+        }
+        check(&tokenizer.sink.sink)?;
+    }
+    tokenizer.end();
+    Ok(tokenizer.sink.sink)
+}
+
+/// At most how many attributes start in `chunk`, which is part of a tag.
+fn attribute_starts(chunk: &str) -> usize {
+    // A chunk of base64, as in a pasted image, has slashes but is only ever part of one value.
+    let slashes = chunk.matches('/').count();
+    let others = chunk.matches(|c: char| c.is_ascii_whitespace() || c == '"' || c == '\'');
+    others.count()
+        + if slashes > CHUNK_BYTES / 16 {
+            slashes
+        } else {
+            slashes.min(1)
+        }
+}
+
+struct Count(Cell<usize>);
+
+impl Tracer for Count {
+    type Handle = NodeId;
+
+    fn trace_handle(&self, _: &NodeId) {
+        self.0.set(self.0.get() + 1);
+    }
+}
+
+/// `html` as a tree under `html_root`, without the wrappers that Plane puts around it.
+pub(super) fn parse(html: &str) -> Result<Document, TextError> {
+    let sink = Document::fragment_sink();
+    let body = QualName::new(None, ns!(html), local_name!("body"));
+    let body = create_element(&sink, body, Vec::new());
+    let options = TreeBuilderOpts {
+        scripting_enabled: false,
+        ..Default::default()
+    };
+    let builder = TreeBuilder::new_for_fragment(sink, body, None, options);
+    let builder = tokenize(html, builder, |builder| {
+        // An open formatting element is held twice.
+        let held = Count(Cell::new(0));
+        builder.trace_handles(&held);
+        builder.sink.errors.borrow_mut().clear();
+        if held.0.get() > 2 * MAX_DEPTH + 8 {
+            return Err(TextError::TooDeep);
+        }
+        match builder.sink.tree.len() {
+            ..=MAX_NODES => Ok(()),
+            _ => Err(TOO_MANY),
+        }
+    })?;
+    let document = builder.sink;
+    measure(document.html_root(), 0, &mut 0)?;
+    unwrap(document.html_root());
+    Ok(document)
+}
+
+/// The parser repeats an unclosed element in each later paragraph, so a tree can outgrow its source.
+fn measure(node: NodeRef, depth: usize, bytes: &mut usize) -> Result<(), TextError> {
+    if let Some(element) = node.element_ref() {
+        let sizes = element
+            .attrs
+            .iter()
+            .map(|a| a.name.local.len() + a.value.len());
+        *bytes += sizes.sum::<usize>();
+    }
+    match (depth > MAX_DEPTH, *bytes > MAX_BYTES) {
+        (true, _) => Err(TextError::TooDeep),
+        (_, true) => Err(TOO_LONG),
+        _ => node
+            .children_it(false)
+            .try_for_each(|child| measure(child, depth + 1, bytes)),
+    }
+}
+
+fn unwrap(root: NodeRef) {
+    loop {
+        let mut content = root.children_it(false).filter(|node| !is_space(node));
+        let (Some(only), None) = (content.next(), content.next()) else {
+            return;
+        };
+        if !matches!(&*name(&only), "div" | "span") || !only.attrs().is_empty() {
+            return;
+        }
+        root.remove_children();
+        for child in only.children() {
+            root.append_child(&child);
+        }
+    }
+}
+
+pub(super) fn is_space(node: &NodeRef) -> bool {
+    node.is_text() && node.text().trim().is_empty()
+}
+
+/// The tag name, which is empty for text and comments.
+pub(super) fn name(node: &NodeRef) -> html5ever::LocalName {
+    node.qual_name_ref()
+        .map(|name| name.local.clone())
+        .unwrap_or_default()
+}
+
+pub(super) fn has(node: &NodeRef, attribute: &str, value: &str) -> bool {
+    node.attr(attribute).is_some_and(|found| &*found == value)
+}
+
+/// Whether an element of this name holds nothing for a reader.
+pub(super) fn is_hidden(name: &str) -> bool {
+    matches!(name, "script" | "style" | "template" | "title")
+}
+
+/// Whether an element of this name starts a new line.
+#[rustfmt::skip]
+pub(super) fn is_block(name: &str) -> bool {
+    matches!(
+        name,
+        "p" | "div" | "li" | "ul" | "ol" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "pre" | "hr"
+            | "blockquote" | "table" | "thead" | "tbody" | "tfoot" | "tr" | "td" | "th" | "caption"
+            | "dl" | "dt" | "dd" | "details" | "summary" | "figure" | "figcaption" | "section"
+            | "article" | "aside" | "header" | "footer" | "nav" | "main" | "address" | "center"
+    )
+}
+
+/// The elements below `node` that a reader can see, in order.
+pub(super) fn elements<'a>(node: &NodeRef<'a>) -> Vec<NodeRef<'a>> {
+    let mut found = Vec::new();
+    let mut pending: Vec<_> = node.children_it(true).collect();
+    while let Some(node) = pending.pop() {
+        if node.is_element() && !is_hidden(&name(&node)) {
+            pending.extend(node.children_it(true));
+            found.push(node);
+        }
+    }
+    found
+}

@@ -1,0 +1,313 @@
+//! Changing old HTML in place, only where new blocks differ from the ones that were shown.
+//!
+//! `old` blocks know their nodes. `shown` blocks are the same ones read back from their Markdown,
+//! so they equal the `new` blocks that a writer left alone, whatever Markdown could not express.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::time::{Duration, Instant};
+
+use dom_query::NodeRef;
+use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+
+use super::block::{Block, Kind, Origin, Piece, Span};
+use super::build::{self, Builder, filled};
+use super::{dom, html, styles};
+
+/// Diffing is quadratic at worst. After this, unchanged blocks are still found, as moved ones.
+const DIFF_TIME: Duration = Duration::from_millis(250);
+
+/// How many old blocks ahead a changed block looks for its earlier self.
+const LOOKAHEAD: usize = 8;
+
+/// Where a new block comes from, by the index of an old one.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Kept(usize),
+    Moved(usize),
+    Changed(usize),
+    New,
+}
+
+pub(super) fn merge(
+    root: NodeRef,
+    old: &[Block],
+    shown: &[Block],
+    new: &[Block],
+    builder: &Builder,
+) {
+    let merger = Merger {
+        builder,
+        root,
+        deadline: Instant::now() + DIFF_TIME,
+    };
+    if !merger.children(root, old, shown, new) {
+        root.remove_children();
+        filled(root, new.iter().flat_map(|block| builder.block(block)));
+    }
+}
+
+struct Merger<'a> {
+    builder: &'a Builder<'a>,
+    root: NodeRef<'a>,
+    deadline: Instant,
+}
+
+impl<'a> Merger<'a> {
+    fn nodes(&self, block: &Block) -> Vec<NodeRef<'a>> {
+        block
+            .origin
+            .nodes()
+            .iter()
+            .map(|id| self.builder.node(*id))
+            .collect()
+    }
+
+    /// Makes the blocks in `parent` into `new`. Says no, with nothing changed, if none can be reused.
+    fn children(&self, parent: NodeRef, old: &[Block], shown: &[Block], new: &[Block]) -> bool {
+        if shown == new && !new.is_empty() {
+            return true;
+        }
+        let first = old
+            .iter()
+            .find_map(|block| self.nodes(block).first().copied());
+        let (Some(first), true) = (first, old.len() == shown.len()) else {
+            return false;
+        };
+        let is_root = parent.id == self.root.id;
+        let sources = self.sources(shown, new, is_root);
+        if sources.iter().all(|source| *source == Source::New) {
+            return false;
+        }
+        let mut unused: Vec<_> = old.iter().map(|block| self.nodes(block)).collect();
+        let start = self.builder.element("span", &[]);
+        first.insert_before(&start);
+        let mut last = start;
+        let mut placed = Vec::new();
+        let tail = sources
+            .iter()
+            .rposition(|source| *source != Source::New)
+            .map(|at| at + 1);
+        for (at, (source, block)) in sources.into_iter().zip(new).enumerate() {
+            let mut take = |index: usize| {
+                unused
+                    .get_mut(index)
+                    .map(std::mem::take)
+                    .unwrap_or_default()
+            };
+            let changed = |index| match (old.get(index), shown.get(index)) {
+                (Some(old), Some(shown)) => self.change(old, shown, block),
+                _ => false,
+            };
+            let (nodes, in_place) = match source {
+                Source::Kept(index) => (take(index), true),
+                Source::Changed(index) if changed(index) => (take(index), true),
+                Source::Changed(index) => {
+                    last = old
+                        .get(index)
+                        .and_then(|old| self.nodes(old).pop())
+                        .unwrap_or(last);
+                    (self.builder.block(block), false)
+                }
+                Source::Moved(index) => (take(index), false),
+                Source::New => (self.builder.block(block), false),
+            };
+            if is_root && tail == Some(at) {
+                // What is added at the end goes after any wrapper, and before the editor's last, empty line.
+                last = parent
+                    .children_it(true)
+                    .find(|node| !is_spacing(node))
+                    .unwrap_or(last);
+            }
+            for node in &nodes {
+                if !in_place {
+                    last.insert_after(node);
+                }
+                last = *node;
+            }
+            if let Source::Kept(index) | Source::Moved(index) = source
+                && old
+                    .get(index)
+                    .is_some_and(|old| matches!(old.origin, Origin::Loose(_)))
+            {
+                placed.push(nodes);
+            }
+        }
+        start.remove_from_parent();
+        unused
+            .iter()
+            .flatten()
+            .for_each(NodeRef::remove_from_parent);
+        // Text with no paragraph around it would run into other such text that is now beside it.
+        if placed.len() > 1 {
+            for nodes in placed {
+                let paragraph = self.builder.element("p", &[]);
+                nodes
+                    .iter()
+                    .take(1)
+                    .for_each(|first| first.insert_before(&paragraph));
+                filled(paragraph, nodes);
+            }
+        }
+        true
+    }
+
+    /// Makes the element of `old` into `new`. Says no, with nothing changed, if it must be replaced.
+    fn change(&self, old: &Block, shown: &Block, new: &Block) -> bool {
+        let (Origin::Element(id), true) = (&old.origin, old.kind.is_like(&new.kind)) else {
+            return false;
+        };
+        let element = self.builder.node(*id);
+        let spans = || styles::carry(&old.spans, &new.spans, self.deadline);
+        let content = match &new.kind {
+            Kind::Paragraph | Kind::Heading(_) => {
+                if let Kind::Heading(rank) = new.kind {
+                    element.rename(&format!("h{rank}"));
+                }
+                self.builder.inline(&spans())
+            }
+            Kind::Cell { .. } => self
+                .builder
+                .content(&Block::leaf(new.kind.clone(), spans())),
+            _ if shown.children == new.children
+                || self.children(element, &old.children, &shown.children, &new.children) =>
+            {
+                match new.kind {
+                    _ if new.kind == shown.kind => {}
+                    Kind::Task { done } => build::tick(&element, html::checkbox(&element), done),
+                    Kind::Numbers { start } => element.set_attr("start", &start.to_string()),
+                    _ => {}
+                }
+                return true;
+            }
+            Kind::Quote | Kind::Callout => self.builder.content(new),
+            _ => return false,
+        };
+        element.remove_children();
+        filled(element, content);
+        true
+    }
+
+    fn sources(&self, shown: &[Block], new: &[Block], is_root: bool) -> Vec<Source> {
+        let mut numbers = HashMap::new();
+        let [before, after] = [shown, new].map(|blocks| {
+            let number = |block| {
+                let next = numbers.len();
+                *numbers.entry(block).or_insert(next)
+            };
+            blocks.iter().map(number).collect::<Vec<_>>()
+        });
+        let is_row = shown
+            .first()
+            .is_some_and(|first| matches!(first.kind, Kind::Cell { .. }));
+        if is_row && before.len() == after.len() {
+            // A cell's width and colour belong to its column, whatever its text.
+            let source = |(at, (a, b))| {
+                if a == b {
+                    Source::Kept(at)
+                } else {
+                    Source::Changed(at)
+                }
+            };
+            return before.iter().zip(&after).enumerate().map(source).collect();
+        }
+
+        let diff =
+            capture_diff_slices_deadline(Algorithm::Myers, &before, &after, Some(self.deadline));
+        let mut sources = vec![Source::New; new.len()];
+        let mut removed: HashMap<usize, VecDeque<usize>> = HashMap::new();
+        let mut gaps = Vec::new();
+        for (tag, from, to) in diff.iter().map(|op| op.as_tag_tuple()) {
+            if tag == DiffTag::Equal {
+                let slots = sources.get_mut(to).unwrap_or_default();
+                slots
+                    .iter_mut()
+                    .zip(from)
+                    .for_each(|(slot, index)| *slot = Source::Kept(index));
+            } else {
+                for (index, number) in from
+                    .clone()
+                    .zip(before.get(from.clone()).unwrap_or_default())
+                {
+                    removed.entry(*number).or_default().push_back(index);
+                }
+                gaps.push((from, to));
+            }
+        }
+        let mut moved = HashSet::new();
+        for (source, number) in sources
+            .iter_mut()
+            .zip(&after)
+            .filter(|(source, _)| **source == Source::New)
+        {
+            if let Some(index) = removed.get_mut(number).and_then(VecDeque::pop_front) {
+                *source = Source::Moved(index);
+                moved.insert(index);
+            }
+        }
+        for (from, to) in gaps {
+            let olds = from.filter(|index| !moved.contains(index));
+            let olds = olds
+                .filter_map(|index| Some((index, shown.get(index)?)))
+                .collect();
+            let slots = sources.get_mut(to.clone()).unwrap_or_default().iter_mut();
+            let slots = slots.zip(new.get(to).unwrap_or_default());
+            pair(
+                olds,
+                slots
+                    .filter(|(source, _)| **source == Source::New)
+                    .collect(),
+                is_root,
+            );
+        }
+        sources
+    }
+}
+
+/// Finds the earlier selves of changed blocks among those that left the same gap.
+fn pair(olds: Vec<(usize, &Block)>, slots: Vec<(&mut Source, &Block)>, is_root: bool) {
+    let one_for_one = olds.len() == slots.len();
+    let olds: Vec<_> = olds
+        .into_iter()
+        .map(|(index, old)| (index, old, vocabulary(old)))
+        .collect();
+    let mut next = 0;
+    for (at, (source, block)) in slots.into_iter().enumerate() {
+        let words = vocabulary(block);
+        let candidates = olds.iter().enumerate().skip(next).take(LOOKAHEAD);
+        let scored = candidates
+            .filter(|(_, (_, old, _))| old.kind.is_like(&block.kind))
+            .map(|(place, (index, _, old_words))| {
+                let shared = words.intersection(old_words).count();
+                let percent = 200 * shared / (words.len() + old_words.len()).max(1);
+                // A wholly new paragraph owes nothing to the one it replaces; a callout or cell does.
+                let in_its_place =
+                    one_for_one && place == at && !(is_root && block.children.is_empty());
+                (percent + if in_its_place { 30 } else { 0 }, place, *index)
+            });
+        let best = scored.rev().max_by_key(|(score, ..)| *score);
+        if let Some((30.., place, index)) = best {
+            *source = Source::Changed(index);
+            next = place + 1;
+        }
+    }
+}
+
+/// The runs of three characters in `block`, which compare texts in any script.
+fn vocabulary(block: &Block) -> HashSet<[char; 3]> {
+    let mut runs = HashSet::new();
+    block.walk(&mut |block| {
+        let mut run = [' '; 3];
+        for Span { piece, .. } in &block.spans {
+            let Piece::Text(text) = piece else { continue };
+            for c in text.chars() {
+                run = [run[1], run[2], c];
+                runs.insert(run);
+            }
+        }
+    });
+    runs
+}
+
+fn is_spacing(node: &NodeRef) -> bool {
+    dom::is_space(node) || node.has_name("p") && node.first_child().is_none()
+}

@@ -1,0 +1,278 @@
+//! Writing a new text over old HTML, whole or one passage at a time.
+
+use std::collections::{HashMap, HashSet};
+
+use dom_query::Document;
+
+use super::block::{Block, Kind, Piece};
+use super::build::Builder;
+use super::markers::Markers;
+use super::{People, TextError, dom, html, live, markdown, merge, show, to_markdown};
+use crate::text::printable;
+
+/// Plane refuses an empty string.
+const EMPTY: &str = "<p></p>";
+
+/// How a text is to be read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    /// Each line is a paragraph.
+    Text,
+    /// GitHub Markdown.
+    Markdown,
+}
+
+/// A change to part of a description, in Markdown.
+#[derive(Debug, Clone, Copy)]
+pub enum Edit<'a> {
+    /// Adds blocks at the end. List items join a list of their kind that ends the description.
+    Append(&'a str),
+    /// Replaces one passage.
+    Replace {
+        /// The passage as [`to_markdown`] shows it. It must be there exactly once.
+        find: &'a str,
+        /// What takes its place.
+        replace: &'a str,
+    },
+}
+
+/// The outcome of an [`Edit`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Edited {
+    /// The whole new description.
+    pub html: String,
+    /// The lines that changed, as they were shown. Empty if lines were only added.
+    pub before: String,
+    /// Those lines as they are shown now. Empty if lines were only removed.
+    pub after: String,
+}
+
+/// `text` as the editor's HTML. Blocks that it repeats from `old` keep their HTML.
+///
+/// With no `format`, it is Markdown if it repeats a marked-up line of `old`, and else plain text.
+pub fn to_html(
+    text: &str,
+    format: Option<Format>,
+    old: Option<&str>,
+    people: &People,
+) -> Result<String, TextError> {
+    let text = clean(text)?;
+    if text.trim().is_empty() {
+        return Ok(EMPTY.into());
+    }
+    let old = Old::read(old.unwrap_or_default(), people)?;
+    let new = match format {
+        _ if text.trim_end() == old.markdown.trim_end() => old.shown.clone(),
+        Some(Format::Markdown) => markdown::read(&text, &old.markers)?,
+        None if old.has_marked_up_line_of(&text) => markdown::read(&text, &old.markers)?,
+        Some(Format::Text) | None => old.paragraphs(&text)?,
+    };
+    old.write(&new)
+}
+
+/// `html` with one change. All that the change does not touch keeps its HTML.
+pub fn edit(html: &str, edit: Edit, people: &People) -> Result<Edited, TextError> {
+    let old = Old::read(html, people)?;
+    let new = match edit {
+        Edit::Append(text) => old.appended(&clean(text)?)?,
+        Edit::Replace { find, replace } => old.replaced(&clean(find)?, &clean(replace)?)?,
+    };
+    let html = old.write(&new)?;
+    let (before, after) = changed_lines(&old.markdown, &to_markdown(&html, people, 1)?);
+    Ok(Edited {
+        html,
+        before,
+        after,
+    })
+}
+
+fn clean(text: &str) -> Result<String, TextError> {
+    if text.len() > dom::MAX_BYTES {
+        return Err(dom::TOO_LONG);
+    }
+    Ok(printable(text.trim_start_matches('\u{feff}')).into())
+}
+
+/// The description being written over.
+struct Old {
+    document: Document,
+    markers: Markers,
+    blocks: Vec<Block>,
+    markdown: String,
+    /// `markdown`, read back.
+    shown: Vec<Block>,
+}
+
+impl Old {
+    fn read(html: &str, people: &People) -> Result<Self, TextError> {
+        let document = dom::parse(html)?;
+        let markers = Markers::new(&document, people, 1);
+        let blocks = html::read(&document, &markers)?;
+        let markdown = show::show(&blocks, &markers);
+        let shown = markdown::read(&markdown, &markers)?;
+        Ok(Self {
+            document,
+            markers,
+            blocks,
+            markdown,
+            shown,
+        })
+    }
+
+    fn write(&self, new: &[Block]) -> Result<String, TextError> {
+        let root = self.document.html_root();
+        let builder = Builder::new(&self.document, &self.markers);
+        merge::merge(root, &self.blocks, &self.shown, new, &builder);
+        builder.finish()?;
+        live::disarm(&self.document);
+        let html = root.inner_html();
+        // What is written must be within the limits for reading it again.
+        dom::parse(&html)?;
+        Ok(if html.trim().is_empty() { EMPTY } else { &html }.into())
+    }
+
+    fn has_marked_up_line_of(&self, text: &str) -> bool {
+        let mut plain = String::new();
+        for block in &self.blocks {
+            block.walk(&mut |block| {
+                if let Kind::Code { text, .. } = &block.kind {
+                    plain.push_str(text);
+                }
+                for span in block.spans.iter().filter(|_| block.kind == Kind::Paragraph) {
+                    match &span.piece {
+                        Piece::Text(text) => plain.push_str(text),
+                        Piece::Image(index) => plain.push_str(&self.markers.image(*index)),
+                        Piece::Mention(person) => plain.extend(["@", self.markers.name(*person)]),
+                        _ => plain.push('\n'),
+                    }
+                }
+                plain.push('\n');
+            });
+        }
+        // A line that was only ticked is still a repeat.
+        let lines = |text: &str| -> HashSet<String> {
+            text.lines()
+                .map(|line| line.trim().replacen("- [x]", "- [ ]", 1))
+                .collect()
+        };
+        let marked_up = &lines(&self.markdown) - &lines(&plain);
+        lines(text)
+            .iter()
+            .any(|line| !line.is_empty() && marked_up.contains(line))
+    }
+
+    /// Each line of `text` as a paragraph, except where its lines are exactly those of a shown block.
+    fn paragraphs(&self, text: &str) -> Result<Vec<Block>, TextError> {
+        let lines: Vec<_> = text.lines().collect();
+        if lines.len() > dom::MAX_NODES {
+            return Err(dom::TOO_MANY);
+        }
+        let source = |lines: &[&str], range| {
+            let lines: &[&str] = lines.get(range).unwrap_or_default();
+            lines.join("\n").trim_end().to_owned()
+        };
+        let mut repeats = HashMap::new();
+        if !self.shown.is_empty() {
+            let old_lines: Vec<_> = self.markdown.lines().collect();
+            let old = markdown::outline(&self.markdown)?.into_iter();
+            let old: HashSet<_> = old.map(|range| source(&old_lines, range)).collect();
+            for range in markdown::outline(text)? {
+                let source = source(&lines, range.clone());
+                if old.contains(&source) {
+                    repeats.insert(range.start, (range.end, source));
+                }
+            }
+        }
+        let mut blocks = Vec::new();
+        let mut next = 0;
+        for (number, line) in lines.iter().enumerate() {
+            if let Some((end, source)) = repeats.get(&number) {
+                blocks.extend(markdown::read(source, &self.markers)?);
+                next = *end;
+            } else if number >= next && !line.trim().is_empty() {
+                let mut spans = Vec::new();
+                self.markers.resolve(line.trim_end(), &[], &mut spans);
+                blocks.push(Block::leaf(Kind::Paragraph, spans));
+            }
+        }
+        Ok(blocks)
+    }
+
+    fn appended(&self, text: &str) -> Result<Vec<Block>, TextError> {
+        let mut added = markdown::read(text, &self.markers)?.into_iter();
+        let first = added.next().ok_or(TextError::Empty("append"))?;
+        let mut blocks = self.shown.clone();
+        match blocks.last_mut() {
+            Some(list) if list.kind.is_list() && list.kind.is_like(&first.kind) => {
+                list.children.extend(first.children);
+            }
+            _ => blocks.push(first),
+        }
+        blocks.extend(added);
+        Ok(blocks)
+    }
+
+    fn replaced(&self, find: &str, replace: &str) -> Result<Vec<Block>, TextError> {
+        if find.is_empty() {
+            return Err(TextError::Empty("find"));
+        }
+        let (head, tail) = self.markdown.split_once(find).ok_or(TextError::NotFound)?;
+        if self.markdown.rfind(find) != Some(head.len()) {
+            // Matches that overlap are counted as two.
+            return Err(TextError::Ambiguous(
+                self.markdown.matches(find).count().max(2),
+            ));
+        }
+        let blocks = markdown::read(&format!("{head}{replace}{tail}"), &self.markers)?;
+        let kept = image_indexes(&blocks);
+        let outside = [head, tail].into_iter().flat_map(|part| {
+            let markers = part.match_indices('[').filter_map(|(at, _)| part.get(at..));
+            markers.filter_map(|rest| self.markers.image_at(rest))
+        });
+        let named: HashSet<_> = find
+            .match_indices('[')
+            .filter_map(|(at, _)| self.markers.image_at(find.get(at..)?))
+            .map(|(piece, _)| piece)
+            .collect();
+        for (piece, _) in outside {
+            if let Piece::Image(index) = piece
+                && !kept.contains(&index)
+                && !named.contains(&piece)
+            {
+                return Err(TextError::SwallowsImage(index + 1));
+            }
+        }
+        Ok(blocks)
+    }
+}
+
+fn image_indexes(blocks: &[Block]) -> HashSet<usize> {
+    let mut indexes = HashSet::new();
+    for block in blocks {
+        block.walk(&mut |block| {
+            indexes.extend(block.spans.iter().filter_map(|span| match span.piece {
+                Piece::Image(index) => Some(index),
+                _ => None,
+            }));
+        });
+    }
+    indexes
+}
+
+/// Both texts without the lines that they share at the start and at the end.
+fn changed_lines(before: &str, after: &str) -> (String, String) {
+    let [mut before, mut after] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
+    let shared = before
+        .iter()
+        .zip(&after)
+        .take_while(|(a, b)| a == b)
+        .count();
+    before.drain(..shared);
+    after.drain(..shared);
+    while !before.is_empty() && before.last() == after.last() {
+        before.pop();
+        after.pop();
+    }
+    let passage = |lines: Vec<&str>| lines.join("\n").trim_matches('\n').to_owned();
+    (passage(before), passage(after))
+}
