@@ -48,7 +48,10 @@ class Table:
     def options(self, route: Json) -> list[str]:
         groups = {}
         if row := route.get("row"):
-            for name, values in self.routes["rows"][row].items():
+            own = self.routes["rows"][row]
+            inherited = self.routes["rows"].get(own.get("extends"), {})
+            for name in ("fields", "expand"):
+                values = inherited.get(name, []) + own.get(name, [])
                 parameter = {"type": "string", "values": values, "list": True}
                 groups[f"{row}.{name}"] = {name: parameter}
         if order := route.get("order"):

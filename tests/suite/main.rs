@@ -1,3 +1,6 @@
 //! The integration tests, as one binary.
 
+// Marks helper functions as test code, where clippy.toml allows `unwrap` and indexing.
+#![cfg(test)]
+
 mod catalog;
