@@ -3,4 +3,5 @@
 //! `docs/architecture.md` follows one call through these modules.
 
 pub mod catalog;
+pub mod demo;
 pub mod text;

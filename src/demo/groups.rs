@@ -1,0 +1,179 @@
+//! Work items in cycles and modules. An item is in one cycle at most, and in any number of modules.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::call::Call;
+use super::store::{Fields, Row, Store};
+use super::wire::{Answer, Outcome, strings};
+use super::{history, validate, view};
+
+/// The table of a group's links, and the field by which they refer to it.
+pub(super) fn links_of(group: &Row) -> (&'static str, &'static str) {
+    match group.table.name.as_str() {
+        "cycles" => ("cycleItems", "cycle"),
+        _ => ("moduleItems", "module"),
+    }
+}
+
+pub(super) fn has_ended(cycle: &Row, now: Timestamp) -> bool {
+    cycle.time("end_date").is_some_and(|end| end < now)
+}
+
+/// Whether a cycle is listed under a `cycle_view`.
+pub(super) fn is_in_view(cycle: &Row, view: &str, now: Timestamp) -> bool {
+    let start = cycle.time("start_date");
+    match view {
+        "current" => start.is_some_and(|start| start <= now) && !has_ended(cycle, now),
+        "upcoming" => start.is_some_and(|start| start > now),
+        "completed" => has_ended(cycle, now),
+        "incomplete" => !has_ended(cycle, now),
+        "draft" => start.is_none(),
+        _ => true,
+    }
+}
+
+fn items<'a>(store: &'a Store, group: &'a Row) -> impl Iterator<Item = &'a Row> {
+    let (links, field) = links_of(group);
+    let links = store.rows_with(links, field, group.id());
+    let items = links.filter_map(|link| store.follow(link, "issue").map(|item| &**item));
+    items.filter(|item| !item.has("archived_at") && !item.has("is_draft"))
+}
+
+/// A group's counts of work items.
+pub(super) fn progress(store: &Store, group: &Row) -> Fields {
+    let states: Vec<_> = items(store, group).map(|item| store.group(item)).collect();
+    // For a module Plane 1.3.1 counts distinct state groups, so each figure but the total is 0 or 1.
+    let most = if group.table.name == "modules" {
+        1
+    } else {
+        usize::MAX
+    };
+    let counts = ["cancelled", "completed", "started", "unstarted", "backlog"].map(|name| {
+        let count = states.iter().filter(|state| **state == name).count();
+        (format!("{name}_issues"), json!(count.min(most)))
+    });
+    let total = ("total_issues".to_owned(), json!(states.len()));
+    [total].into_iter().chain(counts).collect()
+}
+
+pub(super) fn serve(call: &mut Call) -> Outcome {
+    let group = match call.table.name.as_str() {
+        "cycleItems" => call.find("cycles", call.path("cycle")),
+        _ => call.find("modules", call.path("module")),
+    };
+    let link = |call: &Call| call.owned(&call.table.name).next().cloned();
+    match call.method.name.as_str() {
+        "list" => {
+            let store = &*call.store;
+            let items = group.iter().flat_map(|group| items(store, group));
+            let items = items.filter(|item| store.is_live(item)).collect();
+            let items = view::ordered(call, items, store.data.table("workItems"), "created_at")?;
+            view::page(call, &items)
+        }
+        "add" => add(call, &*group?),
+        "remove" => {
+            let (group, link) = (group?, link(call).ok_or_else(Answer::no_row)?);
+            call.store.remove(&link.table.name, link.id());
+            history::regrouped(call, link.text("issue"), Some(&group), None);
+            Ok(Answer::empty(204))
+        }
+        _ => {
+            let link = link(call).ok_or_else(Answer::no_row)?;
+            Ok(Answer::json(200, view::show(call, &link)))
+        }
+    }
+}
+
+fn add(call: &mut Call, group: &Row) -> Outcome {
+    let sent = validate::sent(call)?;
+    let mut ids: Vec<_> = sent.get("issues").into_iter().flat_map(strings).collect();
+    let is_cycle = group.table.name == "cycles";
+    let refusal = match (is_cycle, ids.is_empty()) {
+        (true, true) => json!({"error": "Work items are required", "code": "MISSING_WORK_ITEMS"}),
+        (false, true) => json!({"error": "Issues are required"}),
+        (true, _) if has_ended(group, call.store.now()) => json!({"code": "CYCLE_COMPLETED",
+            "message": "The Cycle has already been completed so no new issues can be added"}),
+        _ if ids.iter().any(|id| uuid::Uuid::try_parse(id).is_err()) => {
+            json!({"error": "Please provide valid detail"})
+        }
+        _ => Value::Null,
+    };
+    if !refusal.is_null() {
+        return Err(Answer::json(400, refusal));
+    }
+    // A module drops the items of other projects. A cycle takes them, and then does not list them.
+    if !is_cycle {
+        ids.retain(|id| call.find("workItems", id).is_ok());
+    } else if ids
+        .iter()
+        .any(|id| call.store.find("workItems", id).is_none())
+    {
+        return Err(Answer::broken_reference());
+    }
+    for item in ids {
+        join(call, group, item);
+    }
+    let links = call.owned(&call.table.name).map(|link| {
+        let children = call
+            .store
+            .rows_with("workItems", "parent", link.text("issue"));
+        let mut link = link.public();
+        link.insert("sub_issues_count".to_owned(), children.count().into());
+        Value::from(link)
+    });
+    Ok(Answer::json(200, links.collect::<Value>()))
+}
+
+fn join(call: &mut Call, group: &Row, item: &str) {
+    let (links, field) = links_of(group);
+    let present: Vec<Arc<Row>> = call
+        .store
+        .rows_with(links, "issue", item)
+        .cloned()
+        .collect();
+    if present.iter().any(|link| link.text(field) == group.id()) {
+        return;
+    }
+    let user = call.user.clone();
+    match (field, present.first()) {
+        ("cycle", Some(link)) => {
+            let old = call.store.follow(link, field).cloned();
+            call.store.put(links, link.id(), json!({field: group.id()}));
+            history::regrouped(call, item, old.as_deref(), Some(group));
+        }
+        ("cycle", None) => {
+            call.insert(
+                links,
+                json!({field: group.id(), "issue": item, "created_by": null}),
+            );
+            history::regrouped(call, item, None, Some(group));
+        }
+        // Joining a module leaves no history, and so does not move the item's `updated_at`.
+        _ => drop(call.insert(links, json!({"issue": item, "updated_by": user.id()}))),
+    }
+}
+
+/// Moves the unfinished items of an ended cycle to another.
+pub(super) fn transfer(call: &mut Call) -> Outcome {
+    let refuse = |message| Err(Answer::error(400, message));
+    let Some(to) = call.request.sent("new_cycle_id").and_then(Value::as_str) else {
+        return refuse("New Cycle Id is required");
+    };
+    let (from, now) = (call.find("cycles", call.path("cycle"))?, call.store.now());
+    if from.has("end_date") && !has_ended(&from, now) {
+        return refuse("The old cycle is not completed yet");
+    }
+    let to = call.find("cycles", to).map_err(|_| Answer::crash())?;
+    if has_ended(&to, now) {
+        return refuse("The cycle where the issues are transferred is already completed");
+    }
+    let is_open = |item: &&Row| !matches!(call.store.group(item), "completed" | "cancelled");
+    let open = items(call.store, &from).filter(is_open);
+    for item in open.map(|item| item.id().to_owned()).collect::<Vec<_>>() {
+        join(call, &to, &item);
+    }
+    Ok(Answer::json(200, json!({"message": "Success"})))
+}
