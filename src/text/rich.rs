@@ -5,6 +5,7 @@
 
 mod block;
 mod build;
+mod cell;
 mod dom;
 mod html;
 mod inline;
@@ -12,6 +13,7 @@ mod live;
 mod markdown;
 mod markers;
 mod merge;
+mod regular;
 mod show;
 mod styles;
 mod words;

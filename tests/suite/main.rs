@@ -4,3 +4,4 @@
 #![cfg(test)]
 
 mod catalog;
+mod rich_text;

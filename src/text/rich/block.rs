@@ -67,6 +67,7 @@ impl Origin {
 }
 
 /// Paragraphs, headings and cells have spans. Lists, items, quotes, tables and rows have children.
+/// A cell of old HTML has both.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Block {
     pub(super) kind: Kind,
@@ -103,6 +104,25 @@ impl Block {
             child.walk(visit);
         }
     }
+}
+
+/// The editor's lists hold only tasks or none, so a mixed list becomes several.
+pub(super) fn lists(items: Vec<Block>, start: Option<usize>) -> Vec<Block> {
+    let mut lists: Vec<Block> = Vec::new();
+    for (index, item) in items.into_iter().enumerate() {
+        let kind = match (&item.kind, start) {
+            (Kind::Task { .. }, _) => Kind::Tasks,
+            (_, Some(start)) => Kind::Numbers {
+                start: start + index,
+            },
+            (_, None) => Kind::Bullets,
+        };
+        match lists.last_mut() {
+            Some(list) if list.kind.is_like(&kind) => list.children.push(item),
+            _ => lists.push(Block::parent(kind, vec![item])),
+        }
+    }
+    lists
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -156,7 +156,10 @@ impl<'a> Builder<'a> {
 
     fn mark(&self, mark: &Mark) -> NodeRef<'a> {
         match mark {
-            Mark::Link(url) => self.element("a", &[("href", url)]),
+            Mark::Link(url) => match self.markers.link(url) {
+                Some(old) => self.copy(old),
+                None => self.element("a", &[("href", url)]),
+            },
             Mark::Style(old) => self.copy(*old),
             Mark::Bold => self.element("strong", &[]),
             Mark::Italic => self.element("em", &[]),

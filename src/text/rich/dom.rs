@@ -20,10 +20,11 @@ const MAX_DEPTH: usize = 256;
 const MAX_TAG_WORDS: usize = 4_000;
 const CHUNK_BYTES: usize = 512;
 
-/// Passes tokens on, noting that one came.
+/// Passes tokens on, counting how many attributes the one being read may have.
 struct Watched<S> {
     sink: S,
-    progressed: Cell<bool>,
+    /// Before each attribute there is a blank, or else a parse error.
+    tag_words: Cell<usize>,
 }
 
 impl<S: TokenSink> TokenSink for Watched<S> {
@@ -31,9 +32,10 @@ impl<S: TokenSink> TokenSink for Watched<S> {
 
     fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<S::Handle> {
         if matches!(token, Token::ParseError(_)) {
+            self.tag_words.update(|words| words + 1);
             return TokenSinkResult::Continue;
         }
-        self.progressed.set(true);
+        self.tag_words.set(0);
         self.sink.process_token(token, line)
     }
 
@@ -56,40 +58,24 @@ pub(super) fn tokenize<S: TokenSink>(
     if html.len() > MAX_BYTES {
         return Err(TOO_LONG);
     }
-    let progressed = Cell::new(false);
-    let tokenizer = Tokenizer::new(Watched { sink, progressed }, Default::default());
+    let tag_words = Cell::new(0);
+    let tokenizer = Tokenizer::new(Watched { sink, tag_words }, Default::default());
     let queue = BufferQueue::default();
-    let (mut rest, mut tag_words) = (html, 0);
+    let mut rest = html;
     while !rest.is_empty() {
         let (chunk, tail) = rest.split_at(rest.floor_char_boundary(CHUNK_BYTES));
         rest = tail;
         queue.push_back(chunk.into());
         while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
-        if tokenizer.sink.progressed.take() {
-            tag_words = 0;
-        } else {
-            tag_words += attribute_starts(chunk);
-        }
-        if tag_words > MAX_TAG_WORDS {
+        let blanks = chunk.bytes().filter(u8::is_ascii_whitespace).count();
+        tokenizer.sink.tag_words.update(|words| words + blanks);
+        if tokenizer.sink.tag_words.get() > MAX_TAG_WORDS {
             return Err(TextError::TooLarge("4,000 words in one tag"));
         }
         check(&tokenizer.sink.sink)?;
     }
     tokenizer.end();
     Ok(tokenizer.sink.sink)
-}
-
-/// At most how many attributes start in `chunk`, which is part of a tag.
-fn attribute_starts(chunk: &str) -> usize {
-    // A chunk of base64, as in a pasted image, has slashes but is only ever part of one value.
-    let slashes = chunk.matches('/').count();
-    let others = chunk.matches(|c: char| c.is_ascii_whitespace() || c == '"' || c == '\'');
-    others.count()
-        + if slashes > CHUNK_BYTES / 16 {
-            slashes
-        } else {
-            slashes.min(1)
-        }
 }
 
 struct Count(Cell<usize>);
@@ -151,7 +137,7 @@ fn measure(node: NodeRef, depth: usize, bytes: &mut usize) -> Result<(), TextErr
 
 fn unwrap(root: NodeRef) {
     loop {
-        let mut content = root.children_it(false).filter(|node| !is_space(node));
+        let mut content = root.children().into_iter().filter(|node| !is_space(node));
         let (Some(only), None) = (content.next(), content.next()) else {
             return;
         };

@@ -10,7 +10,7 @@ use dom_query::{Document, NodeId, NodeRef};
 
 use super::block::{Block, Kind, MAX_LEVELS, Mark, Origin, Piece, Span, tidy};
 use super::markers::{self, Markers};
-use super::{TextError, dom};
+use super::{TextError, cell, dom, regular};
 use crate::text::printable;
 
 /// Markdown numbers a list with nine digits at most.
@@ -21,6 +21,7 @@ const MAX_MARKS: usize = 12;
 type Blocks = Result<Vec<Block>, TextError>;
 
 pub(super) fn read(document: &Document, markers: &Markers) -> Blocks {
+    regular::regularize(document);
     let root = document.html_root();
     let mut holders = HashSet::new();
     for node in dom::elements(&root) {
@@ -94,7 +95,7 @@ impl Reader<'_> {
                 Some(Block::leaf(Kind::Rule, Vec::new()).at(whole))
             }
             "ul" | "ol" => self.list(node, level)?,
-            "table" => return self.table(node),
+            "table" => self.table(node, level)?,
             name if markers::is_image(name) => self.leaf(Kind::Paragraph, &[*node], whole),
             _ => return self.blocks(&children, level),
         };
@@ -140,6 +141,14 @@ impl Reader<'_> {
     fn list(&self, list: &NodeRef, level: usize) -> Result<Option<Block>, TextError> {
         let mut origin = Origin::Element(list.id);
         let mut items: Vec<Block> = Vec::new();
+        let has_tasks = list
+            .children_it(false)
+            .any(|item| item.has_name("li") && ticked(&item).is_some());
+        let first_kind = if has_tasks {
+            Kind::Task { done: false }
+        } else {
+            Kind::Item
+        };
         for run in list
             .children()
             .chunk_by(|a, b| !a.has_name("li") && !b.has_name("li"))
@@ -158,11 +167,11 @@ impl Reader<'_> {
                 origin = Origin::Whole(list.id);
                 match items.last_mut() {
                     Some(item) => item.children.extend(stray),
-                    None => items.push(Block::parent(Kind::Item, stray)),
+                    None => items.push(Block::parent(first_kind.clone(), stray)),
                 }
             }
         }
-        let kind = if items.iter().all(|item| item.kind != Kind::Item) {
+        let kind = if has_tasks {
             Kind::Tasks
         } else if list.has_name("ol") {
             let start = list.attr_or("start", "1").parse().unwrap_or(1);
@@ -175,11 +184,9 @@ impl Reader<'_> {
         Ok((!items.is_empty()).then(|| Block::parent(kind, items).at(origin)))
     }
 
-    /// The caption, and the table with an empty cell in each place that a merged cell covers.
-    fn table(&self, table: &NodeRef) -> Blocks {
-        let (captions, sections): (Vec<_>, Vec<_>) = table
-            .children_it(false)
-            .partition(|node| node.has_name("caption"));
+    /// The table, with an empty cell in each place that a merged cell covers.
+    fn table(&self, table: &NodeRef, level: usize) -> Result<Option<Block>, TextError> {
+        let sections = table.children();
         let mut rows = Vec::new();
         // For each column, the first row that no cell above reaches into.
         let mut free_from: Vec<usize> = Vec::new();
@@ -200,11 +207,12 @@ impl Reader<'_> {
                     cells.push(self.cell(Vec::new())?);
                 }
                 let extent = |name| cell.attr_or(name, "1").parse().unwrap_or(1).clamp(1, 1000);
-                let first = cells.len();
-                cells.push(
-                    self.cell(self.spans(&cell.children()))?
-                        .at(Origin::Element(cell.id)),
-                );
+                let (first, content) = (cells.len(), cell.children());
+                cells.push(Block {
+                    children: self.blocks(&content, level + 3)?,
+                    origin: Origin::Element(cell.id),
+                    ..self.cell(self.spans(&content))?
+                });
                 for _ in 1..extent("colspan") {
                     cells.push(self.cell(Vec::new())?);
                 }
@@ -219,13 +227,8 @@ impl Reader<'_> {
                 row.children.push(self.cell(Vec::new())?);
             }
         }
-        // A caption is inside its table, so nothing can be put after it, and it has no origin.
-        let caption = self.leaf(Kind::Paragraph, &captions, Origin::None);
         let table = Block::parent(Kind::Table, rows).at(Origin::Element(table.id));
-        Ok(caption
-            .into_iter()
-            .chain((!free_from.is_empty()).then_some(table))
-            .collect())
+        Ok((!free_from.is_empty()).then_some(table))
     }
 
     fn cell(&self, spans: Vec<Span>) -> Result<Block, TextError> {
@@ -293,8 +296,7 @@ impl Line {
     }
 
     fn bullet(&mut self, ticked: Option<bool>) {
-        let bullet = ticked.map_or("- ", |done| if done { "- [x] " } else { "- [ ] " });
-        self.spans.push(Span::text(bullet, &[]));
+        self.spans.push(Span::text(cell::bullet(ticked), &[]));
         self.start = self.spans.len();
     }
 
@@ -358,7 +360,7 @@ pub(super) fn checkbox<'a>(item: &NodeRef<'a>) -> Option<NodeRef<'a>> {
 }
 
 /// Whether a list item is ticked, if it is a task.
-fn ticked(item: &NodeRef) -> Option<bool> {
+pub(super) fn ticked(item: &NodeRef) -> Option<bool> {
     match item.attr("data-checked") {
         Some(value) => Some(matches!(&*value, "true" | "")),
         None if dom::has(item, "data-type", "taskItem") && checkbox(item).is_none() => Some(false),

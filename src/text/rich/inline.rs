@@ -90,6 +90,9 @@ fn spell(spans: &[Span], place: Place, escapes: Escapes, markers: &Markers) -> S
     while let Some(event) = events.next() {
         match event {
             Event::Open(Mark::Link(_)) => {
+                if escapes != Escapes::All && out.ends_with('!') {
+                    out.insert(out.len() - 1, '\\');
+                }
                 link_start = out.len();
                 out.push('[');
             }
@@ -122,16 +125,11 @@ fn spell(spans: &[Span], place: Place, escapes: Escapes, markers: &Markers) -> S
                         || matches!(events.peek(), Some(Event::Span(Span { piece: Piece::Text(next), .. })) if next.starts_with(is_word));
                     let braced = touches || escapes == Escapes::All;
                     out.push_str(if braced { "@{" } else { "@" });
+                    let mut name = String::from("@");
+                    escape(markers.name(*person), escapes, place, &mut name);
                     // An escaped `@` or `[` cannot be part of a marker, but an entity can.
-                    for c in markers.name(*person).chars() {
-                        if escapes != Escapes::None && "\\*_~`[]<&".contains(c) {
-                            out.push_str(&format!("&#{};", u32::from(c)));
-                        } else if escapes != Escapes::None && c == '.' {
-                            out.push_str("\\.");
-                        } else {
-                            out.push(c);
-                        }
-                    }
+                    let name = name.replace("\\@", "&#64;").replace("\\[", "&#91;");
+                    out.push_str(name.split_at(1).1);
                     out.extend(braced.then_some('}'));
                 }
                 Piece::NewImage { .. } => {}

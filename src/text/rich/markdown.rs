@@ -6,7 +6,7 @@ use std::ops::Range;
 use comrak::nodes::{ListType, NodeValue};
 use comrak::{Arena, Node, Options};
 
-use super::block::{Block, Kind, MAX_LEVELS, Mark, Piece, Span, tidy};
+use super::block::{Block, Kind, MAX_LEVELS, Mark, Piece, Span, lists, tidy};
 use super::markers::{ESCAPED, Markers};
 use super::{TextError, dom, live};
 use crate::text::{one_line, printable};
@@ -202,6 +202,10 @@ impl Reader<'_> {
             match value {
                 NodeValue::Text(fragment) => text.push_str(&flat(fragment)),
                 NodeValue::HtmlInline(html) if !is_break(html) => text.push_str(&flat(html)),
+                // A bare email address stays text, since it may be part of a mention.
+                NodeValue::Link(link) if link.url.starts_with("mailto:") && is_bare(node) => {
+                    text.push_str(&text_of(node));
+                }
                 NodeValue::EscapedTag(tag) => text.push_str(tag),
                 NodeValue::Escaped => {
                     let escaped = text_of(node);
@@ -255,6 +259,13 @@ fn address(link: Node, url: &str, allowed: bool, marks: &[Mark]) -> Option<Span>
     }
 }
 
+/// Whether `link` has no brackets around its text.
+fn is_bare(link: Node) -> bool {
+    let start = |node: Node| node.data().sourcepos.start;
+    link.first_child()
+        .is_some_and(|text| start(text) == start(link))
+}
+
 fn is_web(url: &str) -> bool {
     live::is_writable(url) && live::scheme(url).is_some_and(|scheme| scheme.starts_with("http"))
 }
@@ -271,23 +282,4 @@ fn text_of(node: Node) -> String {
         _ => String::new(),
     };
     node.descendants().map(text).collect()
-}
-
-/// The editor's lists hold only tasks or none, so a mixed list becomes several.
-fn lists(items: Vec<Block>, start: Option<usize>) -> Vec<Block> {
-    let mut lists: Vec<Block> = Vec::new();
-    for (index, item) in items.into_iter().enumerate() {
-        let kind = match (&item.kind, start) {
-            (Kind::Task { .. }, _) => Kind::Tasks,
-            (_, Some(start)) => Kind::Numbers {
-                start: start + index,
-            },
-            (_, None) => Kind::Bullets,
-        };
-        match lists.last_mut() {
-            Some(list) if list.kind.is_like(&kind) => list.children.push(item),
-            _ => lists.push(Block::parent(kind, vec![item])),
-        }
-    }
-    lists
 }

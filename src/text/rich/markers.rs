@@ -73,7 +73,7 @@ pub(super) struct Markers {
     by_name: HashMap<String, usize>,
     name_lengths: BTreeSet<usize>,
     pieces: HashMap<NodeId, Piece>,
-    links: HashSet<String>,
+    links: HashMap<String, NodeId>,
 }
 
 impl Markers {
@@ -97,7 +97,7 @@ impl Markers {
                 });
                 markers.pieces.insert(node.id, Piece::Mention(*index));
             } else {
-                markers.links.extend(href(&node));
+                markers.links.extend(href(&node).map(|url| (url, node.id)));
             }
         }
         markers
@@ -153,7 +153,12 @@ impl Markers {
 
     /// Whether a link to `url` may be written: it is safe, or the old HTML has it.
     pub(super) fn allows_link(&self, url: &str) -> bool {
-        live::is_writable(url) || self.links.contains(url)
+        live::is_writable(url) || self.links.contains_key(url)
+    }
+
+    /// An old link to `url`.
+    pub(super) fn link(&self, url: &str) -> Option<NodeId> {
+        self.links.get(url).copied()
     }
 
     /// Adds `text` to `spans`, with each marker in it as its image or mention.
@@ -162,7 +167,9 @@ impl Markers {
         let (mut rest, mut previous) = (text, ' ');
         while let Some(c) = rest.chars().next() {
             let found = match c {
-                '[' if previous != ESCAPED => self.image_at(rest),
+                '[' if previous != ESCAPED => self
+                    .image_at(rest)
+                    .map(|(index, tail)| (Piece::Image(index), tail)),
                 '@' if previous != ESCAPED => self.mention_at(rest, previous),
                 _ => None,
             };
@@ -182,8 +189,8 @@ impl Markers {
         }
     }
 
-    /// The image whose marker starts `text`, and what follows it.
-    pub(super) fn image_at<'t>(&self, text: &'t str) -> Option<(Piece, &'t str)> {
+    /// The index of the image whose marker starts `text`, and what follows it.
+    pub(super) fn image_at<'t>(&self, text: &'t str) -> Option<(usize, &'t str)> {
         let rest = text.strip_prefix("[image ")?;
         let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
         let index = digits
@@ -191,7 +198,7 @@ impl Markers {
             .ok()?
             .checked_sub(self.first_image)?;
         self.images.get(index)?;
-        Some((Piece::Image(index), rest.strip_prefix(']')?))
+        Some((index, rest.strip_prefix(']')?))
     }
 
     /// `@name` between word boundaries, or `@{name}` anywhere. The longest name wins.

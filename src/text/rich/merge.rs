@@ -11,7 +11,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::block::{Block, Kind, Origin, Piece, Span};
 use super::build::{self, Builder, filled};
-use super::{dom, html, styles};
+use super::{cell, dom, html, styles};
 
 /// Diffing is quadratic at worst. After this, unchanged blocks are still found, as moved ones.
 const DIFF_TIME: Duration = Duration::from_millis(250);
@@ -28,7 +28,15 @@ enum Source {
     New,
 }
 
+/// How much of the old text a write replaces.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    Passage,
+    Whole,
+}
+
 pub(super) fn merge(
+    scope: Scope,
     root: NodeRef,
     old: &[Block],
     shown: &[Block],
@@ -36,6 +44,7 @@ pub(super) fn merge(
     builder: &Builder,
 ) {
     let merger = Merger {
+        scope,
         builder,
         root,
         deadline: Instant::now() + DIFF_TIME,
@@ -47,6 +56,7 @@ pub(super) fn merge(
 }
 
 struct Merger<'a> {
+    scope: Scope,
     builder: &'a Builder<'a>,
     root: NodeRef<'a>,
     deadline: Instant,
@@ -82,7 +92,7 @@ impl<'a> Merger<'a> {
         let start = self.builder.element("span", &[]);
         first.insert_before(&start);
         let mut last = start;
-        let mut placed = Vec::new();
+        let mut loose = Vec::new();
         let tail = sources
             .iter()
             .rposition(|source| *source != Source::New)
@@ -129,7 +139,7 @@ impl<'a> Merger<'a> {
                     .get(index)
                     .is_some_and(|old| matches!(old.origin, Origin::Loose(_)))
             {
-                placed.push(nodes);
+                loose.push(nodes);
             }
         }
         start.remove_from_parent();
@@ -137,18 +147,24 @@ impl<'a> Merger<'a> {
             .iter()
             .flatten()
             .for_each(NodeRef::remove_from_parent);
-        // Text with no paragraph around it would run into other such text that is now beside it.
-        if placed.len() > 1 {
-            for nodes in placed {
+        self.wrap(loose);
+        true
+    }
+
+    /// Gives bare text a paragraph where it could run into other bare text, or Plane would add one.
+    fn wrap(&self, runs: Vec<Vec<NodeRef<'a>>>) {
+        let parent = |run: &[NodeRef]| Some(run.first()?.parent()?.id);
+        let mut counts = HashMap::from([(Some(self.root.id), 1)]);
+        for run in &runs {
+            *counts.entry(parent(run)).or_default() += 1;
+        }
+        for run in runs {
+            if let (Some(first), Some(2..)) = (run.first(), counts.get(&parent(&run))) {
                 let paragraph = self.builder.element("p", &[]);
-                nodes
-                    .iter()
-                    .take(1)
-                    .for_each(|first| first.insert_before(&paragraph));
-                filled(paragraph, nodes);
+                first.insert_before(&paragraph);
+                filled(paragraph, run);
             }
         }
-        true
     }
 
     /// Makes the element of `old` into `new`. Says no, with nothing changed, if it must be replaced.
@@ -157,17 +173,25 @@ impl<'a> Merger<'a> {
             return false;
         };
         let element = self.builder.node(*id);
-        let spans = || styles::carry(&old.spans, &new.spans, self.deadline);
         let content = match &new.kind {
             Kind::Paragraph | Kind::Heading(_) => {
                 if let Kind::Heading(rank) = new.kind {
                     element.rename(&format!("h{rank}"));
                 }
-                self.builder.inline(&spans())
+                self.builder
+                    .inline(&styles::carry(&old.spans, &new.spans, self.deadline))
             }
-            Kind::Cell { .. } => self
-                .builder
-                .content(&Block::leaf(new.kind.clone(), spans())),
+            Kind::Cell { .. } => {
+                let shown: Vec<_> = old.children.iter().map(cell::as_shown).collect();
+                let blocks = cell::blocks(&new.spans, &old.children);
+                if self.children(element, &old.children, &shown, &blocks) {
+                    return true;
+                }
+                self.builder.content(&Block::parent(Kind::Item, blocks))
+            }
+            Kind::Table if cells(old).any(|cell| cell.origin == Origin::None) => {
+                return self.change_cells(old, shown, new);
+            }
             _ if shown.children == new.children
                 || self.children(element, &old.children, &shown.children, &new.children) =>
             {
@@ -185,6 +209,18 @@ impl<'a> Merger<'a> {
         element.remove_children();
         filled(element, content);
         true
+    }
+
+    /// Merged cells outlast only a change that leaves every cell in its place.
+    fn change_cells(&self, old: &Block, shown: &Block, new: &Block) -> bool {
+        let size = |table: &Block| (table.children.len(), cells(table).count());
+        let changes = || {
+            let all = cells(old).zip(cells(shown).zip(cells(new)));
+            all.filter(|(_, (shown, new))| shown != new)
+        };
+        size(old) == size(new)
+            && changes().all(|(old, _)| old.origin != Origin::None)
+            && changes().all(|(old, (shown, new))| self.change(old, shown, new))
     }
 
     fn sources(&self, shown: &[Block], new: &[Block], is_root: bool) -> Vec<Source> {
@@ -244,6 +280,9 @@ impl<'a> Merger<'a> {
                 moved.insert(index);
             }
         }
+        let is_rewrite = is_root
+            && self.scope == Scope::Whole
+            && sources.iter().all(|source| *source == Source::New);
         for (from, to) in gaps {
             let olds = from.filter(|index| !moved.contains(index));
             let olds = olds
@@ -256,7 +295,7 @@ impl<'a> Merger<'a> {
                 slots
                     .filter(|(source, _)| **source == Source::New)
                     .collect(),
-                is_root,
+                is_rewrite,
             );
         }
         sources
@@ -264,7 +303,7 @@ impl<'a> Merger<'a> {
 }
 
 /// Finds the earlier selves of changed blocks among those that left the same gap.
-fn pair(olds: Vec<(usize, &Block)>, slots: Vec<(&mut Source, &Block)>, is_root: bool) {
+fn pair(olds: Vec<(usize, &Block)>, slots: Vec<(&mut Source, &Block)>, is_rewrite: bool) {
     let one_for_one = olds.len() == slots.len();
     let olds: Vec<_> = olds
         .into_iter()
@@ -279,9 +318,9 @@ fn pair(olds: Vec<(usize, &Block)>, slots: Vec<(&mut Source, &Block)>, is_root: 
             .map(|(place, (index, _, old_words))| {
                 let shared = words.intersection(old_words).count();
                 let percent = 200 * shared / (words.len() + old_words.len()).max(1);
-                // A wholly new paragraph owes nothing to the one it replaces; a callout or cell does.
+                // In a wholly new text, a paragraph owes nothing to the one it replaces.
                 let in_its_place =
-                    one_for_one && place == at && !(is_root && block.children.is_empty());
+                    one_for_one && place == at && !(is_rewrite && block.children.is_empty());
                 (percent + if in_its_place { 30 } else { 0 }, place, *index)
             });
         let best = scored.rev().max_by_key(|(score, ..)| *score);
@@ -306,6 +345,10 @@ fn vocabulary(block: &Block) -> HashSet<[char; 3]> {
         }
     });
     runs
+}
+
+fn cells(table: &Block) -> impl Iterator<Item = &Block> {
+    table.children.iter().flat_map(|row| &row.children)
 }
 
 fn is_spacing(node: &NodeRef) -> bool {

@@ -7,6 +7,7 @@ use dom_query::Document;
 use super::block::{Block, Kind, Piece};
 use super::build::Builder;
 use super::markers::Markers;
+use super::merge::Scope;
 use super::{People, TextError, dom, html, live, markdown, merge, show, to_markdown};
 use crate::text::printable;
 
@@ -67,7 +68,7 @@ pub fn to_html(
         None if old.has_marked_up_line_of(&text) => markdown::read(&text, &old.markers)?,
         Some(Format::Text) | None => old.paragraphs(&text)?,
     };
-    old.write(&new)
+    old.write(&new, Scope::Whole)
 }
 
 /// `html` with one change. All that the change does not touch keeps its HTML.
@@ -77,7 +78,7 @@ pub fn edit(html: &str, edit: Edit, people: &People) -> Result<Edited, TextError
         Edit::Append(text) => old.appended(&clean(text)?)?,
         Edit::Replace { find, replace } => old.replaced(&clean(find)?, &clean(replace)?)?,
     };
-    let html = old.write(&new)?;
+    let html = old.write(&new, Scope::Passage)?;
     let (before, after) = changed_lines(&old.markdown, &to_markdown(&html, people, 1)?);
     Ok(Edited {
         html,
@@ -94,7 +95,8 @@ fn clean(text: &str) -> Result<String, TextError> {
 }
 
 /// The description being written over.
-struct Old {
+struct Old<'a> {
+    html: &'a str,
     document: Document,
     markers: Markers,
     blocks: Vec<Block>,
@@ -103,14 +105,15 @@ struct Old {
     shown: Vec<Block>,
 }
 
-impl Old {
-    fn read(html: &str, people: &People) -> Result<Self, TextError> {
+impl<'a> Old<'a> {
+    fn read(html: &'a str, people: &People) -> Result<Self, TextError> {
         let document = dom::parse(html)?;
         let markers = Markers::new(&document, people, 1);
         let blocks = html::read(&document, &markers)?;
         let markdown = show::show(&blocks, &markers);
         let shown = markdown::read(&markdown, &markers)?;
         Ok(Self {
+            html,
             document,
             markers,
             blocks,
@@ -119,16 +122,22 @@ impl Old {
         })
     }
 
-    fn write(&self, new: &[Block]) -> Result<String, TextError> {
-        let root = self.document.html_root();
+    fn write(&self, new: &[Block], scope: Scope) -> Result<String, TextError> {
+        if new == self.shown {
+            // Reading may have rearranged `self.document`.
+            return serialize(&dom::parse(self.html)?);
+        }
         let builder = Builder::new(&self.document, &self.markers);
-        merge::merge(root, &self.blocks, &self.shown, new, &builder);
+        merge::merge(
+            scope,
+            self.document.html_root(),
+            &self.blocks,
+            &self.shown,
+            new,
+            &builder,
+        );
         builder.finish()?;
-        live::disarm(&self.document);
-        let html = root.inner_html();
-        // What is written must be within the limits for reading it again.
-        dom::parse(&html)?;
-        Ok(if html.trim().is_empty() { EMPTY } else { &html }.into())
+        serialize(&self.document)
     }
 
     fn has_marked_up_line_of(&self, text: &str) -> bool {
@@ -224,26 +233,28 @@ impl Old {
             ));
         }
         let blocks = markdown::read(&format!("{head}{replace}{tail}"), &self.markers)?;
-        let kept = image_indexes(&blocks);
-        let outside = [head, tail].into_iter().flat_map(|part| {
-            let markers = part.match_indices('[').filter_map(|(at, _)| part.get(at..));
-            markers.filter_map(|rest| self.markers.image_at(rest))
-        });
-        let named: HashSet<_> = find
-            .match_indices('[')
-            .filter_map(|(at, _)| self.markers.image_at(find.get(at..)?))
-            .map(|(piece, _)| piece)
-            .collect();
-        for (piece, _) in outside {
-            if let Piece::Image(index) = piece
-                && !kept.contains(&index)
-                && !named.contains(&piece)
-            {
-                return Err(TextError::SwallowsImage(index + 1));
-            }
+        let spared =
+            &(&self.images_named(head) | &self.images_named(tail)) - &self.images_named(find);
+        match spared.difference(&image_indexes(&blocks)).min() {
+            Some(index) => Err(TextError::SwallowsImage(index + 1)),
+            None => Ok(blocks),
         }
-        Ok(blocks)
     }
+
+    fn images_named(&self, text: &str) -> HashSet<usize> {
+        let starts = text.match_indices('[');
+        starts
+            .filter_map(|(at, _)| Some(self.markers.image_at(text.get(at..)?)?.0))
+            .collect()
+    }
+}
+
+fn serialize(document: &Document) -> Result<String, TextError> {
+    live::disarm(document);
+    let html = document.html_root().inner_html();
+    // What is written must be within the limits for reading it again.
+    dom::parse(&html)?;
+    Ok(if html.trim().is_empty() { EMPTY } else { &html }.into())
 }
 
 fn image_indexes(blocks: &[Block]) -> HashSet<usize> {

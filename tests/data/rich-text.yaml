@@ -1,0 +1,116 @@
+# Each case starts from `html`, or from nothing. With only `gives`, that is its Markdown.
+# With `text` (and `format`), `append`, or `find` and `replace`, `gives` is the new HTML.
+# `error` is part of a refusal. `<@x>` and `<#n>` stand for the editor's mention and image elements.
+
+# Reading
+- html: <h2>Plan</h2><p>It is <strong>very </strong>slow, <em>see</em> <code>a`b</code>.</p><p></p><hr>
+  gives: "## Plan\n\nIt is **very** slow, *see* ``a`b``.\n\n---"
+- html: <p>snake_case, 2 * 3, Vec&lt;T&gt;, [x], R&amp;D, a@example.com, https://example.com/a_b</p>
+  gives: "snake_case, 2 * 3, Vec<T>, [x], R&D, a@example.com, https://example.com/a_b"
+- html: <p>*a*</p><p># b</p><p>1. c</p><p>&lt;div&gt;</p><p>a<br>---</p>
+  gives: "\\*a\\*\n\n\\# b\n\n1\\. c\n\n\\<div>\n\na\n\\---"
+- html: <p>a<br>b<br><br>c<br></p>
+  gives: "a\nb\n\\\nc"
+- html: <p><strong>Note:</strong>x <strong>注意：</strong>後</p>
+  gives: "**Note**:x **注意**：後"
+- html: <p><@sam> <@twin> <@gone> <@mail> <@sam>x</p><p>@sam [image 1]</p><#1>
+  gives: "@sam @sam (2) @unknown @kim@example.com @{sam}x\n\n\\@sam \\[image 1\\]\n\n[image 1]"
+- html: <p>Go!<a href="https://example.com/a">there</a> <a href="https://example.com">https://example.com</a> <a href="mailto:a@example.com">a@example.com</a> <a href="javascript:f()">no</a></p>
+  gives: "Go\\![there](https://example.com/a) <https://example.com> [a@example.com](mailto:a@example.com) no"
+- html: <ol start="9"><li><p>a</p><ul><li><p>b</p></li></ul></li><li><p>c</p><pre><code class="language-sh">ls</code></pre></li></ol><ol><li>d</li></ol>
+  gives: "9. a\n   - b\n10. c\n\n    ```sh\n    ls\n    ```\n\n1) d"
+- html: <ul><li><input type="checkbox" checked> a</li><li>b</li></ul>
+  gives: "- [x] a\n\n- b"
+- html: <div data-block-type="callout-component"><p>a</p><p>b</p></div><div data-type="horizontalRule"><div></div></div>
+  gives: "> [!NOTE]\n> a\n>\n> b\n\n---"
+- html: <table><caption>T</caption><tr><td rowspan="2">a|b</td><td>c</td></tr><tr><td><p>d</p><ul><li><p>e</p></li></ul></td></tr></table>
+  gives: "T\n\n| a\\|b | c |\n| --- | --- |\n|  | d<br>- e |"
+- html: "<div><div><p>a&#27;[2J</p><script>f()</script><style>p{}</style></div></div>"
+  gives: "a [2J"
+
+# Writing
+- {text: " \n", html: <p>a</p>, gives: <p></p>}
+- text: "\uFEFF# a\r\n\r\n<b>**b**</b> & {{ 7*7 }}\n"
+  gives: "<p># a</p><p>&lt;b&gt;**b**&lt;/b&gt; &amp; {{ 7*7 }}</p>"
+- text: "# a\nb\n~~c~~\n\n3. d\n\n```rust,x\n<e>\n```"
+  format: markdown
+  gives: <h1>a</h1><p>b<br><s>c</s></p><ol start="3"><li><p>d</p></li></ol><pre><code class="language-rust">&lt;e&gt;</code></pre>
+- text: "- [x] a\n- b"
+  format: markdown
+  gives: <ul data-type="taskList"><li data-type="taskItem" data-checked="true"><label><input type="checkbox" checked="checked"><span></span></label><div><p>a</p></div></li></ul><ul><li><p>b</p></li></ul>
+- text: "a | b\n--|--\nc<br>d |"
+  format: markdown
+  gives: <table><tbody><tr><th><p>a</p></th><th><p>b</p></th></tr><tr><td><p>c</p><p>d</p></td><td><p></p></td></tr></tbody></table>
+- {text: "a | b\n--|--\nc | d | e", format: markdown, error: more cells than its header}
+- text: "[a](JavaScript:f()) [b](src/b.rs) [c](tel:1) https://example.com/__x__/y ![d](https://example.com/d.png)"
+  format: markdown
+  gives: <p>a b (src/b.rs) <a href="tel:1">c</a> <a href="https://example.com/__x__/y">https://example.com/__x__/y</a></p><img src="https://example.com/d.png" alt="d">
+- text: "<script>f()</script>\n\n[a][r]\n\n[r]: https://example.com\n\n[note]: unused"
+  format: markdown
+  gives: '<p>&lt;script&gt;f()&lt;/script&gt;</p><p><a href="https://example.com">a</a></p><p>[note]: unused</p>'
+
+# Writing over a description
+- html: <div><p id="a">one</p><p id="b">two</p></div>
+  text: "two\nnew *line*\none"
+  gives: <p id="b">two</p><p>new *line*</p><p id="a">one</p>
+- {html: <p id="a">one</p><p></p>, text: Something else, gives: <p>Something else</p>}
+- html: <h2 id="a">Plan</h2><p id="b">one</p>
+  text: "## Plan\n\none\n\n**two**"
+  gives: <h2 id="a">Plan</h2><p id="b">one</p><p><strong>two</strong></p>
+- html: <h2 id="a">Plan</h2><p id="b">one<br>two</p>
+  text: "## Plan\n\none\ntwo\n\n**three**"
+  format: text
+  gives: <h2 id="a">Plan</h2><p id="b">one<br>two</p><p>**three**</p>
+- html: <pre><code>make</code></pre>
+  text: "make\n*all*"
+  gives: <p>make</p><p>*all*</p>
+- html: <ul><li data-checked="false">a</li></ul>
+  text: "- [x] a"
+  gives: <ul><li data-checked="true">a</li></ul>
+- html: <p><@sam> <@twin></p><#1><#2>
+  text: "Ask @sam (2), not @samuel or @kim: [image 2] and [image 3]"
+  gives: "<p>Ask <@twin>, not @samuel or @kim:</p><#2><p>and [image 3]</p>"
+- html: <#1>
+  text: "[image 1]: before\n\n`[image 1]`"
+  format: markdown
+  gives: "<#1><p>: before</p><p><code>[image 1]</code></p>"
+- html: <p onclick="f()">a</p><script>f()</script>
+  append: b
+  gives: <p>a</p><p>b</p>
+
+# Editing
+- html: <ul id="l"><li id="a"><p>a</p></li></ul><p id="end"></p>
+  append: "- b\n\nc"
+  gives: <ul id="l"><li id="a"><p>a</p></li><li><p>b</p></li></ul><p>c</p><p id="end"></p>
+- html: <details><summary>a</summary><p>b</p></details>
+  append: c
+  gives: <details><summary>a</summary><p>b</p></details><p>c</p>
+- {html: <p></p>, append: a, gives: <p>a</p>}
+- {html: <span>a</span>, append: b, gives: <p>a</p><p>b</p>}
+- {html: <p>a</p>, find: a, replace: "", gives: <p></p>}
+- html: <p style="text-align:center"><u>due on Monday</u>, see <a href="/acme/browse/A-1" target="_blank">this</a> <span data-text-color="red">now</span></p>
+  find: Monday
+  replace: Friday
+  gives: <p style="text-align:center"><u>due on Friday</u>, see <a href="/acme/browse/A-1" target="_blank">this</a> <span data-text-color="red">now</span></p>
+- html: <p id="a" style="text-align:center">Yes</p>
+  find: "Yes"
+  replace: "No"
+  gives: <p id="a" style="text-align:center">No</p>
+- html: <table><tbody><tr><td colspan="2">a</td></tr><tr><td>b</td><td colwidth="9">c</td></tr></tbody></table>
+  find: c
+  replace: d
+  gives: <table><tbody><tr><td colspan="2">a</td></tr><tr><td>b</td><td colwidth="9"><p>d</p></td></tr></tbody></table>
+- html: <table><tbody><tr><td rowspan="2">a</td><td>b</td></tr><tr><td>c</td></tr></tbody></table>
+  find: "|  | c"
+  replace: "| d | c"
+  gives: <table><tbody><tr><th><p>a</p></th><th><p>b</p></th></tr><tr><td><p>d</p></td><td><p>c</p></td></tr></tbody></table>
+- html: <table><tbody><tr><td><p id="a">a</p><ul><li data-checked="false"><p id="b">b</p></li></ul></td></tr></tbody></table>
+  find: "[ ] b"
+  replace: "[x] b<br>c"
+  gives: <table><tbody><tr><td><p id="a">a</p><ul><li data-checked="true"><p id="b">b</p></li></ul><p>c</p></td></tr></tbody></table>
+- {html: <p>a</p>, find: b, replace: c, error: not in the description}
+- {html: <p>a a a</p>, find: a, replace: c, error: matches 3 times}
+- {html: <p>aaa</p>, find: aa, replace: c, error: matches 2 times}
+- {html: <p>a</p>, find: "", replace: c, error: "`find` is empty"}
+- {html: <p>a</p>, append: " ", error: "`append` is empty"}
+- {html: "<p>x</p><#1>", find: x, replace: "```", error: "turn [image 1] into text"}
