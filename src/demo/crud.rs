@@ -23,12 +23,12 @@ pub(super) fn serve(call: &mut Call) -> Outcome {
             } else {
                 201
             };
-            Ok(Answer::json(status, row.public()))
+            Ok(Answer::json(status, view::written(call, &row)))
         }
         "update" => {
             let row = stored(call)?;
             let row = update(call, &row, validate::body(call)?)?;
-            Ok(Answer::json(200, row.public()))
+            Ok(Answer::json(200, view::written(call, &row)))
         }
         "delete" => delete(call, &*stored(call)?),
         "archive" => {
@@ -120,20 +120,28 @@ pub(super) fn create(call: &mut Call, mut fields: Fields) -> Outcome<Arc<Row>> {
     refuse_duplicates(call, None, &fields)?;
     let item = call.path("workItem");
     if !item.is_empty() && call.store.find("workItems", item).is_none() {
-        return Err(Answer::broken_reference());
+        return Err(Answer::broken_constraint());
     }
-    if let Some(step) = table.step {
-        let orders = call
-            .owned(&table.name)
-            .filter_map(|row| row.get("sort_order").as_f64());
-        if let Some(last) = orders.reduce(if step > 0.0 { f64::max } else { f64::min }) {
-            fields.insert("sort_order".to_owned(), json!(last + step));
-        }
-    }
+    place_last(call, &table.name, &mut fields);
     let row = call.insert(&table.name, fields);
     let row = rules::after_creating(call, row);
     history::created(call, &row);
     Ok(row)
+}
+
+/// Puts a new row after the others, whatever was asked: for a work item, those of its state.
+pub(super) fn place_last(call: &Call, table: &str, fields: &mut Fields) {
+    let Some((field, step)) = &call.store.data.table(table).step else {
+        return;
+    };
+    let state = fields.get("state").unwrap_or(&Value::Null);
+    let peers = call
+        .owned(table)
+        .filter(|row| row.get("state") == state && row.text("group") != "triage");
+    let places = peers.filter_map(|row| row.get(field).as_f64());
+    if let Some(last) = places.reduce(if *step > 0.0 { f64::max } else { f64::min }) {
+        fields.insert(field.clone(), json!(last + step));
+    }
 }
 
 /// Applies a validated body to a row, and returns the row as the reply shows it.
@@ -183,6 +191,9 @@ pub(super) fn refuse_duplicates(call: &Call, stored: Option<&Row>, fields: &Fiel
         };
         let mut others = call.owned(&call.table.name).filter(is_other);
         if let Some(twin) = others.find(|row| row.text(&unique.field) == value) {
+            if stored.is_some() && matches!(call.table.name.as_str(), "labels" | "states") {
+                return Err(Answer::broken_constraint());
+            }
             let mut body = unique.body.clone();
             body.entry("id").and_modify(|id| *id = json!(twin.id()));
             return Err(Answer::json(unique.status, body));

@@ -42,7 +42,7 @@ pub(super) struct Table {
     pub write: u64,
     pub noun: Option<String>,
     pub unique: Vec<Unique>,
-    pub step: Option<f64>,
+    pub step: Option<(String, f64)>,
 }
 
 /// A field that no two rows of one owner share, and the answer to a second.
@@ -202,7 +202,7 @@ fn add_implied(store: &mut Store, name: &str, row: &Row, team: Value, items: &Va
         add_owned(links, key, json!({group: row.id(), "issue": id(key)}));
     }
     match row.table.name.as_str() {
-        "projects" => add_workflow(store, row),
+        "projects" => add_workflow(store, row, name),
         "workItems" => {
             let project = row.text("project");
             let last = store.find("projects", project);
@@ -214,10 +214,10 @@ fn add_implied(store: &mut Store, name: &str, row: &Row, team: Value, items: &Va
     }
 }
 
-/// Gives a new project its states.
-pub(super) fn add_workflow(store: &mut Store, project: &Row) {
+/// Gives a new project its states, with the ids of the names `PREFIX/Todo` and so on.
+pub(super) fn add_workflow(store: &mut Store, project: &Row, prefix: &str) {
     for (name, fields) in &store.data.workflow {
-        let state = id(&format!("{}/{name}", project.text("identifier")));
+        let state = id(&format!("{prefix}/{name}"));
         store.put("states", &state, project.pick(["created_at", "updated_at"]));
         store.put("states", &state, fields.clone());
         store.put(

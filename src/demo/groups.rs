@@ -69,7 +69,9 @@ pub(super) fn serve(call: &mut Call) -> Outcome {
         "list" => {
             let store = &*call.store;
             let items = group.iter().flat_map(|group| items(store, group));
-            let items = items.filter(|item| store.is_live(item)).collect();
+            let items = items
+                .filter(|item| item.text("project") == call.path("project") && store.is_live(item))
+                .collect();
             let items = view::ordered(call, items, store.data.table("workItems"), "created_at")?;
             view::page(call, &items)
         }
@@ -111,19 +113,22 @@ fn add(call: &mut Call, group: &Row) -> Outcome {
         .iter()
         .any(|id| call.store.find("workItems", id).is_none())
     {
-        return Err(Answer::broken_reference());
+        return Err(Answer::broken_constraint());
     }
     for item in ids {
         join(call, group, item);
     }
-    let links = call.owned(&call.table.name).map(|link| {
-        let children = call
-            .store
-            .rows_with("workItems", "parent", link.text("issue"));
-        let mut link = link.public();
-        link.insert("sub_issues_count".to_owned(), children.count().into());
-        Value::from(link)
-    });
+    let links = call.owned(&call.table.name).map(|link| &**link).collect();
+    let links = view::sorted(call.store, links, "-created_at")
+        .into_iter()
+        .map(|link| {
+            let children = call
+                .store
+                .rows_with("workItems", "parent", link.text("issue"));
+            let mut link = link.public();
+            link.insert("sub_issues_count".to_owned(), children.count().into());
+            Value::from(link)
+        });
     Ok(Answer::json(200, links.collect::<Value>()))
 }
 

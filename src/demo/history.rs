@@ -39,8 +39,7 @@ fn item_of(row: &Row) -> &str {
 
 pub(super) fn created(call: &mut Call, row: &Row) {
     let item = item_of(row);
-    let new =
-        |field| json!({"verb": "created", "new_value": row.get(field), "new_identifier": row.id()});
+    let new = |field| json!({"verb": "created", "new_value": row.get(field)});
     match row.table.name.as_str() {
         "workItems" => log(
             call,
@@ -141,7 +140,12 @@ fn log_change(call: &mut Call, item: &Row, field: &str, new: &Value) {
         "archived_at" => (field, json!({"new_value": "manual_archive"})),
         _ => return,
     };
-    let comment = format!("updated the {} to", field.replace('_', " "));
+    let comment = match field {
+        "archived_at" if new.is_null() => "has restored the issue".to_owned(),
+        "archived_at" => "Actor has archived the issue".to_owned(),
+        "parent" => "updated the parent issue to".to_owned(),
+        _ => format!("updated the {} to", field.replace('_', " ")),
+    };
     log(call, item.id(), field, &comment, change);
 }
 

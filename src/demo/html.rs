@@ -3,7 +3,11 @@
 use std::collections::HashMap;
 
 use dom_query::{Document, NodeRef};
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Deserialize;
+
+/// With all that is not ASCII.
+const ESCAPED_IN_URLS: &AsciiSet = &CONTROLS.add(b' ');
 
 /// The sanitiser's lists, each as words in one string.
 #[derive(Deserialize)]
@@ -33,7 +37,7 @@ pub(super) fn sanitise(html: &str, allowed: &Allowed) -> String {
     let top = root.children();
     let mut top = top
         .iter()
-        .filter(|node| !node.is_text() || node.is_nonempty_text());
+        .filter(|node| node.is_element() || node.is_nonempty_text());
     let is_block = |node: &NodeRef| {
         node.node_name()
             .is_some_and(|tag| has(&allowed.blocks, &tag))
@@ -75,6 +79,11 @@ fn keep_safe_attributes(node: &NodeRef, tag: &str, allowed: &Allowed) {
                 .is_ok_and(|url| !has(&allowed.schemes, url.scheme()));
         if is_unsafe_url || !lists.any(|names| has(names, name)) {
             node.remove_attr(name);
+        } else if name == "checked" {
+            node.set_attr(name, "");
+        } else if matches!(name, "href" | "src") {
+            let url = utf8_percent_encode(attribute.value.trim_start(), ESCAPED_IN_URLS);
+            node.set_attr(name, &url.to_string());
         }
     }
     if tag == "a" {

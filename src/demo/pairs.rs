@@ -52,7 +52,7 @@ pub(super) fn create(call: &mut Call) -> Outcome {
     }
     let find = |id: &str| {
         let item = call.store.find("workItems", id).cloned();
-        item.ok_or_else(Answer::broken_reference)
+        item.ok_or_else(Answer::broken_constraint)
     };
     let item = find(call.path("workItem"))?;
     let others: Vec<_> = others.into_iter().map(find).collect::<Outcome<_>>()?;

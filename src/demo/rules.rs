@@ -195,7 +195,11 @@ fn prepare_cycle(call: &Call, stored: Option<&Row>, fields: &mut Fields) -> Outc
     Ok(())
 }
 
-fn prepare_state(call: &mut Call, fields: &Fields) -> Outcome<()> {
+fn prepare_state(call: &mut Call, fields: &mut Fields) -> Outcome<()> {
+    if let Some(name) = text(fields, "name").map(str::to_lowercase) {
+        let words: Vec<_> = name.split_whitespace().collect();
+        fields.insert("slug".to_owned(), words.join("-").into());
+    }
     if fields.get("default") == Some(&Value::Bool(true)) {
         let states: Vec<_> = call.owned("states").cloned().collect();
         for state in states {
@@ -254,7 +258,7 @@ pub(super) fn after_creating(call: &mut Call, row: Arc<Row>) -> Arc<Row> {
             store.put("workItems", row.id(), json!({"sequence_id": number}))
         }
         "projects" => {
-            data::add_workflow(call.store, &row);
+            data::add_workflow(call.store, &row, row.id());
             let admin = json!({"project": row.id(), "member": call.user.id(), "role": ADMIN});
             call.store.put("members", &id(row.id()), admin);
             row

@@ -167,7 +167,7 @@ impl Store {
         id(&format!("{table}/{count}"))
     }
 
-    /// Removes a row with all that it owns, and takes it out of lists.
+    /// Removes a row with all that it owns, and clears the other references to it.
     pub fn remove(&mut self, table: &str, id: &str) {
         let mut doomed = vec![(self.data.table(table), id.to_owned())];
         while let Some((table, id)) = doomed.pop() {
@@ -178,11 +178,16 @@ impl Store {
             for (other, field) in self.data.references_to(table) {
                 let rows = self.tables.entry(&other.name).or_default().values_mut();
                 for row in rows.filter(|row| strings(row.get(field)).any(|held| held == id)) {
-                    if !row.get(field).is_array() {
-                        doomed.push((other, row.id().to_owned()));
-                        continue;
-                    }
-                    let rest = strings(row.get(field)).filter(|held| *held != id).collect();
+                    let rest = match row.get(field) {
+                        list @ Value::Array(_) => {
+                            strings(list).filter(|held| *held != id).collect()
+                        }
+                        _ if matches!(field, "default_state" | "duplicate_to") => Value::Null,
+                        _ => {
+                            doomed.push((other, row.id().to_owned()));
+                            continue;
+                        }
+                    };
                     Arc::make_mut(row).own.insert(field.to_owned(), rest);
                 }
             }

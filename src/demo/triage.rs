@@ -79,6 +79,7 @@ fn create(call: &mut Call) -> Outcome {
         .owned("states")
         .find(|state| state.text("group") == "triage");
     sent.insert("state".to_owned(), triage.map(|state| state.id()).into());
+    crud::place_last(call, "workItems", &mut sent);
     let item = call.insert("workItems", sent);
     let item = rules::after_creating(call, item);
     let row = call.insert("intakes", json!({"issue": item.id()}));

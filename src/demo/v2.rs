@@ -235,6 +235,8 @@ impl<'a> Form<'a> {
             ("workItems", "cycle_id") => groups("cycle").next().cloned().into(),
             ("workItems", "module_id" | "module_ids") => groups("module").cloned().collect(),
             ("workItems", "assignee_id" | "label_id") => self.value(call, row, &format!("{name}s")),
+            // A milestone's `name` filter matches its title.
+            (_, "name") if !row.has("name") => row.get("title").clone(),
             (_, "work_item_id") => row.get("issue").clone(),
             _ => row.get(&v1_name(call, name)).clone(),
         }

@@ -37,6 +37,17 @@ pub(super) fn show(call: &Call, row: &Row) -> Value {
     shown.into()
 }
 
+/// A row as the reply to a write shows it, which takes no `fields` or `expand`.
+pub(super) fn written(call: &Call, row: &Row) -> Fields {
+    let mut shown = row.public();
+    match row.table.name.as_str() {
+        "projects" => shown.extend(derived(call, row)),
+        "members" => drop(shown.shift_remove("project")),
+        _ => {}
+    }
+    shown
+}
+
 /// The fields that Plane computes when a row is read.
 fn derived(call: &Call, row: &Row) -> Fields {
     let store = &*call.store;
@@ -45,13 +56,17 @@ fn derived(call: &Call, row: &Row) -> Fields {
             let role = |user: &str| project_role(store, row.id(), user);
             let rows = |table| store.rows_with(table, "project", row.id());
             let own_role = role(call.user.id());
-            json!({
+            let mut counts = object(json!({
                 "total_members": rows("members").filter(|m| role(m.text("member")) > 0).count(),
                 "total_cycles": rows("cycles").count(),
                 "total_modules": rows("modules").count(),
                 "is_member": own_role > 0,
                 "member_role": (own_role > 0).then_some(own_role),
-            })
+            }));
+            if call.method.name == "list" {
+                counts.insert("sort_order".to_owned(), json!(65535.0));
+            }
+            counts.into()
         }
         "comments" => json!({"is_member": true}),
         "cycles" | "modules" => groups::progress(store, row).into(),
@@ -98,9 +113,12 @@ pub(super) fn ordered<'a>(
     table: &Table,
     usual: &str,
 ) -> Outcome<Vec<&'a Row>> {
-    let order = call.request.param("order_by").unwrap_or(usual);
+    let asked = call.request.seen.query.get("order_by");
+    let order = asked.map_or(usual, String::as_str);
     let field = column(order.strip_prefix('-').unwrap_or(order));
-    if !table.blank.contains_key(field) && !matches!(field, "state__group" | "state__name") {
+    let is_known = table.blank.contains_key(field)
+        || matches!(field, "state__group" | "state__name" | "sort_order");
+    if !is_known {
         return Err(Answer::crash());
     }
     if table.blank.get(field).is_some_and(Value::is_array) {
@@ -157,10 +175,13 @@ pub(super) fn page(call: &Call, rows: &[&Row]) -> Outcome {
     } else {
         LARGEST_PAGE
     };
-    let size = call.request.param("per_page").map_or(Ok(usual), str::parse);
+    let size = call
+        .request
+        .param("per_page")
+        .map_or(Ok(usual as isize), str::parse);
     let size = match size.map_err(|_| refuse("Invalid per_page parameter."))? {
-        0 => return Err(Answer::crash()),
-        size @ 1..=LARGEST_PAGE => size.min(call.page_size),
+        ..=0 => return Err(Answer::crash()),
+        size if size.unsigned_abs() <= LARGEST_PAGE => size.unsigned_abs().min(call.page_size),
         _ => return Err(refuse("Invalid per_page value. Cannot exceed 1000.")),
     };
     // The size inside the cursor is ignored.

@@ -115,7 +115,7 @@ impl Answer {
     }
 
     /// A write that breaks a constraint of the database, such as a comment on no item.
-    pub fn broken_reference() -> Self {
+    pub fn broken_constraint() -> Self {
         Self::error(400, "The payload is not valid")
     }
 

@@ -24,7 +24,7 @@ references:
 # read, write  the lowest role that may: 5 guest, 15 member, 20 admin, 0 even a non-member
 # noun         names the row when an external id is repeated
 # unique       fields that no two rows share, with the answer to a second
-# step         added to the last `sort_order` for a new row
+# step         the field that places a new row, and how far past the last one
 tables:
   users:
     lacks: [created_at, updated_at, deleted_at, created_by, updated_by, project, workspace]
@@ -47,7 +47,7 @@ tables:
       {name: null, description: {}, description_html: <p></p>, description_stripped: null,
        description_binary: null, logo_props: {}, color: null, background_color: null,
        sort_order: 65535.0, owner: null}
-    step: 10000
+    step: [sort_order, 10000]
   projects:
     lacks: [project]
     blank:
@@ -57,13 +57,14 @@ tables:
        issue_views_view: false, page_view: true, intake_view: false, is_deployed: false,
        is_time_tracking_enabled: false, is_issue_type_enabled: false,
        guest_view_all_features: false, archive_in: 0, close_in: 0, archived_at: null,
-       timezone: UTC, sort_order: 65535.0, external_source: null, external_id: null,
+       timezone: UTC, external_source: null, external_id: null,
        default_assignee: null, project_lead: null, estimate: null, default_state: null}
     brief: [id, identifier, name, cover_image, icon_prop, emoji, description, cover_image_url]
     order: sort_order
     write: 20
     unique:
-      - {field: identifier, status: 409, body: {identifier: The project identifier is already taken}}
+      # Plane blames the name for a repeated identifier too.
+      - {field: identifier, status: 409, body: {name: The project name is already taken}}
       - {field: name, status: 409, body: {name: The project name is already taken}}
   states:
     blank:
@@ -74,6 +75,7 @@ tables:
     read: 5
     write: 15
     noun: State
+    step: [sequence, 15000]
     unique:
       - field: name
         status: 409
@@ -84,7 +86,7 @@ tables:
        external_source: null, external_id: null}
     write: 15
     noun: Label
-    step: 10000
+    step: [sort_order, 10000]
     unique:
       - field: name
         status: 409
@@ -99,7 +101,7 @@ tables:
     read: 5
     write: 15
     noun: Issue
-    step: 10000
+    step: [sort_order, 10000]
   comments:
     blank:
       {comment_html: <p></p>, actor: null, issue: null, parent: null, description: null,
@@ -141,7 +143,7 @@ tables:
     read: 5
     write: 15
     noun: Cycle
-    step: -10000
+    step: [sort_order, -10000]
   cycleItems: {blank: {cycle: null, issue: null}, read: 5, write: 15}
   modules:
     blank:
@@ -151,7 +153,7 @@ tables:
     read: 5
     write: 15
     noun: Module
-    step: -10000
+    step: [sort_order, -10000]
     unique:
       - field: name
         status: 400

@@ -5,3 +5,4 @@
 
 mod catalog;
 mod rich_text;
+mod stand_in;
