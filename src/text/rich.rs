@@ -21,6 +21,8 @@ mod write;
 
 use std::collections::BTreeMap;
 
+use percent_encoding::percent_decode_str;
+
 pub use live::live_markup;
 pub use markers::Image;
 pub use words::words;
@@ -89,9 +91,21 @@ pub fn to_markdown(html: &str, people: &People, first_image: usize) -> Result<St
 pub fn same_content(sent: &str, stored: &str) -> bool {
     let content = |html| -> Result<_, TextError> {
         let document = dom::parse(html)?;
+        decode_addresses(&document);
         let markers = Markers::new(&document, &People::new(), 1);
         let shown = show::show(&html::read(&document, &markers)?, &markers);
         Ok((shown, markers::images(&document), markers::users(&document)))
     };
     sent == stored || matches!((content(sent), content(stored)), (Ok(a), Ok(b)) if a == b)
+}
+
+/// Plane percent-encodes the blanks and non-ASCII characters in an address.
+fn decode_addresses(document: &dom_query::Document) {
+    for node in dom::elements(&document.html_root()) {
+        for name in ["href", "src"] {
+            if let Some(address) = node.attr(name) {
+                node.set_attr(name, &percent_decode_str(&address).decode_utf8_lossy());
+            }
+        }
+    }
 }

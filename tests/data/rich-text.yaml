@@ -27,8 +27,11 @@
   gives: "T\n\n| a\\|b | c |\n| --- | --- |\n|  | d<br>- e |"
 - html: "<div><div><p>a&#27;[2J</p><script>f()</script><style>p{}</style></div></div>"
   gives: "a [2J"
+- {html: "<p>\uFEFF# a</p>", gives: "\\# a"}
+- {html: "<pre>\n\n\na</pre>", gives: "```\na\n```"}
 
 # Writing
+- {text: "[a](https://a:x/)", format: markdown, gives: "<p>a (https://a:x/)</p>"}
 - {text: " \n", html: <p>a</p>, gives: <p></p>}
 - text: "\uFEFF# a\r\n\r\n<b>**b**</b> & {{ 7*7 }}\n"
   gives: "<p># a</p><p>&lt;b&gt;**b**&lt;/b&gt; &amp; {{ 7*7 }}</p>"

@@ -171,12 +171,12 @@ fn words_are_what_a_reader_sees() {
 
 #[test]
 fn content_is_the_same_through_wrapping_but_not_through_loss() {
-    let sent = expand(r#"<p><a href="https://example.com">a</a> <@sam></p><#1>"#);
+    let sent = expand(r#"<p><a href="https://example.com/é">a</a> <@sam></p><#1>"#);
     let stored = format!(
         "<div>{}</div>",
         sent.replace("<a ", r#"<a rel="noopener" "#)
     );
-    assert!(text::same_content(&sent, &stored));
+    assert!(text::same_content(&sent, &stored.replace('é', "%C3%A9")));
     for (from, to) in [
         (">a<", ">b<"),
         ("href", "id"),
@@ -227,11 +227,14 @@ fn what_is_past_a_limit_is_refused() {
         "a".repeat(100_000),
         "<p>a".repeat(100)
     );
+    let copied: String = (0..1_000).map(|n| format!(" a{n}")).collect();
+    let copied = format!("<p><b{copied}>{}", "<p>a".repeat(90_000));
     let wide = format!("<table><tr>{}", "<td colspan=1000>".repeat(300));
     for html in [
         "a".repeat(3 << 20),
         format!("<p{attributes}>"),
         repeated,
+        copied,
         wide,
     ] {
         assert!(

@@ -6,7 +6,9 @@
 use std::cell::Cell;
 
 use dom_query::{Document, NodeId, NodeRef};
-use html5ever::tokenizer::{BufferQueue, Token, TokenSink, TokenSinkResult, Tokenizer};
+use html5ever::tokenizer::{
+    BufferQueue, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
+};
 use html5ever::tree_builder::{Tracer, TreeBuilder, TreeBuilderOpts, create_element};
 use html5ever::{QualName, TokenizerResult, local_name, ns};
 
@@ -53,13 +55,18 @@ impl<S: TokenSink> TokenSink for Watched<S> {
 pub(super) fn tokenize<S: TokenSink>(
     html: &str,
     sink: S,
-    check: impl Fn(&S) -> Result<(), TextError>,
+    mut check: impl FnMut(&S) -> Result<(), TextError>,
 ) -> Result<S, TextError> {
     if html.len() > MAX_BYTES {
         return Err(TOO_LONG);
     }
     let tag_words = Cell::new(0);
-    let tokenizer = Tokenizer::new(Watched { sink, tag_words }, Default::default());
+    // It would look for a byte order mark at the start of every chunk.
+    let options = TokenizerOpts {
+        discard_bom: false,
+        ..Default::default()
+    };
+    let tokenizer = Tokenizer::new(Watched { sink, tag_words }, options);
     let queue = BufferQueue::default();
     let mut rest = html;
     while !rest.is_empty() {
@@ -78,13 +85,57 @@ pub(super) fn tokenize<S: TokenSink>(
     Ok(tokenizer.sink.sink)
 }
 
-struct Count(Cell<usize>);
+/// The elements that the parser holds open. It holds a formatting element twice.
+struct Held<'a> {
+    document: &'a Document,
+    elements: Cell<usize>,
+    /// The parser may copy or compare these for each new node.
+    inline_attributes: Cell<usize>,
+}
 
-impl Tracer for Count {
+impl Tracer for Held<'_> {
     type Handle = NodeId;
 
-    fn trace_handle(&self, _: &NodeId) {
-        self.0.set(self.0.get() + 1);
+    fn trace_handle(&self, id: &NodeId) {
+        self.elements.update(|count| count + 1);
+        if let Some(element) = NodeRef::new(*id, &self.document.tree).element_ref()
+            && !is_block(&element.name.local)
+        {
+            self.inline_attributes
+                .update(|count| count + element.attrs.len());
+        }
+    }
+}
+
+/// The work that parsing has taken so far.
+#[derive(Default)]
+struct Work {
+    nodes: usize,
+    attributes: usize,
+}
+
+impl Work {
+    fn check(&mut self, builder: &TreeBuilder<NodeId, Document>) -> Result<(), TextError> {
+        let document = &builder.sink;
+        document.errors.borrow_mut().clear();
+        // The attributes of every `<html>` tag pile up there.
+        document.html_root().remove_all_attrs();
+        let held = Held {
+            document,
+            elements: Cell::new(0),
+            inline_attributes: Cell::new(0),
+        };
+        builder.trace_handles(&held);
+        let (nodes, attributes) = (document.tree.len(), held.inline_attributes.get());
+        self.attributes += attributes * (nodes - self.nodes);
+        self.nodes = nodes;
+        if held.elements.get() > 2 * MAX_DEPTH + 8 {
+            Err(TextError::TooDeep)
+        } else if nodes > MAX_NODES || attributes > MAX_TAG_WORDS || self.attributes > MAX_BYTES {
+            Err(TOO_MANY)
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -98,20 +149,8 @@ pub(super) fn parse(html: &str) -> Result<Document, TextError> {
         ..Default::default()
     };
     let builder = TreeBuilder::new_for_fragment(sink, body, None, options);
-    let builder = tokenize(html, builder, |builder| {
-        // An open formatting element is held twice.
-        let held = Count(Cell::new(0));
-        builder.trace_handles(&held);
-        builder.sink.errors.borrow_mut().clear();
-        if held.0.get() > 2 * MAX_DEPTH + 8 {
-            return Err(TextError::TooDeep);
-        }
-        match builder.sink.tree.len() {
-            ..=MAX_NODES => Ok(()),
-            _ => Err(TOO_MANY),
-        }
-    })?;
-    let document = builder.sink;
+    let mut work = Work::default();
+    let document = tokenize(html, builder, |builder| work.check(builder))?.sink;
     measure(document.html_root(), 0, &mut 0)?;
     unwrap(document.html_root());
     Ok(document)

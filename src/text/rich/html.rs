@@ -134,7 +134,9 @@ impl Reader<'_> {
                 text.push('\n');
             }
         }
-        let kind = Kind::code(&language.unwrap_or_default(), printable(&text).into());
+        // Each parser that a `<pre>` passes through drops a line break at its start.
+        let text = printable(&text).trim_start_matches('\n').into();
+        let kind = Kind::code(&language.unwrap_or_default(), text);
         Some(Block::leaf(kind, Vec::new()).at(Origin::Whole(pre.id)))
     }
 
@@ -301,7 +303,8 @@ impl Line {
     }
 
     fn text(&mut self, text: &str, marks: &[Mark], node: &NodeRef) {
-        let text = printable(text);
+        // Shown first, a byte order mark would be dropped from the text that comes back.
+        let text = printable(text).replace('\u{feff}', "");
         let in_pre = || node.ancestors_it(Some(3)).any(|node| node.has_name("pre"));
         let gap = if text.contains('\n') && in_pre() {
             Piece::Break

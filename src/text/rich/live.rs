@@ -67,8 +67,10 @@ pub(super) fn scheme(url: &str) -> Option<String> {
         .then(|| scheme.to_ascii_lowercase())
 }
 
+/// Whether Plane's sanitiser keeps a link to `url`.
 pub(super) fn is_writable(url: &str) -> bool {
-    url.len() <= MAX_URL_BYTES && scheme(url).is_some_and(|s| SAFE_SCHEMES.contains(&s.as_str()))
+    url.len() <= MAX_URL_BYTES
+        && url::Url::parse(url).is_ok_and(|url| SAFE_SCHEMES.contains(&url.scheme()))
 }
 
 /// Whether `url` holds a program or a file, instead of pointing to one.

@@ -254,7 +254,9 @@ fn address(link: Node, url: &str, allowed: bool, marks: &[Mark]) -> Option<Span>
     match (allowed, link.first_child()) {
         (true, None) => Some(Span::text(url, &Mark::Link(url.into()).added_to(marks))),
         (true, _) => None,
-        _ if url.is_empty() || live::is_payload(url) || text_of(link) == url => None,
+        _ if url.is_empty() || live::is_payload(url) || is_bare(link) || text_of(link) == url => {
+            None
+        }
         _ => Some(Span::text(format!(" ({url})"), marks)),
     }
 }
