@@ -117,3 +117,4 @@
 - {html: <p>a</p>, find: "", replace: c, error: "`find` is empty"}
 - {html: <p>a</p>, append: " ", error: "`append` is empty"}
 - {html: "<p>x</p><#1>", find: x, replace: "```", error: "turn [image 1] into text"}
+- {html: "<p>see</p><#1>", find: "\n\n", replace: " ", gives: "<p>see</p><#1>"}

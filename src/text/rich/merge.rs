@@ -172,6 +172,10 @@ impl<'a> Merger<'a> {
         let (Origin::Element(id), true) = (&old.origin, old.kind.is_like(&new.kind)) else {
             return false;
         };
+        let has_image = |block: &Block| block.spans.iter().any(Span::is_image);
+        if old.kind == Kind::Paragraph && has_image(new) && !has_image(old) {
+            return false;
+        }
         let element = self.builder.node(*id);
         let content = match &new.kind {
             Kind::Paragraph | Kind::Heading(_) => {

@@ -1,6 +1,6 @@
 //! What holds for any input at all. The seeded tests and the fuzz targets both check it.
 
-use super::text::{self, Edit, Format, People};
+use super::text::{self, Edit, Format, People, TextError};
 
 pub fn people() -> People {
     let names = [
@@ -25,8 +25,9 @@ pub fn check_html(html: &str) {
     text::words(html);
     text::live_markup(html);
     // Writing removes live markup, so what is compared is the result of a first write.
-    let Ok(first) = text::edit(html, Edit::Append("needle"), &people()) else {
-        return;
+    let first = match text::edit(html, Edit::Append("needle"), &people()) {
+        Err(TextError::TooDeep | TextError::TooLarge(_)) => return,
+        result => result.unwrap(),
     };
     let html = &first.html;
     assert_eq!(text::live_markup(html), None, "{html}");
