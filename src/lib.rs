@@ -3,5 +3,11 @@
 //! `docs/architecture.md` follows one call through these modules.
 
 pub mod catalog;
+pub mod client;
 pub mod demo;
+pub mod engine;
+pub mod failure;
+pub mod kit;
+mod template;
 pub mod text;
+pub mod value;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value};
 
-use super::error::{CatalogError, quote};
+use super::error::CatalogError;
 use super::method::{Body, Method, PARAMS, Place, Shape, Verb, path_id};
 
 const ESCAPED_IN_IDS: &AsciiSet = &NON_ALPHANUMERIC
@@ -149,7 +149,8 @@ impl Method {
             (Shape::Bulk, ..) => Reading::Bulk,
             (Shape::FindOne, ..) => {
                 let filter = request.query.first();
-                let wanted = filter.map(|(key, value)| format!("{key} {}", quote(value)));
+                let wanted =
+                    filter.map(|(key, value)| format!("{key} {}", crate::text::quoted(value)));
                 Reading::One {
                     wanted: wanted.unwrap_or_default(),
                 }

@@ -10,9 +10,6 @@ use crate::text;
 const LISTED_WHOLE: usize = 12;
 const LISTED_CLOSEST: usize = 6;
 
-/// How much of a wrong name or value is repeated.
-const QUOTED_CHARS: usize = 80;
-
 /// A name or an argument that the catalog does not accept. It displays as whole sentences.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -51,7 +48,7 @@ impl CatalogError {
             valid.truncate(LISTED_CLOSEST);
             format!("Closest: {}", valid.join(", "))
         };
-        let message = format!("{owner} has no {noun} {}. {advice}.", quote(given));
+        let message = format!("{owner} has no {noun} {}. {advice}.", text::quoted(given));
         Self::new(message).suggesting(text::nearest(given, valid).map(str::to_owned))
     }
 
@@ -61,7 +58,7 @@ impl CatalogError {
 
     pub(super) fn mismatch(place: &str, expected: impl Display, given: &Value) -> Self {
         let given = match given {
-            Value::String(text) => quote(text),
+            Value::String(text) => text::quoted(text),
             Value::Array(_) => "a list".to_owned(),
             Value::Object(_) => "an object".to_owned(),
             other => other.to_string(),
@@ -78,13 +75,4 @@ impl CatalogError {
         self.message = format!("{} {advice}", self.message);
         self
     }
-}
-
-/// `text` in quotes, on one line and short.
-pub(super) fn quote(text: &str) -> String {
-    let mut start: String = text.chars().take(QUOTED_CHARS).collect();
-    if start.len() < text.len() {
-        start.push('…');
-    }
-    format!("\"{}\"", text::one_line(&start))
 }

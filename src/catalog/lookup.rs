@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::error::{CatalogError, quote};
+use super::error::CatalogError;
 use super::method::{Api, Method, Shape, Verb, path_id};
 use super::search::rank;
 use super::store::STORE;
@@ -49,7 +49,7 @@ fn unknown_resource(given: &str) -> CatalogError {
     let listed: Vec<_> = listed.into_iter().take(SUGGESTED_RESOURCES).collect();
     let message = format!(
         "There is no resource {}. Closest: {}.",
-        quote(given),
+        crate::text::quoted(given),
         listed.join(", ")
     );
     CatalogError::new(message).suggesting(likely.first().map(ToString::to_string))

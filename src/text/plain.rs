@@ -7,12 +7,14 @@ const FILE_NAME_BYTES: usize = 200;
 
 const EXTENSION_BYTES: usize = 16;
 
+const QUOTED_BYTES: usize = 120;
+
 fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 /// Whether `c` acts on its display instead of being shown: controls, separators, bidi overrides.
-pub(super) fn is_unprintable(c: char) -> bool {
+pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
@@ -39,6 +41,29 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         c => c,
     };
     text.replace("\r\n", "\n").chars().map(harmless).collect()
+}
+
+/// `text` in quotes, for a message: on one line, and cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    let (start, rest) = text.split_at(text.floor_char_boundary(QUOTED_BYTES));
+    format!(
+        "\"{}{}\"",
+        one_line(start),
+        if rest.is_empty() { "" } else { "…" }
+    )
+}
+
+/// Names between commas. One that has a comma itself is put in quotes.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let entry = |name: &str| {
+        if name.contains(',') {
+            format!("\"{name}\"")
+        } else {
+            name.to_owned()
+        }
+    };
+    let entries: Vec<_> = names.into_iter().map(|name| entry(name.as_ref())).collect();
+    entries.join(", ")
 }
 
 /// `name` as one path component that is safe on Linux, macOS and Windows, with its extension.

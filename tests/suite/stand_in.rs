@@ -40,7 +40,6 @@ impl Plane {
             .entry("clock")
             .or_insert(json!(NOW));
         #[expect(deprecated, reason = "ring is the only provider that is built")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let http = reqwest::Client::builder().no_proxy().tls_certs_only([]);
         Self {
             demo: Demo::start(serde_json::from_value(options).unwrap())

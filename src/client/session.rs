@@ -1,0 +1,461 @@
+//! The requests of one tool call: paced, counted, retried where that is safe, and reported.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use reqwest::header::{ACCEPT, CONTENT_TYPE, DATE, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER};
+use secrecy::{ExposeSecret, SecretString};
+use tokio::time::{Instant, sleep, sleep_until};
+use tokio_util::sync::CancellationToken;
+use url::{Position, Url};
+
+use super::budget::{Budget, Slot};
+use super::connection::{Connection, cause};
+use super::conventions::{self, KEY_HEADER, not_plane};
+use super::download::{Unread, read_capped};
+use crate::catalog::{Request, Verb};
+use crate::failure::{Failure, Fault};
+use crate::value::{Value, parse_json};
+
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
+const MAX_REPLY_MIB: usize = 32;
+const MAX_REQUESTS: usize = 1000;
+const MAX_TIME: Duration = Duration::from_secs(300);
+
+/// The pauses before the second and third try of a read.
+const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
+
+/// One API key, and its share of Plane's rate limit.
+#[derive(Debug)]
+pub struct Account {
+    key: SecretString,
+    budget: Budget,
+}
+
+/// How long a request may wait for its turn.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Patience {
+    /// Until the call ends.
+    Normal,
+    /// It is not attempted unless it can start by then.
+    Until(Instant),
+    /// It finds out or undoes what a write did, so no cap or cancellation stops it.
+    Repair,
+}
+
+/// One request and its answer. It holds no key, extra header or signature.
+#[derive(Debug, Clone)]
+pub struct Exchange {
+    /// The HTTP method.
+    pub verb: String,
+    /// The path and query.
+    pub path: String,
+    /// The JSON sent.
+    pub body: Option<serde_json::Value>,
+    /// `None` if no answer came.
+    pub status: Option<u16>,
+    /// The answer's `content-type`, `location` and `retry-after`.
+    pub headers: Vec<(String, String)>,
+    /// The answer's body.
+    pub reply: Vec<u8>,
+    /// How long it took.
+    pub elapsed: Duration,
+}
+
+/// What a session tells its listener.
+#[derive(Debug)]
+pub enum Signal {
+    /// A request ended.
+    Exchange(Exchange),
+    /// The rate limit holds the next request back for this long.
+    Waiting(Duration),
+}
+
+/// A successful answer.
+#[derive(Debug, Clone)]
+pub struct Response {
+    /// The body. Null if it was empty.
+    pub value: Value,
+    /// The size of the body.
+    pub bytes: usize,
+    /// Plane's clock as it answered, rounded down to a second.
+    pub date: Option<Timestamp>,
+}
+
+/// The way to Plane for one tool call.
+pub struct Session {
+    pub(super) connection: Arc<Connection>,
+    account: Option<Arc<Account>>,
+    pub(super) cancel: CancellationToken,
+    listener: Option<Box<dyn Fn(Signal) + Send + Sync>>,
+    sent: AtomicUsize,
+    deadline: Instant,
+}
+
+pub(super) struct Answer {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub body: Vec<u8>,
+    pub location: Option<Url>,
+}
+
+impl Account {
+    /// The account of this key.
+    pub fn new(key: SecretString) -> Self {
+        Self {
+            key,
+            budget: Budget::default(),
+        }
+    }
+}
+
+fn not_attempted(why: impl AsRef<str>) -> Failure {
+    Fault::NotAttempted.saying(why.as_ref())
+}
+
+impl Session {
+    /// A session that starts now. Without an account, every request fails and says what to set.
+    pub fn new(
+        connection: Arc<Connection>,
+        account: Option<Arc<Account>>,
+        cancel: CancellationToken,
+        listener: Option<Box<dyn Fn(Signal) + Send + Sync>>,
+    ) -> Self {
+        Self {
+            connection,
+            account,
+            cancel,
+            listener,
+            sent: AtomicUsize::new(0),
+            deadline: Instant::now() + MAX_TIME,
+        }
+    }
+
+    /// Fails once the call is cancelled or out of time.
+    pub(super) fn alive(&self) -> Result<(), Failure> {
+        if self.cancel.is_cancelled() {
+            return Err(not_attempted("The call was cancelled."));
+        }
+        if Instant::now() >= self.deadline {
+            return Err(not_attempted(format!(
+                "The call reached its limit of {} seconds.",
+                MAX_TIME.as_secs()
+            )));
+        }
+        Ok(())
+    }
+
+    pub(super) fn count_request(&self) -> Result<(), Failure> {
+        self.alive()?;
+        if self.sent.fetch_add(1, Ordering::Relaxed) >= MAX_REQUESTS {
+            return Err(not_attempted(format!(
+                "The call reached its limit of {MAX_REQUESTS} requests."
+            )));
+        }
+        Ok(())
+    }
+
+    /// Sends a request whose answer is JSON or empty.
+    pub async fn send(&self, request: &Request, patience: Patience) -> Result<Response, Failure> {
+        let answer = self.answer(request, patience).await?;
+        self.interpret(request, &answer)
+    }
+
+    /// Sends a request whose answer is a redirect to a file, and gives the file's URL.
+    pub async fn locate(&self, request: &Request, patience: Patience) -> Result<Url, Failure> {
+        let answer = self.answer(request, patience).await?;
+        match answer.location {
+            Some(url) => Ok(url),
+            None => self.interpret(request, &answer).and(Err(not_plane(
+                "without a link to the file",
+                self.connection.base_url(),
+            ))),
+        }
+    }
+
+    fn interpret(&self, request: &Request, answer: &Answer) -> Result<Response, Failure> {
+        let Answer {
+            status,
+            headers,
+            body,
+            location,
+        } = answer;
+        let base_url = self.connection.base_url();
+        let empty = body.is_empty() && request.verb != Verb::Get;
+        let value = if empty {
+            Some(().into())
+        } else {
+            parse_json(body).ok()
+        };
+        let mut failure = match (status, value, location) {
+            (_, _, Some(url)) => not_plane(
+                &format!("with a redirect to {}", url.origin().ascii_serialization()),
+                base_url,
+            ),
+            (200..300, Some(value), _) => {
+                let date = headers.get(DATE).and_then(|date| {
+                    jiff::fmt::rfc2822::DateTimeParser::new()
+                        .parse_timestamp(date)
+                        .ok()
+                });
+                return Ok(Response {
+                    value,
+                    bytes: body.len(),
+                    date,
+                });
+            }
+            (200..300, None, _)
+                if request.verb != Verb::Get && !body.trim_ascii_start().starts_with(b"<") =>
+            {
+                Fault::Unavailable.saying("Plane's answer could not be read.")
+            }
+            (200..300, None, _) => not_plane("with a web page or other text", base_url),
+            (status, value, _) => conventions::failure(*status, value.as_ref(), base_url),
+        };
+        // Plane saves a row before it queues its background tasks, so even a 500 may follow a stored write.
+        if failure.kind == Fault::Unavailable && request.verb != Verb::Get {
+            failure.kind = Fault::UnknownOutcome;
+        }
+        failure.message = self.redact(&failure.message);
+        Err(failure)
+    }
+
+    /// A gateway's error page may echo the headers that it was sent.
+    fn redact(&self, text: &str) -> String {
+        let key = self
+            .account
+            .iter()
+            .map(|account| account.key.expose_secret().trim());
+        let extra = self
+            .connection
+            .headers
+            .values()
+            .filter_map(|value| value.to_str().ok());
+        // A very short value is no secret, and would match ordinary words.
+        key.chain(extra)
+            .filter(|secret| secret.len() >= 6)
+            .fold(text.to_owned(), |text, secret| {
+                text.replace(secret, "[hidden]")
+            })
+    }
+
+    async fn answer(&self, request: &Request, patience: Patience) -> Result<Answer, Failure> {
+        let account = self.account.as_ref().ok_or_else(|| {
+            Fault::Unauthorized.saying("No API key is set. Create one in Plane, under Profile settings, Personal access tokens, and set PLANE_API_KEY.")
+        })?;
+        let reading = request.verb == Verb::Get;
+        let mut pauses = RETRY_PAUSES.iter().filter(|_| reading);
+        let mut throttled_at = None;
+        loop {
+            let slot = self.turn(account, patience).await?;
+            let sending = self.transmit(
+                self.connection.http()?,
+                self.prepare(request, account)?,
+                request.body.as_ref(),
+                MAX_REPLY_MIB << 20,
+            );
+            // A write that has started is seen to its end, so that the reply can say what became of it.
+            let outcome = match reading && patience != Patience::Repair {
+                true => self.cancel.run_until_cancelled(sending).await,
+                false => Some(sending.await),
+            };
+            let Some(outcome) = outcome else { continue };
+            match &outcome {
+                Ok(answer) if answer.status == 429 => {
+                    let wait = conventions::retry_after(&answer.headers);
+                    let admitted = Some(slot.throttled(wait));
+                    // A retry counts only if no other request of this key took the freed slot.
+                    if std::mem::replace(&mut throttled_at, admitted) != admitted {
+                        continue;
+                    }
+                    let message = format!(
+                        "Plane's rate limit is still reached after a wait. Try again in {} s.",
+                        wait.as_secs().max(1)
+                    );
+                    return Err(Failure {
+                        status: Some(429),
+                        ..Fault::RateLimited.saying(message)
+                    });
+                }
+                Ok(answer) if answer.status < 500 => {
+                    slot.admitted(conventions::remaining(&answer.headers))
+                }
+                _ => drop(slot),
+            }
+            let passing = match &outcome {
+                Ok(answer) => matches!(answer.status, 502..=504),
+                // A timeout uses up a pause more, so it is retried only once.
+                Err(Unread::Broken(error)) => !error.is_timeout() || pauses.next().is_some(),
+                Err(Unread::TooLarge) => false,
+            };
+            match pauses.next().filter(|_| passing) {
+                Some(pause) => sleep(*pause).await,
+                None => return outcome.map_err(|unread| self.unanswered(&unread, reading)),
+            }
+        }
+    }
+
+    fn unanswered(&self, unread: &Unread, reading: bool) -> Failure {
+        let base_url = self.connection.base_url();
+        let kind = if reading {
+            Fault::Unavailable
+        } else {
+            Fault::UnknownOutcome
+        };
+        match unread {
+            Unread::Broken(error) if error.is_connect() => {
+                Fault::Unavailable.saying(format!("Cannot reach {base_url}: {}. Check PLANE_BASE_URL and the network.", cause(error)))
+            }
+            Unread::Broken(error) => kind.saying(format!("No whole answer came from Plane: {}.", cause(error))),
+            Unread::TooLarge => kind.saying(format!("Plane's answer is over the limit of {MAX_REPLY_MIB} MiB. Ask for fewer fields or rows.")),
+        }
+    }
+
+    /// Waits until the rate limit has room for one request.
+    async fn turn<'a>(
+        &self,
+        account: &'a Account,
+        patience: Patience,
+    ) -> Result<Slot<'a>, Failure> {
+        let limit = self.limit(patience);
+        let waiting = async {
+            loop {
+                let until = match account.budget.reserve().await {
+                    Ok(slot) => return Ok(slot),
+                    Err(until) => until,
+                };
+                let wait = until.saturating_duration_since(Instant::now());
+                if limit.is_some_and(|limit| until > limit) {
+                    return Err(not_attempted(format!(
+                        "Plane's rate limit is reached for another {} s.",
+                        wait.as_secs() + 1
+                    )));
+                }
+                self.signal(|| Signal::Waiting(wait));
+                sleep_until(until).await;
+            }
+        };
+        let slot = self.within(patience, waiting).await??;
+        if patience != Patience::Repair {
+            self.count_request()?;
+        }
+        Ok(slot)
+    }
+
+    fn limit(&self, patience: Patience) -> Option<Instant> {
+        match patience {
+            Patience::Until(limit) => Some(limit),
+            Patience::Normal => Some(self.deadline),
+            Patience::Repair => None,
+        }
+    }
+
+    /// Waits for something, unless the call is cancelled or the patience runs out first.
+    pub async fn within<T>(
+        &self,
+        patience: Patience,
+        waiting: impl Future<Output = T>,
+    ) -> Result<T, Failure> {
+        let Some(limit) = self.limit(patience) else {
+            return Ok(waiting.await);
+        };
+        let result = tokio::time::timeout_at(limit, self.cancel.run_until_cancelled(waiting)).await;
+        self.alive()?;
+        result
+            .ok()
+            .flatten()
+            .filter(|_| Instant::now() < limit)
+            .ok_or_else(|| not_attempted("The call ran out of time."))
+    }
+
+    fn prepare(&self, request: &Request, account: &Account) -> Result<reqwest::Request, Failure> {
+        let mut key = HeaderValue::try_from(account.key.expose_secret().trim()).map_err(|_| {
+            Fault::Unauthorized
+                .saying("The API key has characters that no key has. Set PLANE_API_KEY again.")
+        })?;
+        key.set_sensitive(true);
+        let verb = match request.verb {
+            Verb::Get => reqwest::Method::GET,
+            Verb::Post => reqwest::Method::POST,
+            Verb::Patch => reqwest::Method::PATCH,
+            Verb::Delete => reqwest::Method::DELETE,
+        };
+        let mut prepared = reqwest::Request::new(verb, self.connection.url(request));
+        let json = HeaderValue::from_static("application/json");
+        let headers = prepared.headers_mut();
+        headers.extend(self.connection.headers.clone());
+        headers.insert(KEY_HEADER, key);
+        headers.insert(ACCEPT, json.clone());
+        headers.insert(CONTENT_TYPE, json);
+        *prepared.body_mut() = request.body.as_ref().map(|body| body.to_string().into());
+        *prepared.timeout_mut() = Some(REQUEST_TIMEOUT);
+        Ok(prepared)
+    }
+
+    /// Sends one request, reads at most `limit` bytes of its answer, and reports the exchange.
+    pub(super) async fn transmit(
+        &self,
+        http: &reqwest::Client,
+        request: reqwest::Request,
+        body: Option<&serde_json::Value>,
+        limit: usize,
+    ) -> Result<Answer, Unread> {
+        let (verb, url, began) = (
+            request.method().to_string(),
+            request.url().clone(),
+            Instant::now(),
+        );
+        // Only a request to the API carries the key, and only its query is free of signatures.
+        let end = if request.headers().contains_key(KEY_HEADER) {
+            Position::AfterQuery
+        } else {
+            Position::AfterPath
+        };
+        let path = url
+            .as_str()
+            .strip_prefix(self.connection.base_url())
+            .filter(|_| matches!(end, Position::AfterQuery));
+        let path = path.unwrap_or(&url[Position::BeforePath..end]);
+        let outcome = read_capped(http, request, limit).await;
+        let answer = outcome.as_ref().ok();
+        let status = answer.map(|answer| answer.status);
+        tracing::debug!(verb, path, status, "request");
+        self.signal(|| {
+            let plain = |name: reqwest::header::HeaderName| {
+                Some((
+                    name.to_string(),
+                    answer?.headers.get(name)?.to_str().ok()?.to_owned(),
+                ))
+            };
+            let location = answer.and_then(|answer| answer.location.as_ref());
+            let location =
+                location.map(|url| (LOCATION.to_string(), url[..Position::AfterPath].to_owned()));
+            Signal::Exchange(Exchange {
+                verb,
+                path: path.to_owned(),
+                body: body.cloned(),
+                status,
+                headers: [plain(CONTENT_TYPE), plain(RETRY_AFTER), location]
+                    .into_iter()
+                    .flatten()
+                    .collect(),
+                reply: answer
+                    .map(|answer| match std::str::from_utf8(&answer.body) {
+                        Ok(text) if answer.status >= 300 => self.redact(text).into_bytes(),
+                        _ => answer.body.clone(),
+                    })
+                    .unwrap_or_default(),
+                elapsed: began.elapsed(),
+            })
+        });
+        outcome
+    }
+
+    fn signal(&self, signal: impl FnOnce() -> Signal) {
+        if let Some(listener) = &self.listener {
+            listener(signal());
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The writes of one call, so that a failure can say what was changed before it.
+
+use crate::failure::{Failure, Fault};
+
+#[derive(Default)]
+pub(super) struct Journal {
+    /// What notes have put into words.
+    done: Vec<String>,
+    /// The writes since the last note.
+    sent: Vec<String>,
+    /// Whether a write may have been stored without an answer.
+    pub uncertain: bool,
+    /// How many writes a dry run has held back.
+    pub held: usize,
+    /// Lines for the end of the reply.
+    pub remarks: Vec<String>,
+}
+
+/// A point in the journal.
+#[derive(Clone, Copy)]
+pub(super) struct Mark(usize, usize);
+
+impl Journal {
+    pub fn record(&mut self, write: String) {
+        self.sent.push(write);
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.done.len(), self.sent.len())
+    }
+
+    pub fn needs_note(&self) -> bool {
+        !self.sent.is_empty()
+    }
+
+    /// Puts the writes since the last note into words. An empty note says that they changed nothing.
+    pub fn note(&mut self, note: &str) {
+        self.sent.clear();
+        self.done
+            .extend(Some(note.trim().to_owned()).filter(|note| !note.is_empty()));
+    }
+
+    pub fn since(&self, Mark(done, sent): Mark) -> impl Iterator<Item = &String> {
+        self.done
+            .iter()
+            .skip(done)
+            .chain(self.sent.iter().skip(sent))
+    }
+
+    /// The text of the reply, and whether it is an error. `writer` is whether the tool can write.
+    pub fn conclude(
+        &self,
+        outcome: Result<(String, bool), Failure>,
+        writer: bool,
+    ) -> (String, bool) {
+        let (text, is_error) = match outcome {
+            _ if self.held > 0 => (self.dry_run(outcome.err()), false),
+            Ok(reply) => reply,
+            Err(failure) => {
+                let gap = if failure.kind == Fault::Kit {
+                    "\n"
+                } else {
+                    " "
+                };
+                (
+                    format!("{}{gap}{}", failure.message, self.changes(writer))
+                        .trim_end()
+                        .to_owned(),
+                    true,
+                )
+            }
+        };
+        (
+            self.remarks
+                .iter()
+                .fold(text, |text, remark| format!("{text}\n{remark}")),
+            is_error,
+        )
+    }
+
+    fn changes(&self, writer: bool) -> String {
+        let lists = [("done", &self.done), ("sent", &self.sent)]
+            .into_iter()
+            .filter(|(_, writes)| !writes.is_empty());
+        let lists: Vec<_> = lists
+            .map(|(verb, writes)| format!("Already {verb}: {}.", writes.join("; ")))
+            .collect();
+        if lists.is_empty() && writer && !self.uncertain {
+            "Nothing was changed.".into()
+        } else {
+            lists.join(" ")
+        }
+    }
+
+    fn dry_run(&self, failure: Option<Failure>) -> String {
+        let held = format!(
+            "Dry run: {} {} not sent.",
+            self.held,
+            if self.held == 1 {
+                "write was"
+            } else {
+                "writes were"
+            }
+        );
+        match failure {
+            Some(failure) => format!(
+                "{held} The steps after that need Plane's answer, and stopped at:\n{failure}"
+            ),
+            None => held,
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! The names of a lookup's rows: finding a row by one, and choosing the one to print.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::client::Paging;
+use crate::failure::{Failure, Fault};
+use crate::kit::{Code, Lookup};
+use crate::template::Scope;
+use crate::text::{closest, fold, listed, one_line, quoted};
+use crate::value::{Rows, Value, field, list, record};
+
+/// The most names that an error lists.
+const LISTED: usize = 30;
+
+/// For each name, the rows that have it by the first expression that gives it.
+#[derive(Default)]
+struct Table(HashMap<String, (usize, Vec<usize>)>);
+
+impl Table {
+    /// Names must be added in order of `rank`.
+    fn add(&mut self, name: String, rank: usize, row: usize) {
+        let (first, rows) = self.0.entry(name).or_insert((rank, Vec::new()));
+        if *first == rank {
+            rows.push(row);
+        }
+    }
+
+    fn get(&self, name: &str) -> Option<&Vec<usize>> {
+        self.0.get(name).map(|(_, rows)| rows)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    serial: u64,
+    noun: String,
+    exact: Table,
+    folded: Table,
+    /// For each row, how an error shows it. Sending that back finds the row.
+    shown: Vec<String>,
+    /// Printed names by id.
+    names: Value,
+}
+
+fn text(code: &Code, row: &Value) -> Result<String, Failure> {
+    let value = code.run(&Scope::default().with([("row", row.clone())]))?;
+    Ok(if value.is_none() {
+        String::new()
+    } else {
+        value.to_string()
+    })
+}
+
+impl Index {
+    /// The index of `rows`, which is kept with them.
+    pub fn of(lookup: &Lookup, rows: &Value) -> Result<Arc<Self>, Failure> {
+        let kept = Rows::of(rows).map(Rows::derived);
+        let known = kept.and_then(|kept| kept.get()?.clone().downcast::<Self>().ok());
+        if let Some(index) = known.filter(|index| index.serial == lookup.serial) {
+            return Ok(index);
+        }
+        let index = Arc::new(Self::build(lookup, list(rows))?);
+        kept.map(|kept| kept.set(index.clone()));
+        Ok(index)
+    }
+
+    fn build(lookup: &Lookup, rows: &[Value]) -> Result<Self, Failure> {
+        let column = |code| {
+            rows.iter()
+                .map(|row| text(code, row))
+                .collect::<Result<Vec<_>, _>>()
+        };
+        let ids: Vec<String> = rows
+            .iter()
+            .map(|row| {
+                field(row, Paging::ID)
+                    .map(Value::to_string)
+                    .unwrap_or_default()
+            })
+            .collect();
+        let matches = lookup
+            .matches
+            .iter()
+            .map(column)
+            .collect::<Result<Vec<_>, _>>()?;
+        let show = lookup.show.as_ref().map(column).transpose()?;
+        let print = lookup
+            .print
+            .iter()
+            .map(column)
+            .collect::<Result<Vec<_>, _>>()?;
+
+        let mut index = Self {
+            serial: lookup.serial,
+            noun: lookup.noun.clone(),
+            ..Self::default()
+        };
+        for (rank, names) in matches.iter().chain(&show).chain([&ids]).enumerate() {
+            for (row, name) in names
+                .iter()
+                .enumerate()
+                .filter(|(_, name)| !name.trim().is_empty())
+            {
+                index.exact.add(name.clone(), rank, row);
+                index.folded.add(fold(name), rank, row);
+            }
+        }
+        // The first of a row's names that leads back to it alone, or else its id.
+        let handle = |columns: &mut dyn Iterator<Item = &Vec<String>>, row: usize, id: &String| {
+            let names =
+                columns.filter_map(|names| Some(one_line(names.get(row)?).trim().to_owned()));
+            let mut names = names.filter(|name| {
+                name != id
+                    && !lookup
+                        .aliases
+                        .iter()
+                        .any(|(word, _)| fold(word) == fold(name))
+            });
+            names
+                .find(|name| index.find(name) == [row])
+                .unwrap_or_else(|| id.clone())
+        };
+        let rows = || ids.iter().enumerate();
+        let shown = rows()
+            .map(|(row, id)| handle(&mut show.iter().chain(&print).chain(&matches), row, id))
+            .collect();
+        let names = rows().map(|(row, id)| {
+            (
+                id.as_str(),
+                handle(&mut print.iter().chain(&show).chain(&matches), row, id).into(),
+            )
+        });
+        let names = record(names);
+        Ok(Self {
+            shown,
+            names,
+            ..index
+        })
+    }
+
+    pub fn names(&self) -> Value {
+        self.names.clone()
+    }
+
+    pub fn has_id(&self, id: &Value) -> bool {
+        field(&self.names, &id.to_string()).is_some()
+    }
+
+    pub fn exactly(&self, name: &str) -> Vec<usize> {
+        self.exact
+            .get(name)
+            .or_else(|| self.exact.get(name.trim()))
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    /// The rows with this name. An exact match wins, and the quotes of a printed list do not count.
+    pub fn find(&self, name: &str) -> Vec<usize> {
+        let unquoted = name
+            .trim()
+            .strip_prefix('"')
+            .and_then(|name| name.strip_suffix('"'));
+        let mut tries = [Some(name), unquoted]
+            .into_iter()
+            .flatten()
+            .flat_map(|name| {
+                [
+                    self.exactly(name),
+                    self.folded.get(&fold(name)).cloned().unwrap_or_default(),
+                ]
+            });
+        tries.find(|rows| !rows.is_empty()).unwrap_or_default()
+    }
+
+    fn show(&self, rows: &[usize]) -> String {
+        listed(
+            rows.iter()
+                .take(LISTED)
+                .filter_map(|row| self.shown.get(*row)),
+        )
+    }
+
+    /// The one row of `found`, or the error for `name`.
+    pub fn only(&self, name: &str, found: &[usize]) -> Result<usize, Failure> {
+        let (noun, wanted) = (&self.noun, quoted(name));
+        Err(match found {
+            [row] => return Ok(*row),
+            [] if self.shown.is_empty() => {
+                Fault::NoMatch.saying(format!("There is no {noun} {wanted}, nor any other."))
+            }
+            [] => {
+                let valid = closest(name, &self.shown);
+                let more = valid.len().checked_sub(LISTED).filter(|more| *more > 0);
+                let more = more
+                    .map(|more| format!(" and {more} more"))
+                    .unwrap_or_default();
+                Fault::NoMatch.saying(format!(
+                    "There is no {noun} {wanted}. Valid, closest first: {}{more}.",
+                    listed(valid.iter().take(LISTED))
+                ))
+            }
+            several => Fault::Ambiguous.saying(format!(
+                "More than one {noun} matches {wanted}. Send one of: {}.",
+                self.show(several)
+            )),
+        })
+    }
+
+    /// The error for a word that is an alias and also a row's own name.
+    pub fn clash(&self, name: &str, found: &[usize]) -> Failure {
+        let (noun, wanted) = (&self.noun, quoted(name));
+        let other_case = if name.chars().any(char::is_lowercase) {
+            name.to_uppercase()
+        } else {
+            name.to_lowercase()
+        };
+        Fault::Ambiguous.saying(format!(
+            "{wanted} is both a keyword and the name of a {noun}. Send {} for the keyword, or one of: {}.",
+            quoted(&other_case),
+            self.show(found)
+        ))
+    }
+}

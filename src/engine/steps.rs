@@ -1,0 +1,139 @@
+//! One step: its modifiers `when`, `catch` and `note` here, and each kind in a file of its own.
+
+mod call;
+mod each;
+mod lookup;
+mod routine;
+
+use futures_util::FutureExt;
+use futures_util::future::{BoxFuture, ready};
+use minijinja::value::Serde;
+use tokio::time::Instant;
+
+use super::lock;
+use super::run::{Frame, Outcome, Run};
+use crate::failure::{Failure, Fault};
+use crate::kit::{Action, Catch, Caught, Step};
+use crate::template::Scope;
+use crate::value::{Rows, Value, absent, record};
+
+fn catches(catch: &Catch, failure: &Failure) -> bool {
+    let named = |caught: &Caught| {
+        *caught == Caught::Kind(failure.kind) || Some(*caught) == failure.status.map(Caught::Status)
+    };
+    match catch {
+        _ if failure.kind == Fault::Kit => false,
+        Catch::All(all) => *all,
+        Catch::Only(listed) => listed.iter().any(named),
+    }
+}
+
+fn passes(step: &Step, scope: &Scope) -> Result<bool, Failure> {
+    step.when
+        .as_ref()
+        .map_or(Ok(true), |when| Ok(when.run(scope)?.is_true()))
+}
+
+impl Run<'_> {
+    pub(super) fn run_step<'a>(
+        &'a self,
+        step: &'a Step,
+        scope: Scope,
+        frame: &'a Frame,
+    ) -> BoxFuture<'a, Outcome> {
+        async move {
+            let began = Instant::now();
+            if !step.when_is_per_item() && !passes(step, &scope)? {
+                self.trace(&step.name, frame, "skipped", began);
+                return Ok(absent());
+            }
+            let outcome = match &step.each {
+                Some(items) => self.run_each(step, items, &scope, frame).await,
+                None => self.attempt(step, &scope, frame, absent()).await,
+            };
+            self.trace(
+                &step.name,
+                frame,
+                if outcome.is_ok() { "done" } else { "failed" },
+                began,
+            );
+            outcome
+        }
+        .boxed()
+    }
+
+    /// Runs the action once, for `item` if the step has `each`.
+    async fn attempt(&self, step: &Step, scope: &Scope, frame: &Frame, item: Value) -> Outcome {
+        self.count_step()?;
+        let mark = lock(&self.journal).mark();
+        let outcome = self.act(step, scope, frame).await;
+        let (value, failure) = match (outcome, &step.catch) {
+            (Ok(value), _) => (value, None),
+            (Err(failure), Some(catch)) if catches(catch, &failure) => (absent(), Some(failure)),
+            (Err(failure), _) => return Err(failure),
+        };
+        if let Some(note) = step
+            .note
+            .as_ref()
+            .filter(|_| failure.is_none() && lock(&self.journal).needs_note())
+        {
+            let note = note.run(&scope.with([("result", value.clone())]))?;
+            lock(&self.journal).note(&note.to_string());
+        }
+        if step.catch.is_none() {
+            return Ok(value);
+        }
+        let mut journal = lock(&self.journal);
+        if let Some(failure) = failure
+            .as_ref()
+            .filter(|_| journal.held > 0 && step.each.is_some())
+        {
+            journal
+                .remarks
+                .push(format!("One item would fail: {failure}"));
+        }
+        let part = |part: fn(&Failure) -> Option<Value>| {
+            failure.as_ref().and_then(part).unwrap_or_else(absent)
+        };
+        Ok(record([
+            ("item", item),
+            ("value", value),
+            (
+                "error",
+                part(|failure| Some(failure.message.as_str().into())),
+            ),
+            ("kind", part(|failure| Some(Serde(failure.kind).into()))),
+            ("status", part(|failure| failure.status.map(Value::from))),
+            ("partial", part(|failure| failure.partial.clone())),
+            (
+                "done",
+                Rows::new(journal.since(mark).map(Value::from).collect()).into(),
+            ),
+        ]))
+    }
+
+    fn act<'a>(
+        &'a self,
+        step: &'a Step,
+        scope: &'a Scope,
+        frame: &'a Frame,
+    ) -> BoxFuture<'a, Outcome> {
+        match &step.action {
+            Action::Let(value) => ready(value.run(scope)).boxed(),
+            // After a held write, a check would judge an answer that Plane never gave.
+            Action::Fail(_) if lock(&self.journal).held > 0 => ready(Ok(absent())).boxed(),
+            Action::Fail(message) => ready(
+                message
+                    .run(scope)
+                    .and_then(|text| Err(Fault::Failed.saying(text.to_string().trim()))),
+            )
+            .boxed(),
+            Action::Call(call) => self.run_call(step, call, scope, frame).boxed(),
+            Action::Use(routine) => self.run_routine(step, routine, scope, frame).boxed(),
+            Action::Resolve(lookup, name) => {
+                self.run_resolve(step, lookup, name, scope, frame).boxed()
+            }
+            Action::Rows(lookup, ids) => self.run_rows(step, lookup, ids, scope, frame).boxed(),
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! Writes: sent once, looked for if no answer comes, and compared with what Plane stored.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+use minijinja::value::{Enumerator, Object};
+use serde_json::{Map, Value as Json};
+use tokio::time::{Instant, sleep};
+
+use super::caller::{Event, Writes};
+use super::lock;
+use super::read::Query;
+use super::run::{Outcome, Run};
+use super::stored::{came_from, differing, members};
+use crate::catalog::{Api, Reading, Request, Verb};
+use crate::client::{Page, Paging, Patience, bulk_failures, set_query};
+use crate::failure::{Failure, Fault};
+use crate::text::quoted;
+use crate::value::{Rows, Value, absent, field, from_json, is_absent, list, to_json};
+
+/// How long a write that got no answer is given to land, before each look for it.
+const LOOK_PAUSES: [Duration; 2] = [Duration::ZERO, Duration::from_millis(500)];
+
+/// How far the clock of Plane's gateway may be ahead of the one that stamps rows.
+const CLOCK_MARGIN: Duration = Duration::from_secs(1);
+
+/// Stands in for the answer to a held write: what was sent, with an id of zeros.
+#[derive(Debug)]
+struct Unsent(Value);
+
+impl Object for Unsent {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let id = (key.as_str() == Some(Paging::ID))
+            .then(|| "00000000-0000-0000-0000-000000000000".into());
+        Some(
+            field(&self.0, key.as_str()?)
+                .cloned()
+                .or(id)
+                .unwrap_or_else(absent),
+        )
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::Values(
+            self.0
+                .try_iter()
+                .into_iter()
+                .flatten()
+                .chain([Paging::ID.into()])
+                .collect(),
+        )
+    }
+}
+
+fn object(value: &Value) -> Map<String, Json> {
+    to_json(value)
+        .and_then(|mut json| json.as_object_mut().map(std::mem::take))
+        .unwrap_or_default()
+}
+
+fn get(request: &Request) -> Request {
+    Request {
+        verb: Verb::Get,
+        path: request.path.clone(),
+        query: Vec::new(),
+        body: None,
+    }
+}
+
+impl Run<'_> {
+    /// `before` is the row that an update changes, or absent.
+    pub(super) async fn write(&self, query: &Query<'_>, before: Value) -> Outcome {
+        let request = &query.bound.request;
+        if self.caller.writes == Writes::Hold {
+            lock(&self.journal).held += 1;
+            self.tell(|| Event::Held {
+                verb: request.verb.to_string(),
+                path: request.path.clone(),
+                body: request.body.clone(),
+            });
+            return Ok(Value::from_object(Unsent(
+                request.body.as_ref().map_or_else(absent, from_json),
+            )));
+        }
+        // v2 refuses what it will not store. v1 drops it and answers 200.
+        let sent = request
+            .body
+            .as_ref()
+            .and_then(Json::as_object)
+            .filter(|_| query.method.api == Api::V1);
+        let replaces_list = request.verb == Verb::Patch
+            && sent.is_some_and(|sent| sent.values().any(|value| !members(Some(value)).is_empty()));
+        let told = !is_absent(&before);
+        let before = match query
+            .method
+            .sibling(Verb::Get)
+            .filter(|_| replaces_list && !told)
+        {
+            Some(_) => {
+                self.session
+                    .send(&get(request), self.patience(query.frame))
+                    .await?
+                    .value
+            }
+            None => before,
+        };
+        let before = object(&before);
+        let reply = self
+            .send_write(query, request, &before, self.patience(query.frame))
+            .await?;
+        let reply = match sent {
+            Some(sent) => self.verify(query, sent, reply, &before, told).await?,
+            None => reply,
+        };
+        let reply = query.visible(reply);
+        match &query.bound.reading {
+            Reading::Bulk => bulk_failures(&reply).map_or(Ok(reply), Err),
+            Reading::Field(name) => Ok(field(&reply, name)
+                .cloned()
+                .unwrap_or_else(|| Rows::default().into())),
+            _ => Ok(reply),
+        }
+    }
+
+    async fn send_write(
+        &self,
+        query: &Query<'_>,
+        request: &Request,
+        before: &Map<String, Json>,
+        patience: Patience,
+    ) -> Outcome {
+        let sent_at = Instant::now();
+        let outcome = match self.session.send(request, patience).await {
+            Ok(response) => {
+                let id = field(&response.value, Paging::ID).filter(|_| request.verb == Verb::Post);
+                self.tenant
+                    .as_ref()
+                    .zip(id)
+                    .map(|(tenant, id)| tenant.claim(id));
+                Ok(response.value)
+            }
+            Err(failure) if failure.kind == Fault::UnknownOutcome => {
+                self.find_out(query, request, before, sent_at, failure)
+                    .await
+            }
+            Err(failure) => return Err(failure),
+        };
+        self.tenant
+            .iter()
+            .for_each(|tenant| tenant.wrote(query.method));
+        lock(&self.reads).clear();
+        let mut journal = lock(&self.journal);
+        match outcome {
+            Ok(_) => journal.record(format!("{} {}", request.verb, request.path)),
+            Err(_) => journal.uncertain = true,
+        }
+        outcome
+    }
+
+    /// The result of a write that got no answer, if Plane turns out to have it. It is never sent again.
+    async fn find_out(
+        &self,
+        query: &Query<'_>,
+        request: &Request,
+        before: &Map<String, Json>,
+        sent_at: Instant,
+        failure: Failure,
+    ) -> Outcome {
+        let mut looked = false;
+        for pause in LOOK_PAUSES
+            .iter()
+            .filter(|_| query.method.sibling(Verb::Get).is_some())
+        {
+            sleep(*pause).await;
+            match self.look(request, before, sent_at).await {
+                Some(Some(value)) => return Ok(value),
+                Some(None) => looked = true,
+                None => break,
+            }
+        }
+        let advice = match looked {
+            true => {
+                "The write is not in Plane now, and was not sent again. It could still arrive, so check before you repeat it."
+            }
+            false => {
+                "The write may or may not have been stored, and was not sent again. Check before you repeat it."
+            }
+        };
+        Err(Failure {
+            message: format!("{failure} {advice}"),
+            ..failure
+        })
+    }
+
+    /// What the write made, `Some(None)` if it is not there, and `None` if that cannot be told.
+    async fn look(
+        &self,
+        request: &Request,
+        before: &Map<String, Json>,
+        sent_at: Instant,
+    ) -> Option<Option<Value>> {
+        let sent = request.body.as_ref().and_then(Json::as_object);
+        let mut read = get(request);
+        if request.verb == Verb::Post {
+            set_query(&mut read, Paging::SIZE, Paging::SAFE_SIZE);
+        }
+        let response = match (
+            self.session.send(&read, Patience::Repair).await,
+            request.verb,
+        ) {
+            (Err(failure), Verb::Delete) => {
+                return (failure.kind == Fault::NotFound).then(|| Some(().into()));
+            }
+            (Ok(_), Verb::Delete) => return Some(None),
+            (response, _) => response.ok()?,
+        };
+        let sent = sent?;
+        if request.verb == Verb::Patch {
+            let row = object(&response.value);
+            let comparable = sent.keys().filter(|name| row.contains_key(*name)).count();
+            // Any trace of the write shows that it landed, and `verify` then reports what is missing of it.
+            let differing = differing(sent, &row);
+            let traced =
+                |name: &String| row.get(name) != before.get(name) && before.contains_key(name);
+            let landed = differing.is_empty() || sent.keys().any(traced);
+            return (comparable == sent.len()).then(|| landed.then_some(response.value));
+        }
+        let earliest = response
+            .date?
+            .checked_sub(sent_at.elapsed() + CLOCK_MARGIN)
+            .ok()?;
+        let page = Page::read(&read, &response.value).ok()?;
+        let created = |row: &Value| {
+            field(row, Paging::CREATED)?
+                .as_str()?
+                .parse::<Timestamp>()
+                .ok()
+        };
+        let rows = list(&page.rows);
+        let recent = rows
+            .iter()
+            .filter(|row| created(row) >= Some(earliest) && came_from(&object(row), sent));
+        let unclaimed = |row: &&Value| {
+            self.tenant
+                .as_ref()
+                .zip(field(row, Paging::ID))
+                .is_some_and(|(tenant, id)| tenant.claim(id))
+        };
+        let found = recent.rev().find(unclaimed).cloned();
+        // Not finding it says something only of a list that shows its newest rows, with what was sent.
+        let telling = page.following.is_empty() || rows.iter().rev().map(created).is_sorted();
+        (found.is_some() || (telling && sent.values().any(Json::is_string))).then_some(found)
+    }
+
+    /// Fails if Plane stored something else. A list that lost a newly named entry is put back.
+    async fn verify(
+        &self,
+        query: &Query<'_>,
+        sent: &Map<String, Json>,
+        mut reply: Value,
+        before: &Map<String, Json>,
+        told: bool,
+    ) -> Outcome {
+        let stored = object(&reply);
+        let (mut problems, mut restore) = (Vec::new(), Map::new());
+        for name in differing(sent, &stored) {
+            let [wanted, kept, old] = [sent, &stored, before].map(|row| members(row.get(name)));
+            let dropped: Vec<&str> = wanted.difference(&kept).map(String::as_str).collect();
+            let lost = format!("dropped {} from {name}", dropped.join(", "));
+            if dropped.is_empty() {
+                let shown = |row: &Map<String, Json>| {
+                    row.get(name)
+                        .map(|value| value.as_str().map_or_else(|| value.to_string(), quoted))
+                };
+                problems.push(format!(
+                    "has {name} {}, not {}",
+                    shown(&stored).unwrap_or_default(),
+                    shown(sent).unwrap_or_default()
+                ));
+            } else if kept.is_subset(&wanted) && dropped.iter().all(|id| old.contains(*id)) {
+                // They were there before and are no longer valid, as a deactivated assignee is not.
+                lock(&self.journal)
+                    .remarks
+                    .extend((!told).then(|| format!("Plane {lost}, as no longer valid.")));
+            } else {
+                problems.push(lost);
+                restore.extend(
+                    before
+                        .get(name)
+                        .filter(|_| kept != old)
+                        .map(|_| (name.to_owned(), Vec::from_iter(old.clone()).into())),
+                );
+            }
+        }
+        if problems.is_empty() {
+            return Ok(reply);
+        }
+        let mut message = format!("Plane accepted the write, but {}.", problems.join(", and "));
+        if !restore.is_empty() {
+            let request = Request {
+                body: Some(restore.into()),
+                ..query.bound.request.clone()
+            };
+            match self
+                .send_write(query, &request, &stored, Patience::Repair)
+                .await
+            {
+                Ok(restored) => {
+                    (reply, message) = (restored, message + " The old list was put back.")
+                }
+                Err(failure) => message += &format!(" Putting the old list back failed: {failure}"),
+            }
+        }
+        Err(Fault::Unstored
+            .saying(message)
+            .leaving(query.visible(reply)))
+    }
+}

@@ -1,0 +1,25 @@
+//! Kits: reading one, merging it over the built-in one, checking it, and the inputs of its tools.
+//!
+//! A file is parsed into plain `form`s, which `build` turns into the `model` that the engine runs.
+//! Nothing here touches the network.
+
+mod arguments;
+mod build;
+mod check;
+mod code;
+mod effect;
+mod form;
+mod inputs;
+mod load;
+mod model;
+mod report;
+mod shape;
+mod source;
+mod steps;
+mod yaml;
+
+pub use code::{Code, Node};
+pub use form::{Catch, Caught, schema};
+pub use model::{Action, Alias, Call, Kit, Lookup, Parameters, Routine, Save, Step, Target, Tool};
+pub use report::KitError;
+pub use yaml::parse_yaml;

@@ -1,0 +1,367 @@
+//! Arguments as models really send them: repaired where the meaning is certain, then validated.
+
+use jsonschema::error::ValidationErrorKind as Broken;
+use jsonschema::{ValidationError, Validator};
+use once_cell::sync::OnceCell;
+use serde_json::{Map, Value as Json};
+
+use super::report::Mistake;
+use super::source::Place;
+use crate::failure::{Failure, Fault};
+use crate::text::{closest, fold, nearest, quoted};
+use crate::value::{Rows, Value, absent, from_json, record};
+
+/// The most problems that one error names.
+const REPORTED: usize = 4;
+
+/// The inputs of a tool.
+#[derive(Debug)]
+pub(super) struct Signature {
+    schema: Json,
+    /// Where each property is declared.
+    places: Vec<Place>,
+    validator: OnceCell<Validator>,
+}
+
+fn properties(schema: &Json) -> impl Iterator<Item = (&String, &Json)> {
+    schema
+        .get("properties")
+        .and_then(Json::as_object)
+        .into_iter()
+        .flatten()
+}
+
+fn is_nullable(schema: &Json) -> bool {
+    schema.get("nullable") == Some(&Json::Bool(true))
+}
+
+/// Whether `""` means something for this input.
+fn may_be_empty(schema: &Json) -> bool {
+    schema.get("minLength") == Some(&0.into())
+}
+
+/// Whether a value says "not given".
+fn is_blank(value: &Json, schema: &Json) -> bool {
+    match value {
+        Json::Null => !is_nullable(schema),
+        Json::String(text) => text.trim().is_empty() && !may_be_empty(schema),
+        _ => false,
+    }
+}
+
+/// The schema with `change` applied to it and to each schema inside it.
+fn rewritten(schema: &Json, change: fn(&mut Map<String, Json>)) -> Json {
+    let mut schema = schema.as_object().cloned().unwrap_or_default();
+    change(&mut schema);
+    for (keyword, inner) in &mut schema {
+        match (keyword.as_str(), inner) {
+            ("properties", Json::Object(fields)) => fields
+                .values_mut()
+                .for_each(|field| *field = rewritten(field, change)),
+            ("items", items) => *items = rewritten(items, change),
+            _ => {}
+        }
+    }
+    schema.into()
+}
+
+fn compile(schema: &Json) -> Result<Validator, String> {
+    let schema = rewritten(schema, |schema| {
+        if schema.shift_remove("nullable") == Some(true.into()) {
+            schema
+                .entry("type")
+                .and_modify(|name| *name = vec![name.take(), "null".into()].into());
+            if let Some(Json::Array(values)) = schema.get_mut("enum") {
+                values.push(Json::Null);
+            }
+        }
+    });
+    jsonschema::options()
+        .should_validate_formats(true)
+        .build(&schema)
+        .map_err(|error| error.to_string())
+}
+
+impl Signature {
+    pub fn new(schema: Map<String, Json>, places: Vec<Place>) -> Self {
+        Self {
+            schema: schema.into(),
+            places,
+            validator: OnceCell::new(),
+        }
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        properties(&self.schema)
+            .map(|(name, _)| name.as_str())
+            .collect()
+    }
+
+    pub fn advertised(&self) -> Map<String, Json> {
+        let mut schema = rewritten(&self.schema, |schema| {
+            schema.retain(|keyword, value| {
+                keyword != "nullable" && !(keyword == "minLength" && *value == 0)
+            });
+        });
+        schema
+            .as_object_mut()
+            .map(std::mem::take)
+            .unwrap_or_default()
+    }
+
+    /// Inputs that are not valid JSON Schema, or whose default does not fit them.
+    pub fn mistakes(&self) -> impl Iterator<Item = Mistake> {
+        properties(&self.schema)
+            .zip(&self.places)
+            .filter_map(|((_, schema), place)| match compile(schema) {
+                Err(why) => Some(
+                    place
+                        .key()
+                        .mistake(format!("this is not a valid JSON Schema: {why}")),
+                ),
+                Ok(validator) => {
+                    let error = validator.validate(schema.get("default")?).err()?;
+                    Some(
+                        place
+                            .at("default")
+                            .value()
+                            .mistake(format!("the default does not fit: {error}")),
+                    )
+                }
+            })
+    }
+
+    pub fn accept(&self, arguments: Map<String, Json>) -> Result<Value, Failure> {
+        let mut problems = Vec::new();
+        let blanks = arguments.iter().any(|(name, value)| {
+            properties(&self.schema).any(|(own, schema)| own == name && is_blank(value, schema))
+        });
+        let repaired = repair(arguments.into(), &self.schema, "", &mut problems);
+        if blanks && properties(&self.schema).any(|(_, schema)| is_nullable(schema)) {
+            let clears =
+                |value: &Json| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
+            let cleared = repaired
+                .as_object()
+                .into_iter()
+                .flatten()
+                .filter(|(_, value)| clears(value));
+            let cleared: Vec<&str> = cleared.map(|(name, _)| name.as_str()).collect();
+            if !cleared.is_empty() {
+                problems.push(format!(
+                    "This would clear {}, but other options are blank too, so that may not be meant. Leave out every option that you do not use.",
+                    cleared.join(" and ")
+                ));
+            }
+        }
+        if problems.is_empty() {
+            let validator = self.validator.get_or_try_init(|| compile(&self.schema));
+            let validator = validator.map_err(|why| Fault::Kit.saying(why))?;
+            problems.extend(
+                validator
+                    .iter_errors(&repaired)
+                    .take(REPORTED)
+                    .map(|error| explain(&error)),
+            );
+        }
+        if !problems.is_empty() {
+            problems.truncate(REPORTED);
+            return Err(Fault::Refused.saying(problems.join(" ")));
+        }
+        Ok(with_absent(&repaired, &self.schema))
+    }
+}
+
+fn decoded(value: &Json) -> Option<Json> {
+    serde_json::from_str(value.as_str()?).ok()
+}
+
+fn repair(value: Json, schema: &Json, path: &str, problems: &mut Vec<String>) -> Json {
+    match (
+        schema
+            .get("type")
+            .and_then(Json::as_str)
+            .unwrap_or_default(),
+        value,
+    ) {
+        (_, Json::Null) => Json::Null,
+        ("integer" | "number", value) => {
+            let value = decoded(&value).filter(Json::is_number).unwrap_or(value);
+            let whole = value
+                .as_f64()
+                .filter(|number| value.is_f64() && number.fract() == 0.0 && number.abs() < 1e15);
+            whole.map_or(value, |number| (number as i64).into())
+        }
+        ("boolean", Json::String(text)) => {
+            fold(&text).parse().map_or(Json::String(text), Json::Bool)
+        }
+        ("string", Json::Number(number)) if !number.is_f64() => number.to_string().into(),
+        ("string", Json::String(text)) => {
+            let values = schema
+                .get("enum")
+                .and_then(Json::as_array)
+                .into_iter()
+                .flatten();
+            let alike: Vec<_> = values
+                .filter(|value| {
+                    value
+                        .as_str()
+                        .is_some_and(|value| fold(value) == fold(&text))
+                })
+                .collect();
+            if let [one] = alike[..] {
+                one.clone()
+            } else {
+                text.into()
+            }
+        }
+        ("array", value) => {
+            let inner = schema.get("items").unwrap_or(&Json::Null);
+            // A label may be named [1], so text is a list of names only if it holds names.
+            let names = inner.get("type").is_some_and(|name| name == "string");
+            let fits = |list: &Json| {
+                list.as_array()
+                    .is_some_and(|items| !names || items.iter().all(Json::is_string))
+            };
+            let items = match decoded(&value).filter(fits).unwrap_or(value) {
+                Json::Array(items) => items,
+                one => vec![one],
+            };
+            let items = items.into_iter().enumerate();
+            items
+                .map(|(at, item)| repair(item, inner, &format!("{path}[{at}]"), problems))
+                .collect()
+        }
+        ("object", value) => match decoded(&value).filter(Json::is_object).unwrap_or(value) {
+            Json::Object(fields) => repair_fields(fields, schema, path, problems).into(),
+            other => other,
+        },
+        (_, value) => value,
+    }
+}
+
+fn repair_fields(
+    fields: Map<String, Json>,
+    schema: &Json,
+    path: &str,
+    problems: &mut Vec<String>,
+) -> Map<String, Json> {
+    let names = || properties(schema).map(|(name, _)| name);
+    let open = match schema.get("additionalProperties") {
+        Some(others) => others != false,
+        None => !path.is_empty() && names().next().is_none(),
+    };
+    let inside = |name: &str| {
+        if path.is_empty() {
+            name.to_owned()
+        } else {
+            format!("{path}.{name}")
+        }
+    };
+    let (mut repaired, mut meant) = (Map::new(), Vec::new());
+    for (name, value) in fields {
+        match properties(schema).find(|(own, _)| **own == name) {
+            Some((_, inner)) if is_blank(&value, inner) => {}
+            Some((_, inner)) => {
+                drop(repaired.insert(name.clone(), repair(value, inner, &inside(&name), problems)))
+            }
+            None if open => drop(repaired.insert(name, value)),
+            None => {
+                let near = nearest(&name, names());
+                let all: Vec<&str> = closest(&name, names().map(String::as_str));
+                let advice = match near {
+                    Some(near) => format!("Did you mean {near}?"),
+                    None if all.is_empty() => "There are none.".to_owned(),
+                    None => format!("The arguments are {}.", all.join(", ")),
+                };
+                meant.extend(near);
+                problems.push(format!(
+                    "There is no argument {}. {advice}",
+                    quoted(&inside(&name))
+                ));
+            }
+        }
+    }
+    for (name, inner) in properties(schema) {
+        let required = schema
+            .get("required")
+            .and_then(Json::as_array)
+            .is_some_and(|all| all.iter().any(|own| own == name));
+        match inner.get("default") {
+            _ if repaired.contains_key(name) || meant.contains(&name) => {}
+            Some(default) => drop(repaired.insert(name.clone(), default.clone())),
+            None if required => problems.push(format!(
+                "{} is required, and cannot be empty.",
+                inside(name)
+            )),
+            None => {}
+        }
+    }
+    repaired
+}
+
+fn explain(error: &ValidationError) -> String {
+    let mut name = String::new();
+    for segment in error.instance_path().as_str().split('/').skip(1) {
+        name += &match segment.parse::<usize>() {
+            Ok(at) => format!("[{at}]"),
+            Err(_) if name.is_empty() => segment.to_owned(),
+            Err(_) => format!(".{segment}"),
+        };
+    }
+    let sent = error.instance();
+    let sent = sent.as_str().map_or_else(
+        || quoted(&sent.to_string()).trim_matches('"').to_owned(),
+        quoted,
+    );
+    match error.kind() {
+        Broken::Enum { options } => {
+            let options = options
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter(|option| !option.is_null());
+            let options: Vec<_> = options
+                .map(|option| {
+                    option
+                        .as_str()
+                        .map_or_else(|| option.to_string(), str::to_owned)
+                })
+                .collect();
+            format!("{name} must be one of {}, not {sent}.", options.join(", "))
+        }
+        Broken::Format { format } if format == "date" => {
+            format!("{name} must be a date as YYYY-MM-DD, not {sent}.")
+        }
+        Broken::MaxLength { limit } => format!("{name} may have at most {limit} characters."),
+        Broken::MaxItems { limit } => {
+            format!("{name} may have at most {limit} entries. Send the rest in another call.")
+        }
+        Broken::MinItems { limit } => format!("{name} must have {limit} or more entries."),
+        Broken::Maximum { limit } => format!("{name} must be at most {limit}, not {sent}."),
+        Broken::Minimum { limit } => format!("{name} must be at least {limit}, not {sent}."),
+        _ => format!("{name}: {}.", error.masked_with(sent)),
+    }
+}
+
+fn with_absent(value: &Json, schema: &Json) -> Value {
+    match (value, schema.get("items")) {
+        (Json::Array(items), Some(inner)) => {
+            Rows::new(items.iter().map(|item| with_absent(item, inner)).collect()).into()
+        }
+        (Json::Object(fields), _) => {
+            let others = fields
+                .iter()
+                .map(|(name, field)| (name.as_str(), from_json(field)));
+            let declared = properties(schema).map(|(name, inner)| {
+                (
+                    name.as_str(),
+                    fields
+                        .get(name)
+                        .map_or_else(absent, |field| with_absent(field, inner)),
+                )
+            });
+            record(others.chain(declared))
+        }
+        _ => from_json(value),
+    }
+}

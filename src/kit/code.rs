@@ -1,0 +1,265 @@
+//! The expressions and templates of a kit, each with its place, and the values made of them.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::report::Mistake;
+use super::source::{Place, Source, Spot};
+use crate::failure::{Failure, Fault};
+use crate::template::{Escape, Library, Mention, Outline, Program, Scope, TemplateError};
+use crate::value::{Rows, Value, from_json, is_absent, record};
+
+/// An expression or a template.
+#[derive(Debug)]
+pub struct Code {
+    program: Program,
+    place: Place,
+    library: Arc<Library>,
+    /// Whether this only stands for a template file.
+    file: bool,
+}
+
+/// What a piece of code, or a file that it includes, refers to.
+pub(super) struct Reference<'a> {
+    pub outline: &'a Outline,
+    /// Names that the including template has set.
+    pub locals: &'a [String],
+    pub spot: &'a dyn Fn(&Mention) -> Spot,
+}
+
+/// A value of a kit: JSON in which a string may be code.
+#[derive(Debug)]
+pub enum Node {
+    /// A value with no code in it.
+    Constant(Value),
+    /// Code.
+    Code(Box<Code>),
+    /// A list.
+    List(Vec<Node>),
+    /// A map.
+    Map(Vec<(String, Node)>),
+}
+
+impl Code {
+    fn new(program: Program, place: Place, library: &Arc<Library>) -> Self {
+        Self {
+            program,
+            place,
+            library: library.clone(),
+            file: false,
+        }
+    }
+
+    /// A bare expression. Braces around it change nothing.
+    pub(super) fn expression(source: &str, place: Place, library: &Arc<Library>) -> Self {
+        let braced = Program::string(source, Escape::None, library).filter(Program::is_expression);
+        Self::new(
+            braced.unwrap_or_else(|| Program::expression(source)),
+            place,
+            library,
+        )
+    }
+
+    /// A template for a reply or a message.
+    pub(super) fn text(source: &str, place: Place, library: &Arc<Library>) -> Self {
+        Self::new(
+            Program::template(source, Escape::Line, library),
+            place,
+            library,
+        )
+    }
+
+    /// A template file for a reply.
+    pub(super) fn file(name: &str, place: Place, library: &Arc<Library>) -> Self {
+        let include = format!("{{% include {} %}}", Json::from(name));
+        Self {
+            file: true,
+            ..Self::text(&include, place, library)
+        }
+    }
+
+    /// Gives the value.
+    pub fn run(&self, scope: &Scope) -> Result<Value, Failure> {
+        self.program
+            .run(scope)
+            .map_err(|error| match error.about_data {
+                true => Fault::Failed.saying(error.message),
+                false => Fault::Kit.saying(self.mistake(error).to_string()),
+            })
+    }
+
+    /// A mistake in the kit that shows only in the value that this code gave.
+    pub fn blame(&self, message: &str) -> Failure {
+        Fault::Kit.saying(self.place.value().mistake(message).to_string())
+    }
+
+    fn mistake(&self, error: TemplateError) -> Mistake {
+        let file = error
+            .file
+            .as_ref()
+            .and_then(|name| self.library.get(name).ok()?);
+        let spot = match (file, error.range) {
+            (Some((path, text)), range) => Source::new(path, text).spot(range.unwrap_or_default()),
+            (None, Some(range)) => self.spot(&range),
+            (None, None) => self.place.value(),
+        };
+        spot.mistake(error.message).help(error.help)
+    }
+
+    fn spot(&self, range: &Range<usize>) -> Spot {
+        if self.file {
+            self.place.value()
+        } else {
+            self.place.inside(range)
+        }
+    }
+
+    /// Shows `visit` what this code and every file that it includes refer to. Gives the mistakes
+    /// that keep any of them from being read.
+    pub(super) fn references(&self, visit: &mut dyn FnMut(Reference<'_>)) -> Vec<Mistake> {
+        let outline = match self.program.outline() {
+            Ok(outline) => outline,
+            Err(error) => return vec![self.mistake(error)],
+        };
+        let (mut mistakes, mut seen) = (Vec::new(), Vec::new());
+        let mut pending = vec![(outline, None::<Arc<Source>>, Vec::new())];
+        while let Some((outline, file, locals)) = pending.pop() {
+            let spot = |mention: &Mention| match &file {
+                Some(file) => file.spot(mention.range.clone()),
+                None => self.spot(&mention.range),
+            };
+            visit(Reference {
+                outline: &outline,
+                locals: &locals,
+                spot: &spot,
+            });
+            for (included, set) in &outline.templates {
+                let name = &included.name;
+                if seen.contains(name) {
+                    continue;
+                }
+                seen.push(name.clone());
+                match self.library.get(name) {
+                    _ if name.is_empty() => mistakes
+                        .push(spot(included).mistake("a template's name must be written out")),
+                    Ok(Some((path, text))) => match Outline::of_template(&text) {
+                        Ok(inner) => pending.push((
+                            inner,
+                            Some(Source::new(path, text)),
+                            [&locals[..], set].concat(),
+                        )),
+                        Err(error) => mistakes.push(self.mistake(TemplateError {
+                            file: Some(name.clone()),
+                            ..error
+                        })),
+                    },
+                    Ok(None) => mistakes.push(spot(included).unknown(
+                        "template",
+                        name,
+                        self.library.names(),
+                    )),
+                    Err(why) => mistakes.push(spot(included).mistake(why)),
+                }
+            }
+        }
+        mistakes
+    }
+
+    /// Adds the variables that this code reads to `names`.
+    pub(super) fn variables(&self, names: &mut Vec<String>) {
+        self.references(&mut |found| {
+            names.extend(
+                found
+                    .outline
+                    .variables
+                    .iter()
+                    .map(|(variable, _)| variable.name.clone()),
+            )
+        });
+    }
+}
+
+impl Node {
+    pub(super) fn new(json: &Json, place: Place, library: &Arc<Library>) -> Self {
+        Self::escaping(json, place, library, Escape::None)
+    }
+
+    fn escaping(json: &Json, place: Place, library: &Arc<Library>, escape: Escape) -> Self {
+        match json {
+            Json::String(source) => match Program::string(source, escape, library) {
+                Some(program) => Code::new(program, place, library).into(),
+                None => Self::Constant(source.into()),
+            },
+            Json::Array(items) => {
+                let items = items.iter().enumerate();
+                Self::List(
+                    items
+                        .map(|(at, item)| Self::escaping(item, place.at(at), library, escape))
+                        .collect(),
+                )
+            }
+            Json::Object(fields) => {
+                let field = |(key, item): (&String, _)| {
+                    let escape = if key.ends_with("_html") {
+                        Escape::Html
+                    } else {
+                        escape
+                    };
+                    (
+                        key.clone(),
+                        Self::escaping(item, place.at(key), library, escape),
+                    )
+                };
+                Self::Map(fields.iter().map(field).collect())
+            }
+            scalar => Self::Constant(from_json(scalar)),
+        }
+    }
+
+    /// Gives the value. A list loses its absent entries.
+    pub fn run(&self, scope: &Scope) -> Result<Value, Failure> {
+        match self {
+            Self::Constant(value) => Ok(value.clone()),
+            Self::Code(code) => code.run(scope),
+            Self::List(items) => {
+                let items = items.iter().map(|item| item.run(scope));
+                let items = items.filter(|item| !item.as_ref().is_ok_and(is_absent));
+                Ok(Rows::new(items.collect::<Result<_, _>>()?).into())
+            }
+            Self::Map(fields) => {
+                let fields = fields
+                    .iter()
+                    .map(|(key, item)| Ok((key.as_str(), item.run(scope)?)));
+                Ok(record(fields.collect::<Result<Vec<_>, Failure>>()?))
+            }
+        }
+    }
+
+    /// A mistake in the kit that shows only in the value that this gave.
+    pub fn blame(&self, message: &str) -> Failure {
+        self.codes()
+            .first()
+            .map_or_else(|| Fault::Kit.saying(message), |code| code.blame(message))
+    }
+
+    pub(super) fn is_absent(&self) -> bool {
+        matches!(self, Self::Constant(value) if is_absent(value))
+    }
+
+    pub(super) fn codes(&self) -> Vec<&Code> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::Code(code) => vec![code],
+            Self::List(items) => items.iter().flat_map(Self::codes).collect(),
+            Self::Map(fields) => fields.iter().flat_map(|(_, item)| item.codes()).collect(),
+        }
+    }
+}
+
+impl From<Code> for Node {
+    fn from(code: Code) -> Self {
+        Self::Code(Box::new(code))
+    }
+}

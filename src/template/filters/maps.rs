@@ -1,0 +1,109 @@
+//! Filters that make or change maps.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+use minijinja::value::{Rest, ValueKind, ValueOrKwargs};
+use minijinja::{Error, Value};
+
+use super::invalid;
+use super::rows::{at, rows};
+use crate::text::same_content;
+use crate::value::{Rows, absent, agree, field, is_absent, is_list, list, pairs, record, settle};
+
+/// `{{ input | merge(more, project=found.id) }}` lays maps, or lists of maps, over each other. An
+/// absent field hides nothing.
+pub(super) fn merge(args: Rest<ValueOrKwargs>) -> Result<Value, Error> {
+    let mut merged = IndexMap::new();
+    for arg in args.into_values().into_iter().filter(|arg| !is_absent(arg)) {
+        let arg = settle(arg)?;
+        for map in if is_list(&arg) {
+            list(&arg)
+        } else {
+            std::slice::from_ref(&arg)
+        } {
+            if map.kind() != ValueKind::Map {
+                return Err(invalid(format!(
+                    "only maps can be merged, not {}",
+                    map.kind()
+                )));
+            }
+            for (key, value) in pairs(map) {
+                if !is_absent(&value) || !merged.contains_key(&key) {
+                    merged.insert(key, value);
+                }
+            }
+        }
+    }
+    Ok(record(merged))
+}
+
+/// `{{ wanted | unlike(row) }}` keeps the fields whose value `row` does not have already. The order of
+/// a list, and how HTML is spelt, make no difference.
+pub(super) fn unlike(value: &Value, row: &Value) -> Value {
+    let same = |name: &str, new: &Value, old: &Value| match (new.as_str(), old.as_str()) {
+        (Some(new), Some(old)) if name.ends_with("_html") => same_content(new, old),
+        _ if is_list(new) => {
+            list(new).iter().collect::<BTreeSet<_>>() == list(old).iter().collect()
+        }
+        _ => new == old,
+    };
+    record(pairs(value).map(|(name, new)| {
+        let known = field(row, &name).is_some_and(|old| same(&name, &new, old));
+        (name, if known { absent() } else { new })
+    }))
+}
+
+/// `{{ rows | index("id") }}` gives the rows by that field, and `index("id", "name")` their names.
+pub(super) fn index(value: &Value, key: &str, only: Option<&str>) -> Result<Value, Error> {
+    let entries = rows(value)?.iter().map(|row| {
+        let key = Some(at(row, key)?).filter(|key| !key.is_none());
+        let entry = only.map_or_else(|| Ok(row.clone()), |path| at(row, path))?;
+        Ok((key.map(|key| key.to_string()).unwrap_or_default(), entry))
+    });
+    Ok(record(entries.collect::<Result<Vec<_>, Error>>()?))
+}
+
+/// `{{ items | relink("state", states) }}` brings an expanded field up to date from newer rows with
+/// the same `id`. With absent newer rows it changes nothing.
+pub(super) fn relink(value: &Value, name: &str, newer: &Value) -> Result<Value, Error> {
+    if is_absent(newer) {
+        return Ok(value.clone());
+    }
+    let newer = index(newer, "id", None)?;
+    let relinked = rows(value)?.iter().map(|row| {
+        let old = at(row, name)?;
+        let new = field(&newer, at(&old, "id")?.as_str().unwrap_or_default());
+        Ok(match new.filter(|new| !agree(&old, new)) {
+            Some(new) => record(pairs(row).chain([(name.to_owned(), new.clone())])),
+            None => row.clone(),
+        })
+    });
+    Ok(Rows::new(relinked.collect::<Result<_, Error>>()?).into())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::template::program::tests::run;
+
+    #[test]
+    fn merge_lets_null_but_not_absent_win() {
+        let merged = run(
+            "{{ x | merge(a=input.gone, b=none) }}",
+            json!({"a": 1, "b": 2}),
+        );
+        assert_eq!(merged, Ok(Some(json!({"a": 1, "b": null}))));
+    }
+
+    #[test]
+    fn relink_renames() {
+        let rows = json!([{"s": {"id": "1", "name": "Old"}}, {"s": {"id": "2", "name": "Kept"}}]);
+        let names = run(
+            "{{ x | relink('s', [{'id': '1', 'name': 'New'}]) | pluck('s.name') }}",
+            rows,
+        );
+        assert_eq!(names, Ok(Some(json!(["New", "Kept"]))));
+    }
+}

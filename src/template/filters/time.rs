@@ -1,0 +1,90 @@
+//! Filters over dates and times, which are ISO 8601 text. Null stays null.
+
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+use minijinja::value::Kwargs;
+use minijinja::{Error, Value};
+
+use super::{given, invalid};
+
+/// The length of `2027-01-31`.
+const DATE_LENGTH: usize = 10;
+
+fn parse(text: &str) -> Result<Timestamp, Error> {
+    let midnight = |date: Date| {
+        date.to_zoned_datetime(TimeZone::UTC)
+            .map(|time| time.timestamp())
+    };
+    let parsed = if text.len() == DATE_LENGTH {
+        text.parse().and_then(midnight)
+    } else {
+        text.parse()
+    };
+    parsed.map_err(|_| invalid(format!("`{text}` is neither a date nor a timestamp")))
+}
+
+/// `{{ "2027-01-02T01:00:00+05:30" | time }}` gives `2027-01-01T19:30:00Z`, which compares with `now`.
+pub(super) fn time(value: Option<&str>) -> Result<Option<String>, Error> {
+    value
+        .map(|text| Ok(format!("{:.0}", parse(text)?)))
+        .transpose()
+}
+
+/// `{{ "2027-01-01T23:00:00Z" | date }}` gives `2027-01-01`, and `date("Asia/Tokyo")` `2027-01-02`.
+pub(super) fn date(value: Option<&str>, zone: Option<&Value>) -> Result<Option<String>, Error> {
+    let Some(text) = value else { return Ok(None) };
+    let time = parse(text)?;
+    Ok(Some(
+        match given(zone).filter(|_| text.len() > DATE_LENGTH) {
+            Some(zone) => time
+                .in_tz(&zone.to_string())
+                .map_err(|error| invalid(error.to_string()))?
+                .date()
+                .to_string(),
+            None => text.chars().take(DATE_LENGTH).collect(),
+        },
+    ))
+}
+
+/// `{{ today | shift(days=-7) }}` gives the date a week ago. A timestamp stays one; `hours` works too.
+pub(super) fn shift(value: Option<&str>, by: Kwargs) -> Result<Option<String>, Error> {
+    let part = |unit| {
+        by.get::<Option<i32>>(unit)
+            .map(|count| i64::from(count.unwrap_or(0)))
+    };
+    let hours = part("days")? * 24 + part("hours")?;
+    by.assert_all_used()?;
+    let Some(text) = value else { return Ok(None) };
+    let moved = parse(text)?.checked_add(SignedDuration::from_hours(hours));
+    let moved = format!("{:.0}", moved.map_err(|error| invalid(error.to_string()))?);
+    if text.len() == DATE_LENGTH {
+        date(Some(&moved), None)
+    } else {
+        Ok(Some(moved))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::template::program::tests::run;
+
+    #[test]
+    fn zones_move_the_date_only_when_asked() {
+        let source =
+            "{{ [x | date, x | date('UTC'), x | time, x | date | shift(days=-2), none | date] }}";
+        let expected = json!([
+            "2027-01-02",
+            "2027-01-01",
+            "2027-01-01T19:30:00Z",
+            "2026-12-31",
+            null
+        ]);
+        assert_eq!(
+            run(source, json!("2027-01-02T01:00:00.25+05:30")),
+            Ok(Some(expected))
+        );
+    }
+}

@@ -1,0 +1,72 @@
+//! The template files of a kit: the user's folder first, then the built-in ones.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use include_dir::{Dir, include_dir};
+
+use crate::text::read_file;
+
+static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
+
+/// Where a template was read, and its text.
+type File = (String, Arc<str>);
+
+/// Template files by name. Each is read once, so a kit does not change under a call in flight.
+#[derive(Debug, Default)]
+pub struct Library {
+    folder: Option<PathBuf>,
+    read: Mutex<HashMap<String, File>>,
+}
+
+impl Library {
+    /// The templates in `folder`, over the built-in ones.
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        Self {
+            folder,
+            read: Mutex::default(),
+        }
+    }
+
+    /// The path and text of a template, `None` if there is none, or why it cannot be read.
+    pub fn get(&self, name: &str) -> Result<Option<File>, String> {
+        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(file) = read.get(name) {
+            return Ok(Some(file.clone()));
+        }
+        let plain = |part| matches!(part, Component::Normal(_));
+        if !Path::new(name).components().all(plain) {
+            return Err("a template must be inside the templates folder".into());
+        }
+        let own = self.folder.as_ref().map(|folder| folder.join(name));
+        let file = match own.filter(|path| path.is_file()) {
+            Some(path) => Some((path.display().to_string(), read_file(&path)?.into())),
+            None => {
+                let text = BUILT_IN
+                    .get_file(name)
+                    .and_then(|file| file.contents_utf8());
+                text.map(|text| (format!("built-in templates/{name}"), text.into()))
+            }
+        };
+        read.extend(file.clone().map(|file| (name.to_owned(), file)));
+        Ok(file)
+    }
+
+    /// The names of the templates there are, for suggestions.
+    pub fn names(&self) -> Vec<String> {
+        let own = self
+            .folder
+            .iter()
+            .flat_map(std::fs::read_dir)
+            .flatten()
+            .flatten();
+        let own = own.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        own.chain(
+            BUILT_IN
+                .files()
+                .map(|file| file.path().display().to_string()),
+        )
+        .collect()
+    }
+}

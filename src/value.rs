@@ -1,0 +1,15 @@
+//! The values that flow through a tool: replies, inputs and the results of steps.
+//!
+//! They are minijinja values, so templates read them without conversion. This module adds what the
+//! kit language needs on top: a value that is absent, compact maps, and lists that know their origin.
+
+mod absent;
+mod json;
+mod record;
+mod rows;
+
+pub use absent::{absent, is_absent, settle};
+pub use json::{from_json, parse_json, to_json};
+pub use minijinja::Value;
+pub use record::{agree, field, last_missing_field, pairs, record};
+pub use rows::{Rows, is_list, list};
