@@ -1,2 +1,7 @@
 //! The `plane-mcp` command.
-fn main() {}
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    plane_mcp::cli::run(std::env::args_os())
+}

@@ -1,0 +1,70 @@
+# What `plane-mcp doctor` asks Plane. Each tool is one check, and they run in order until one fails.
+# An output that starts with "note: " is neither a pass nor a failure.
+tools:
+  doctor_key:
+    toolset: doctor
+    description: Plane answers at the base URL, and knows the key.
+    steps:
+      me: {call: v1.users.me}
+    output: "Plane answers, and the key is that of {{ me.first_name }} {{ me.last_name }} <{{ me.email }}>."
+
+  doctor_workspace:
+    toolset: doctor
+    description: The key reaches the workspace, and the allow-list names its projects.
+    input:
+      projects: {type: array, items: {type: string}}
+    steps:
+      rows: {call: v1.workspaces.projects.iterate}
+      unknown: {let: "{{ input.projects | map('upper') | reject('in', rows | map(attribute='identifier') | list) | list }}"}
+      allowed:
+        when: unknown
+        fail: >-
+          PLANE_PROJECTS names {{ unknown | join(", ") }}, which the workspace does not have.
+          Use some of {{ rows | map(attribute="identifier") | join(", ") }}.
+    output: "{{ workspace }}. Projects joined: {{ rows | selectattr('is_member') | list | length }} of {{ rows | length }}."
+
+  doctor_version:
+    toolset: doctor
+    description: Plane is new enough.
+    steps:
+      found: {call: v1.instance.retrieve, catch: true}
+      name: {let: "{{ found.value.instance.current_version | default('') }}"}
+      edition: {let: "{{ found.value.instance.edition | default('edition unknown') }}"}
+      release: {let: "{{ name | matches('^v?([0-9]+)[.]([0-9]+)') | flatten | map('int') | list }}"}
+      supported:
+        when: release and release < [1, 1]
+        fail: Plane {{ name }} has no work-items API. Upgrade it to 1.1 or later.
+    output: |
+      {% if not release -%}
+      note: Plane does not give its version. The tools need 1.1 or later, and relations 1.3.
+      {%- elif release < [1, 3] -%}
+      note: {{ name }}, {{ edition }}. Relations need 1.3; the rest works.
+      {%- else -%}
+      {{ name }}, {{ edition }}.
+      {%- endif %}
+
+  doctor_v2:
+    toolset: doctor
+    description: Whether Plane serves API v2.
+    steps:
+      probe: {call: users.me, catch: true}
+    output: |
+      {% if probe.value -%}
+      Served.
+      {%- else -%}
+      note: Not served, as is usual on Community Edition. Only generic calls to v2 resources need it.
+      {%- endif %}
+
+  doctor_budget:
+    toolset: doctor
+    description: How many requests the key has left, from the headers of the replies above.
+    input:
+      remaining?: {type: integer}
+    output: |
+      {% if input.remaining is not defined -%}
+      note: Plane reports no rate limit.
+      {%- elif input.remaining < 10 -%}
+      note: Requests left this minute: {{ input.remaining }}. Calls will wait; if something else uses this key, give it its own.
+      {%- else -%}
+      Requests left this minute: {{ input.remaining }}.
+      {%- endif %}

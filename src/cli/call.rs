@@ -1,0 +1,149 @@
+//! Running one tool from the command line, with its progress line, trace and held writes.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use clap::ArgMatches;
+use tokio::sync::mpsc;
+
+use super::settings::Settings;
+use super::terminal::{note, say, stop_signal};
+use super::tool::ToolCommand;
+use crate::engine::{Caller, Event, Writes};
+use crate::golden::request_line;
+use crate::kit::Kit;
+use crate::text::one_line;
+
+/// A line that wrapped could not be erased, and hardly a terminal is narrower.
+const PROGRESS_WIDTH: usize = 60;
+
+pub async fn run(kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Result<ExitCode> {
+    let args = tool.arguments(matches)?;
+    let settings = Settings::read(matches)?;
+    let target = settings.target().await?;
+    let engine = settings.engine(kit, &target)?;
+    let (sender, mut events) = mpsc::unbounded_channel();
+    let caller = Caller {
+        writes: if matches.get_flag("dry-run") {
+            Writes::Hold
+        } else {
+            Writes::Send
+        },
+        observer: Some(Arc::new(move |event| drop(sender.send(event)))),
+        ..target.caller.clone()
+    };
+    // A signal ends the call at its next step, so that the reply can say what was written.
+    let (stop, cancel) = (stop_signal()?, caller.cancel.clone());
+    tokio::spawn(async move {
+        stop.await;
+        cancel.cancel();
+    });
+
+    let mut display = Display::new(matches.get_flag("trace"));
+    let mut call = std::pin::pin!(engine.call(&tool.tool, args, caller));
+    let reply = loop {
+        tokio::select! {
+            Some(event) = events.recv() => display.show(event)?,
+            reply = &mut call => break reply,
+        }
+    };
+    while let Ok(event) = events.try_recv() {
+        display.show(event)?;
+    }
+    display.finish();
+
+    if reply.is_error {
+        note(reply.text);
+        return Ok(ExitCode::FAILURE);
+    }
+    say(reply.text)?;
+    for file in reply.files {
+        note(format!(
+            "{} was not saved: only an MCP client can take a file inline.",
+            file.name
+        ));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What is shown while a call runs.
+struct Display {
+    trace: bool,
+    started: Instant,
+    requests: usize,
+    has_progress_line: bool,
+}
+
+impl Display {
+    fn new(trace: bool) -> Self {
+        Self {
+            trace,
+            started: Instant::now(),
+            requests: 0,
+            has_progress_line: false,
+        }
+    }
+
+    fn show(&mut self, event: Event) -> io::Result<()> {
+        match event {
+            Event::Progress(message) if io::stderr().is_terminal() => self.set_progress(&message),
+            Event::Held { verb, path, body } => {
+                self.set_progress("");
+                say(format!(
+                    "Not sent: {}",
+                    request_line(&verb, &path, body.as_ref())
+                ))?;
+            }
+            Event::Step {
+                name,
+                depth,
+                outcome,
+                elapsed,
+            } => {
+                self.trace(
+                    elapsed,
+                    format!("{}{name} {outcome}", "  ".repeat(depth)).trim_end(),
+                );
+            }
+            Event::Exchange(exchange) => {
+                self.requests += 1;
+                let request = request_line(&exchange.verb, &exchange.path, exchange.body.as_ref());
+                let status = exchange
+                    .status
+                    .map_or("no answer".to_owned(), |status| status.to_string());
+                self.trace(exchange.elapsed, &format!("> {request} -> {status}"));
+            }
+            Event::Progress(_) => {}
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) {
+        self.set_progress("");
+        self.trace(
+            self.started.elapsed(),
+            &format!("in all. Requests: {}", self.requests),
+        );
+    }
+
+    fn trace(&mut self, elapsed: Duration, what: &str) {
+        if self.trace {
+            self.set_progress("");
+            note(format!(
+                "{:>8.1} ms  {what}",
+                elapsed.as_secs_f64() * 1000.0
+            ));
+        }
+    }
+
+    fn set_progress(&mut self, message: &str) {
+        if self.has_progress_line || !message.is_empty() {
+            let line: String = one_line(message).chars().take(PROGRESS_WIDTH).collect();
+            let _ = write!(io::stderr(), "\r\x1b[K{line}");
+            self.has_progress_line = !message.is_empty();
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! A tool as a subcommand: flags and help from its input schema, and arguments from the flags.
+
+use clap::builder::{
+    BoolValueParser, PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser,
+};
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use serde_json::{Map, Number, Value};
+
+use super::args::switch;
+use crate::kit::Tool;
+use crate::text::{one_line, printable};
+
+/// The id of the values given without a flag. No flag has a space in it.
+const BARE: &str = "bare values";
+/// The flags that every tool has, apart from the settings.
+const COMMON_FLAGS: [&str; 4] = ["help", "null", "trace", "dry-run"];
+const LIST_HELP: &str =
+    "Repeat a list's flag for each item, or give it JSON: '[]' is the empty list.";
+
+pub struct ToolCommand {
+    /// The tool's name in the kit.
+    pub tool: String,
+    name: String,
+    description: String,
+    inputs: Vec<Input>,
+}
+
+struct Input {
+    name: String,
+    flag: String,
+    schema: Value,
+    required: bool,
+}
+
+impl ToolCommand {
+    /// Names that `parent` already uses get a prefix, so a kit cannot take over a command or setting.
+    pub fn new(tool: &Tool, parent: &Command) -> Self {
+        let short = tool.name.strip_prefix("plane_").unwrap_or(&tool.name);
+        let name = unused(short, "tool", |name| {
+            name == "help" || parent.find_subcommand(name).is_some()
+        });
+        let schema = Value::Object(tool.schema());
+        let required = schema.get("required").and_then(Value::as_array);
+        let properties = schema.get("properties").and_then(Value::as_object);
+        let mut inputs: Vec<Input> = Vec::new();
+        for (name, schema) in properties.into_iter().flatten() {
+            let flag = unused(name, "input", |flag| {
+                COMMON_FLAGS.contains(&flag)
+                    || parent.get_arguments().any(|arg| arg.get_id() == flag)
+                    || inputs.iter().any(|input| input.flag == flag)
+            });
+            inputs.push(Input {
+                name: name.clone(),
+                flag,
+                schema: schema.clone(),
+                required: required.is_some_and(|names| names.iter().any(|each| each == name)),
+            });
+        }
+        Self {
+            tool: tool.name.clone(),
+            name,
+            description: printable(&tool.description).into_owned(),
+            inputs,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn command(&self) -> Command {
+        let description = one_line(&self.description);
+        let summary = description.split(". ").next().unwrap_or_default();
+        let required = self.inputs.iter().filter(|input| input.required);
+        let placeholders: String = required.map(Input::placeholder).collect();
+        let program = env!("CARGO_PKG_NAME");
+        let mut command = Command::new(&self.name)
+            .about(summary.trim_end_matches([' ', '.']).to_owned())
+            .long_about(&self.description)
+            .override_usage(format!("{program} {}{placeholders} [OPTIONS]", self.name))
+            .allow_negative_numbers(true)
+            .arg(Arg::new(BARE).action(ArgAction::Append).hide(true))
+            .args(self.inputs.iter().map(Input::arg))
+            .args([
+                switch("dry-run", "Print the writes instead of sending them"),
+                switch("trace", "Print each step and request to stderr"),
+                Arg::new("null")
+                    .long("null")
+                    .value_name("INPUT")
+                    .help("Send null for this input")
+                    .action(ArgAction::Append),
+            ]);
+        if self.inputs.iter().any(Input::is_list) {
+            command = command.after_help(LIST_HELP);
+        }
+        command
+    }
+
+    /// The call's arguments. Converting them is left to the engine, which does so for every client.
+    pub fn arguments(&self, matches: &ArgMatches) -> Result<Map<String, Value>, clap::Error> {
+        let wrong = |message: String| self.command().error(ErrorKind::InvalidValue, message);
+        let mut args = Map::new();
+        for input in &self.inputs {
+            if let Some(values) = matches.get_many::<Value>(&input.flag) {
+                args.insert(input.name.clone(), one_or_list(values.cloned().collect()));
+            }
+        }
+        for name in matches.get_many::<String>("null").into_iter().flatten() {
+            let input = self
+                .inputs
+                .iter()
+                .find(|input| [&input.name, &input.flag].contains(&name));
+            let input =
+                input.ok_or_else(|| wrong(format!("--null: there is no input {name:?}")))?;
+            if args.insert(input.name.clone(), Value::Null).is_some() {
+                return Err(wrong(format!("--{} is given twice", input.flag)));
+            }
+        }
+        let mut bare = matches.get_many::<String>(BARE).unwrap_or_default();
+        let open = |input: &&Input| input.required && !args.contains_key(&input.name);
+        let open: Vec<_> = self.inputs.iter().filter(open).collect();
+        for (index, input) in open.iter().enumerate() {
+            // A list takes all that the inputs after it do not need.
+            let spare = bare.len().saturating_sub(open.len() - index);
+            let count = if input.is_list() { 1 + spare } else { 1 };
+            let values: Vec<_> = bare
+                .by_ref()
+                .take(count)
+                .map(|value| value.as_str().into())
+                .collect();
+            if values.is_empty() {
+                return Err(wrong(format!("{} is required", input.placeholder().trim())));
+            }
+            args.insert(input.name.clone(), one_or_list(values));
+        }
+        match bare.next() {
+            Some(extra) => Err(wrong(format!(
+                "unexpected value {extra:?}. Quote a text that has spaces, and give optional inputs by flag"
+            ))),
+            None => Ok(args),
+        }
+    }
+}
+
+impl Input {
+    fn is_list(&self) -> bool {
+        kind(&self.schema) == "array"
+    }
+
+    fn placeholder(&self) -> String {
+        let more = if self.is_list() { "..." } else { "" };
+        format!(" <{}>{more}", self.name.to_uppercase())
+    }
+
+    fn help(&self) -> String {
+        let description = self.schema.get("description").and_then(Value::as_str);
+        let parts = [
+            description.map(|text| one_line(text).into_owned()),
+            self.required.then(|| "[required]".to_owned()),
+            self.schema
+                .get("default")
+                .map(|value| format!("[default: {value}]")),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    fn arg(&self) -> Arg {
+        let item = self.schema.get("items").unwrap_or(&self.schema);
+        let arg = Arg::new(&self.flag)
+            .long(&self.flag)
+            .value_name(self.name.to_uppercase())
+            .help(self.help())
+            .help_heading("Inputs")
+            .action(if self.is_list() {
+                ArgAction::Append
+            } else {
+                ArgAction::Set
+            })
+            .value_parser(StringValueParser::new().map(Value::from));
+        let choices = item.get("enum").and_then(Value::as_array);
+        let choices =
+            choices.map(|values| values.iter().filter_map(Value::as_str).map(str::to_owned));
+        match (kind(item), choices) {
+            ("string", Some(choices)) => {
+                let mut choices: Vec<_> = choices.map(PossibleValue::new).collect();
+                let splits =
+                    self.is_list() && !choices.iter().any(|choice| choice.get_name().contains(','));
+                choices.extend(self.is_list().then(|| PossibleValue::new("[]").hide(true)));
+                arg.value_parser(PossibleValuesParser::new(choices).map(Value::from))
+                    .ignore_case(true)
+                    .value_delimiter(splits.then_some(','))
+            }
+            _ if self.is_list() => arg,
+            ("integer", _) => arg.value_parser(value_parser!(i64).map(Value::from)),
+            ("number", _) => arg.value_parser(|text: &str| text.parse::<Number>().map(Value::from)),
+            ("boolean", _) => arg
+                .value_parser(BoolValueParser::new().map(Value::from))
+                .value_name("BOOL")
+                .hide_possible_values(true)
+                .num_args(0..=1)
+                .require_equals(true)
+                .default_missing_value("true"),
+            ("object", _) => arg.value_name("JSON"),
+            _ => arg,
+        }
+    }
+}
+
+fn kind(schema: &Value) -> &str {
+    schema
+        .get("type")
+        .and_then(Value::as_str)
+        .unwrap_or_default()
+}
+
+/// A lone value stays bare, since it may be a whole list in JSON.
+fn one_or_list(values: Vec<Value>) -> Value {
+    <[Value; 1]>::try_from(values).map_or_else(Value::Array, |[value]| value)
+}
+
+/// `name` with dashes, behind as many prefixes as it takes to be free.
+fn unused(name: &str, prefix: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut name = name.replace(['_', ' ', '='], "-");
+    while name.is_empty() || name.starts_with('-') || is_taken(&name) {
+        name = format!("{prefix}-{name}");
+    }
+    name
+}

@@ -1,0 +1,227 @@
+//! Runs one case against a stand-in of its own.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::{fs, io};
+
+use jiff::Timestamp;
+use reqwest::header::CONTENT_TYPE;
+use serde_json::{Map, Value};
+
+use super::GoldenError;
+use super::case::{Action, Call, Case, KitSource, Requests};
+use super::transcript::{Transcript, request_line};
+use crate::client::Connection;
+use crate::demo::{self, Demo};
+use crate::engine::{Caller, Engine, Event, Files, Policy, Reply, Writes};
+
+const ORIGIN: &str = "<origin>";
+const TEMP: &str = "<tmp>";
+
+/// The case's output.
+pub async fn play(case: Case) -> Result<String, GoldenError> {
+    let mut out = Transcript::default();
+    if let KitSource::File(path) = &case.kit {
+        out.hide_folder(path.parent().unwrap_or(path));
+    }
+    let now = case.demo.clock.map_or_else(|| demo::NOW.parse(), Ok);
+    let now: Timestamp = now.map_err(GoldenError::case)?;
+    let options = demo::Options {
+        clock: Some(now),
+        ..case.demo
+    };
+    let demo = Demo::start(options).await.map_err(GoldenError::case)?;
+    let temp = tempfile::tempdir().map_err(GoldenError::case)?;
+    out.replace(demo.url(), ORIGIN);
+    out.replace(demo.url().trim_start_matches("http://"), "<host>");
+    out.replace(temp.path().to_string_lossy(), TEMP);
+    let own = match engine(&case.kit, &demo, case.policy) {
+        Ok(engine) => engine,
+        Err(report) => {
+            out.line(format!("--- does not load\n{report}"));
+            return Ok(out.finish());
+        }
+    };
+    let workspace = case.workspace.unwrap_or_else(|| demo::WORKSPACE.to_owned());
+    let base = Caller {
+        workspace: Some(workspace).filter(|slug| !slug.is_empty()),
+        now: Some(now),
+        temp_dir: Some(temp.path().to_owned()),
+        ..Caller::default()
+    };
+    let mut saved = BTreeSet::new();
+    for action in case.actions {
+        match action {
+            Action::Request {
+                verb,
+                path,
+                body,
+                key,
+            } => {
+                out.heading(&format!(
+                    "outside: {}",
+                    request_line(&verb, &path, body.as_ref())
+                ));
+                send(&demo, &verb, &path, body, key.as_deref()).await?;
+            }
+            Action::Call(call) => {
+                out.call(&call);
+                let caller = Caller {
+                    key: demo_key(call.key.as_deref()).map(Into::into),
+                    ..base.clone()
+                };
+                if call.outside {
+                    let other = engine(&case.kit, &demo, Policy::default())?;
+                    let (reply, _) = make_call(&other, &call, caller, demo.url()).await;
+                    if reply.is_error {
+                        return Err(GoldenError::case(format!(
+                            "The outside call failed: {}",
+                            reply.text
+                        )));
+                    }
+                } else {
+                    let (reply, events) = make_call(&own, &call, caller, demo.url()).await;
+                    show(&mut out, &demo, case.requests, &events, &reply);
+                    for (path, size) in
+                        files(temp.path()).map_err(GoldenError::file(temp.path()))?
+                    {
+                        if saved.insert((path.clone(), size)) {
+                            out.line(format!("--- saved {} ({size} bytes)", path.display()));
+                        }
+                    }
+                }
+            }
+        }
+        demo.take_requests();
+    }
+    Ok(out.finish())
+}
+
+fn engine(kit: &KitSource, demo: &Demo, policy: Policy) -> Result<Engine, GoldenError> {
+    let connection = Connection::new(demo.url(), None).map_err(GoldenError::case)?;
+    Engine::new(kit.load()?, connection, policy).map_err(GoldenError::case)
+}
+
+fn show(out: &mut Transcript, demo: &Demo, shown: Requests, events: &[Event], reply: &Reply) {
+    out.requests(&demo.take_requests(), shown);
+    for event in events {
+        if let Event::Held { verb, path, body } = event {
+            out.line(format!(
+                "> not sent: {}",
+                request_line(verb, path, body.as_ref())
+            ));
+        }
+    }
+    out.reply(reply);
+}
+
+/// Makes `call` as `caller`, and returns what happened on the way too.
+pub async fn make_call(
+    engine: &Engine,
+    call: &Call,
+    mut caller: Caller,
+    origin: &str,
+) -> (Reply, Vec<Event>) {
+    let (sender, events) = mpsc::channel();
+    caller.observer = Some(Arc::new(move |event| drop(sender.send(event))));
+    if call.dry_run {
+        caller.writes = Writes::Hold;
+    }
+    if call.inline {
+        caller.files = Files::Inline;
+    }
+    let temp = caller.temp_dir.clone().unwrap_or_default();
+    let fill = |text: &str| {
+        text.replace(ORIGIN, origin)
+            .replace(TEMP, &temp.to_string_lossy())
+    };
+    let mut args: Map<_, _> = call.args.clone();
+    args.values_mut()
+        .for_each(|value| edit_strings(value, &fill));
+    let reply = engine.call(&call.tool, args, caller).await;
+    (reply, events.try_iter().collect())
+}
+
+pub fn edit_strings(value: &mut Value, edit: &impl Fn(&str) -> String) {
+    match value {
+        Value::String(text) => *text = edit(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| edit_strings(item, edit)),
+        Value::Object(fields) => fields
+            .values_mut()
+            .for_each(|field| edit_strings(field, edit)),
+        _ => {}
+    }
+}
+
+/// The key of the demo's person called `name`: by default its admin, and for `""` nobody.
+fn demo_key(name: Option<&str>) -> Option<String> {
+    match name {
+        None => Some(demo::KEY.to_owned()),
+        Some("") => None,
+        Some(name) => Some(format!("demo-{}", name.trim_start_matches("demo-"))),
+    }
+}
+
+/// Replaces each `${NAME}` with the id of the demo's row of that name.
+fn with_ids(text: &str) -> String {
+    let mut parts = text.split("${");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |filled, part| match part.split_once('}') {
+        Some((name, rest)) => filled + &demo::id(name) + rest,
+        None => filled + "${" + part,
+    })
+}
+
+/// Goes round the client on purpose: this is someone else's request.
+async fn send(
+    demo: &Demo,
+    verb: &str,
+    path: &str,
+    body: Option<Value>,
+    key: Option<&str>,
+) -> Result<(), GoldenError> {
+    let client = reqwest::Client::builder()
+        .no_proxy()
+        .redirect(reqwest::redirect::Policy::none());
+    let client = client
+        .tls_certs_only([])
+        .build()
+        .map_err(GoldenError::case)?;
+    let url = format!("{}{}", demo.url(), with_ids(path));
+    let mut request = client
+        .request(verb.parse().map_err(GoldenError::case)?, url)
+        .header("x-api-key", demo_key(key).unwrap_or_default());
+    if let Some(body) = body {
+        request = request
+            .header(CONTENT_TYPE, "application/json")
+            .body(with_ids(&body.to_string()));
+    }
+    let response = request.send().await.map_err(GoldenError::case)?;
+    let status = response.status();
+    if status.is_success() {
+        return Ok(());
+    }
+    let text = response.text().await.unwrap_or_default();
+    Err(GoldenError::case(format!(
+        "The outside request {verb} {path} got {status}: {text}"
+    )))
+}
+
+/// Every file under `folder` with its size, in order. Hidden names and linked folders are left out.
+pub fn files(folder: &Path) -> io::Result<Vec<(PathBuf, u64)>> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let meta = entry.metadata()?;
+        if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            continue;
+        } else if meta.is_dir() {
+            found.extend(files(&entry.path())?);
+        } else {
+            found.push((entry.path(), meta.len()));
+        }
+    }
+    found.sort();
+    Ok(found)
+}

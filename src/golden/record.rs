@@ -1,0 +1,238 @@
+//! Recording: a real Plane's replies to a case, kept so that the stand-in can give them again.
+
+use std::cmp::Reverse;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use jiff::Timestamp;
+use secrecy::{ExposeSecret, SecretString};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use url::{Url, form_urlencoded};
+
+use super::GoldenError;
+use super::case::{Action, Case};
+use super::play::{edit_strings, make_call};
+use crate::client::{Connection, Exchange};
+use crate::demo::{Fault, Reply};
+use crate::engine::{Caller, Engine, Event, Policy, Writes};
+
+/// The Plane that cases are recorded from.
+pub struct Recorder {
+    /// Where it is.
+    pub base_url: String,
+    /// The extra headers that reach it, as a JSON object.
+    pub headers: Option<SecretString>,
+    /// The user's own limits, which hold while recording too.
+    pub policy: Policy,
+    /// Who calls it, and whether writes are sent.
+    pub caller: Caller,
+}
+
+/// The contents of `NAME.recording.json`.
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recording {
+    time: String,
+    workspace: Option<String>,
+    writes_sent: bool,
+    replies: Vec<Reply>,
+}
+
+impl Recorder {
+    pub(super) async fn record(&self, case: &Case) -> Result<Recording, GoldenError> {
+        let calls = case.actions.iter().map(|action| match action {
+            Action::Call(call) if !call.outside && call.key.is_none() => Some(call),
+            _ => None,
+        });
+        let calls = calls
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| case.demo.replies.is_empty());
+        let calls = calls.ok_or_else(|| {
+            GoldenError::case("A case with `replies`, `key` or outside edits needs the demo, so it cannot be recorded.")
+        })?;
+        let policy = stricter(&self.policy, &case.policy)?;
+        let headers = self.headers.as_ref().map(ExposeSecret::expose_secret);
+        let connection = Connection::new(&self.base_url, headers).map_err(GoldenError::case)?;
+        let origin = connection.web_url().to_owned();
+        let engine =
+            Engine::new(case.kit.load()?, connection, policy).map_err(GoldenError::case)?;
+        let temp = tempfile::tempdir().map_err(GoldenError::case)?;
+        let now = self.caller.now.unwrap_or_else(Timestamp::now);
+        let caller = Caller {
+            now: Some(now),
+            temp_dir: Some(temp.path().to_owned()),
+            ..self.caller.clone()
+        };
+        let mut replies = Vec::new();
+        for call in calls {
+            let (reply, events) = make_call(&engine, call, caller.clone(), &origin).await;
+            let exchanges: Vec<_> = events
+                .iter()
+                .filter_map(|event| {
+                    if let Event::Exchange(exchange) = event {
+                        Some(exchange)
+                    } else {
+                        None
+                    }
+                })
+                .collect();
+            let was_answered = exchanges.iter().any(|exchange| exchange.status.is_some());
+            if caller.key.is_none() || !(was_answered || exchanges.is_empty()) {
+                return Err(GoldenError::case(format!(
+                    "Plane was not reached. {}",
+                    reply.text
+                )));
+            }
+            // A wait that the engine sat out is not worth sitting out again.
+            let kept = exchanges
+                .into_iter()
+                .filter(|exchange| exchange.status != Some(429));
+            replies.extend(kept.map(|exchange| self.reply(exchange)));
+        }
+        // A reply also matches a request that has more parameters, so the more exact go first.
+        replies.sort_by_key(|reply| Reverse(reply.query.len()));
+        Ok(Recording {
+            time: now.to_string(),
+            workspace: caller.workspace,
+            writes_sent: matches!(caller.writes, Writes::Send),
+            replies,
+        })
+    }
+
+    fn reply(&self, exchange: &Exchange) -> Reply {
+        let (path, query) = exchange
+            .path
+            .split_once('?')
+            .unwrap_or((&exchange.path, ""));
+        let mut reply = Reply {
+            method: Some(exchange.verb.clone()),
+            path: path.to_owned(),
+            query: form_urlencoded::parse(query.as_bytes())
+                .into_owned()
+                .collect(),
+            times: Some(1),
+            status: exchange.status,
+            fault: exchange.status.is_none().then_some(Fault::Drop),
+            headers: exchange.headers.iter().filter_map(replayable).collect(),
+            ..Reply::default()
+        };
+        let is_json = reply
+            .headers
+            .get("content-type")
+            .is_some_and(|kind| kind.contains("json"));
+        match (
+            serde_json::from_slice::<Value>(&exchange.reply),
+            str::from_utf8(&exchange.reply),
+        ) {
+            _ if exchange.reply.is_empty() => {}
+            (Ok(mut body), _) if is_json => {
+                edit_strings(&mut body, &|text| self.without_secrets(text));
+                reply.body = Some(body);
+            }
+            (_, Ok(text)) => reply.text = Some(self.without_secrets(text)),
+            _ => reply.base64 = Some(BASE64_STANDARD.encode(&exchange.reply)),
+        }
+        reply
+    }
+
+    fn without_secrets(&self, text: &str) -> String {
+        let text = unsigned(text);
+        match &self.caller.key {
+            Some(key) => text.replace(key.expose_secret(), "REDACTED"),
+            None => text,
+        }
+    }
+}
+
+impl Recording {
+    /// Makes `case` meet what it met when it was recorded, and nothing of the demo.
+    pub fn apply(self, case: &mut Case) -> Result<(), GoldenError> {
+        case.demo.clock = Some(self.time.parse().map_err(GoldenError::case)?);
+        case.workspace = Some(self.workspace.unwrap_or_default());
+        case.demo.replies.extend(self.replies);
+        case.demo.replies.push(Reply {
+            status: Some(400),
+            body: Some(json!({"error": "This request is not in the recording. Run the case with --record."})),
+            ..Reply::default()
+        });
+        for action in &mut case.actions {
+            if let Action::Call(call) = action {
+                call.dry_run |= !self.writes_sent;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A case may narrow the user's limits, and never widen them.
+fn stricter(user: &Policy, case: &Policy) -> Result<Policy, GoldenError> {
+    let narrow = |user: &[String], case: &[String]| match case {
+        [] => Ok(user.to_vec()),
+        _ if user.is_empty() || case.iter().all(|name| user.contains(name)) => Ok(case.to_vec()),
+        _ => Err(GoldenError::case(
+            "The case's `projects` or `tools` go beyond your settings.",
+        )),
+    };
+    Ok(Policy {
+        read_only: user.read_only || case.read_only,
+        projects: narrow(&user.projects, &case.projects)?,
+        tools: narrow(&user.tools, &case.tools)?,
+    })
+}
+
+/// The headers that give a reply its meaning. A redirect has to lead back to the stand-in.
+fn replayable((name, value): &(String, String)) -> Option<(String, String)> {
+    let value = match name.as_str() {
+        "content-type" => value.clone(),
+        "location" => format!("${{origin}}{}", Url::parse(value).ok()?.path()),
+        _ => return None,
+    };
+    Some((name.clone(), value))
+}
+
+/// `text` without the query of each signed URL in it.
+fn unsigned(text: &str) -> String {
+    let ends_url = |c: char| c.is_whitespace() || "\"'<>".contains(c);
+    let words = text
+        .split_inclusive(ends_url)
+        .flat_map(|word| match word.split_once('?') {
+            Some((url, query)) if is_signed(query) => {
+                [url, query.trim_start_matches(|c| !ends_url(c))]
+            }
+            _ => [word, ""],
+        });
+    words.collect()
+}
+
+fn is_signed(query: &str) -> bool {
+    let mut names = query
+        .split(['&', ';'])
+        .filter_map(|pair| pair.split_once('='));
+    names.any(|(name, _)| name == "sig" || name.to_lowercase().ends_with("signature"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::unsigned;
+
+    #[test]
+    fn only_signed_urls_lose_their_query() {
+        for (text, expected) in [
+            (
+                "https://s.test/a.png?X-Amz-Date=1&X-Amz-Signature=f0",
+                "https://s.test/a.png",
+            ),
+            (
+                "<img src=\"/a?e=1&amp;Signature=f0\"> ok?",
+                "<img src=\"/a\"> ok?",
+            ),
+            (
+                "see https://b.test/f?sv=2&sig=f0 now",
+                "see https://b.test/f now",
+            ),
+            ("https://x.test/?q=signature", "https://x.test/?q=signature"),
+        ] {
+            assert_eq!(unsigned(text), expected);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Finding cases, running them side by side, and comparing each output with its `.out` file.
+
+use std::fs;
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
+
+use futures_util::{StreamExt, stream};
+use similar::TextDiff;
+
+use super::GoldenError;
+use super::case::{Case, KitSource, is_yaml, read_text};
+use super::play::{files, play};
+use super::record::{Recorder, Recording};
+
+/// More than there are cores, because some cases sit out a delay.
+const AT_ONCE: usize = 16;
+
+/// The cases of a folder.
+pub struct Suite {
+    /// Each case's name and file.
+    cases: Vec<(String, PathBuf)>,
+    /// The kit of the cases that name none.
+    kit: KitSource,
+}
+
+/// What to do with each case's output.
+pub enum Mode {
+    /// Compare it with the `.out` file.
+    Compare,
+    /// Write it there.
+    Update,
+    /// Record the case's replies first, then write it there.
+    Record(Recorder),
+}
+
+/// How a case went.
+pub enum Outcome {
+    /// Its output is as in its `.out` file.
+    Passed,
+    /// Its `.out` file was changed, as this diff shows.
+    Updated(String),
+    /// A diff, or why it could not be run.
+    Failed(String),
+}
+
+impl Suite {
+    /// The cases at or under `place` whose name contains `filter`. Finding none is an error.
+    pub fn find(place: &Path, filter: &str, kit_file: Option<&Path>) -> Result<Self, GoldenError> {
+        let absolute = |path: &Path| path::absolute(path).map_err(GoldenError::file(path));
+        let root = absolute(place)?;
+        let (root, paths) = match root.parent() {
+            Some(folder) if root.is_file() => (folder, vec![root.clone()]),
+            _ => {
+                let found = files(&root).map_err(GoldenError::file(place))?;
+                (
+                    root.as_path(),
+                    found.into_iter().map(|(path, _)| path).collect(),
+                )
+            }
+        };
+        let cases: Vec<_> = paths
+            .into_iter()
+            .filter(|path| is_case(path))
+            .map(|path| {
+                (
+                    path.strip_prefix(root).unwrap_or(&path).with_extension(""),
+                    path,
+                )
+            })
+            .map(|(name, path)| (name.to_string_lossy().replace('\\', "/"), path))
+            .filter(|(name, _)| name.contains(filter))
+            .collect();
+        if cases.is_empty() {
+            let filter = if filter.is_empty() {
+                String::new()
+            } else {
+                format!(" named like `{filter}`")
+            };
+            return Err(GoldenError::NoCases {
+                folder: place.to_owned(),
+                filter,
+            });
+        }
+        let kit = kit_file
+            .map(absolute)
+            .transpose()?
+            .map_or(KitSource::BuiltIn, KitSource::File);
+        // Otherwise --update would write its mistakes over every case's output.
+        kit.load()?;
+        Ok(Self { cases, kit })
+    }
+
+    /// Each case's name and outcome, in the order of their names.
+    pub async fn run(self, mode: Mode) -> Vec<(String, Outcome)> {
+        // Recordings share one rate budget, and may see each other's writes.
+        let at_once = if matches!(mode, Mode::Record(_)) {
+            1
+        } else {
+            AT_ONCE
+        };
+        let (cases, shared) = (self.cases.clone(), Arc::new((self, mode)));
+        let runs = stream::iter(cases).map(|(name, path)| {
+            let shared = shared.clone();
+            let task = tokio::spawn(async move { shared.0.run_case(&path, &shared.1).await });
+            async move {
+                let outcome = task
+                    .await
+                    .unwrap_or_else(|panic| Err(GoldenError::case(panic)));
+                (
+                    name,
+                    outcome.unwrap_or_else(|error| Outcome::Failed(error.to_string())),
+                )
+            }
+        });
+        let mut outcomes: Vec<_> = runs.buffer_unordered(at_once).collect().await;
+        outcomes.sort_by(|(a, _), (b, _)| a.cmp(b));
+        outcomes
+    }
+
+    async fn run_case(&self, path: &Path, mode: &Mode) -> Result<Outcome, GoldenError> {
+        let actual = self.output(path, mode).await?;
+        let file = path.with_extension("out");
+        let expected = file.exists().then(|| read_text(&file)).transpose()?;
+        // Editors add and strip line ends at the end of a file.
+        if expected
+            .as_ref()
+            .is_some_and(|text| text.trim_end() == actual.trim_end())
+        {
+            return Ok(Outcome::Passed);
+        }
+        let diff = TextDiff::from_lines(expected.as_deref().unwrap_or_default(), &actual);
+        let diff = diff.unified_diff().header("expected", "actual").to_string();
+        match mode {
+            Mode::Compare if expected.is_some() => Ok(Outcome::Failed(diff)),
+            Mode::Compare => Ok(Outcome::Failed(format!(
+                "It has no .out file. --update writes this one:\n{actual}"
+            ))),
+            Mode::Update | Mode::Record(_) => {
+                fs::write(&file, &actual).map_err(GoldenError::file(&file))?;
+                Ok(Outcome::Updated(diff))
+            }
+        }
+    }
+
+    async fn output(&self, path: &Path, mode: &Mode) -> Result<String, GoldenError> {
+        let mut case = Case::read(path, &self.kit)?;
+        let file = path.with_extension("recording.json");
+        if let Mode::Record(recorder) = mode {
+            let recording = recorder.record(&case).await?;
+            let text = serde_json::to_string_pretty(&recording).map_err(GoldenError::case)?;
+            fs::write(&file, text + "\n").map_err(GoldenError::file(&file))?;
+        }
+        if file.exists() {
+            let recording = serde_json::from_str::<Recording>(&read_text(&file)?);
+            recording
+                .map_err(|error| GoldenError::file(&file)(error.into()))?
+                .apply(&mut case)?;
+        }
+        play(case).await
+    }
+}
+
+/// Kits may stand among the cases, as `kit.yaml` or `NAME.kit.yaml`.
+fn is_case(path: &Path) -> bool {
+    let stem = path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    is_yaml(path) && stem != "kit" && !stem.ends_with(".kit")
+}

@@ -1,0 +1,115 @@
+//! The text of an `.out` file.
+
+use std::path::{MAIN_SEPARATOR, Path};
+
+use serde_json::Value;
+
+use super::case::{Call, Requests};
+use crate::demo::Logged;
+use crate::engine::Reply;
+use crate::text::one_line;
+
+/// A heading only has to tell the calls apart: the case has the arguments in full.
+const HEADING_CHARS: usize = 160;
+
+#[derive(Default)]
+pub struct Transcript {
+    text: String,
+    /// Text that differs between runs, and what stands for it.
+    placeholders: Vec<(String, &'static str)>,
+}
+
+/// A request on one line.
+pub fn request_line(verb: &str, path: &str, body: Option<&Value>) -> String {
+    let body = body.map(|body| format!(" {body}")).unwrap_or_default();
+    one_line(&format!("{verb} {path}{body}")).into_owned()
+}
+
+impl Transcript {
+    pub fn replace(&mut self, varying: impl Into<String>, placeholder: &'static str) {
+        self.placeholders.push((varying.into(), placeholder));
+    }
+
+    /// Shows paths under `folder` as relative to it.
+    pub fn hide_folder(&mut self, folder: &Path) {
+        if folder.parent().is_some() {
+            self.replace(format!("{}{MAIN_SEPARATOR}", folder.display()), "");
+        }
+    }
+
+    pub fn line(&mut self, text: impl AsRef<str>) {
+        self.text
+            .extend([text.as_ref().trim_end_matches('\n'), "\n"]);
+    }
+
+    pub fn heading(&mut self, title: &str) {
+        if !self.text.is_empty() {
+            self.line("");
+        }
+        let mut shown: String = one_line(title).chars().take(HEADING_CHARS).collect();
+        if title.chars().count() > HEADING_CHARS {
+            shown.push('…');
+        }
+        self.line(format!("=== {shown}"));
+    }
+
+    pub fn call(&mut self, call: &Call) {
+        let who = if call.outside { "outside: " } else { "" };
+        self.heading(&format!(
+            "{who}{} {}",
+            call.tool,
+            Value::Object(call.args.clone())
+        ));
+    }
+
+    /// Reads overlap, so those between two writes are sorted.
+    pub fn requests(&mut self, log: &[Logged], shown: Requests) {
+        let is_read = |request: &Logged| request.method == "GET";
+        for run in log.chunk_by(|a, b| is_read(a) && is_read(b)) {
+            let run = run
+                .iter()
+                .filter(|request| shown == Requests::All || !is_read(request));
+            let mut lines: Vec<_> = run.map(logged_line).collect();
+            lines.sort();
+            lines.iter().for_each(|line| self.line(format!("> {line}")));
+        }
+    }
+
+    pub fn reply(&mut self, reply: &Reply) {
+        self.line(if reply.is_error {
+            "--- error"
+        } else {
+            "--- reply"
+        });
+        self.line(&reply.text);
+        for file in &reply.files {
+            self.line(format!(
+                "--- inline {} ({}, {} bytes)",
+                file.name,
+                file.mime,
+                file.bytes.len()
+            ));
+        }
+    }
+
+    pub fn finish(mut self) -> String {
+        // The longest first, since one folder may be inside another.
+        self.placeholders
+            .sort_by_key(|(varying, _)| std::cmp::Reverse(varying.len()));
+        let placeholders = self.placeholders.iter();
+        placeholders.fold(self.text, |text, (varying, placeholder)| {
+            text.replace(varying, placeholder)
+        })
+    }
+}
+
+fn logged_line(request: &Logged) -> String {
+    let pairs: Vec<_> = request
+        .query
+        .iter()
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect();
+    let mark = if pairs.is_empty() { "" } else { "?" };
+    let path = format!("{}{mark}{}", request.path, pairs.join("&"));
+    request_line(&request.method, &path, request.body.as_ref())
+}

@@ -1,0 +1,27 @@
+//! The MCP front end: the engine's tools served over stdio or Streamable HTTP, and kept current as
+//! the kit is edited.
+
+mod content;
+mod http;
+mod reload;
+mod server;
+mod stdio;
+
+pub use http::{Hosting, serve_http};
+pub use reload::reload_on_change;
+pub use server::Server;
+pub use stdio::serve_stdio;
+
+/// Why a server could not start, or had to stop.
+#[derive(Debug, thiserror::Error)]
+pub enum ServeError {
+    /// The client's first message opened no session.
+    #[error("the client did not start an MCP session: {0}")]
+    Handshake(Box<rmcp::service::ServerInitializeError>),
+    /// A public URL that is not one.
+    #[error("the public URL `{0}` should look like https://mcp.example.com")]
+    PublicUrl(String),
+    /// The transport failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}

@@ -1,0 +1,50 @@
+//! The engine's tools and replies in MCP's terms.
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use rmcp::model::{self, CallToolResult, ContentBlock, ResourceContents, ToolAnnotations};
+
+use crate::catalog::Kind;
+use crate::engine::{File, Reply};
+use crate::kit::Tool;
+use crate::text::printable;
+
+/// What models accept as an image. Given another type, some clients fail the whole turn.
+const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+const ESCAPED_IN_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
+
+pub fn tool(tool: &Tool) -> model::Tool {
+    let hints = ToolAnnotations::new();
+    let hints = match tool.kind {
+        Kind::Read => hints.read_only(true),
+        Kind::Write => hints.read_only(false).destructive(false),
+        Kind::Destructive => hints.read_only(false).destructive(true),
+    };
+    model::Tool::new(tool.name.clone(), tool.description.clone(), tool.schema())
+        .with_annotations(hints)
+}
+
+pub fn result(reply: Reply) -> CallToolResult {
+    let mut blocks = vec![ContentBlock::text(reply.text)];
+    blocks.extend(reply.files.iter().map(block));
+    if reply.is_error {
+        CallToolResult::error(blocks)
+    } else {
+        CallToolResult::success(blocks)
+    }
+}
+
+fn block(file: &File) -> ContentBlock {
+    if IMAGE_TYPES.contains(&&*file.mime) {
+        return ContentBlock::image(BASE64_STANDARD.encode(&file.bytes), &*file.mime);
+    }
+    let uri = format!(
+        "plane-mcp:///{}",
+        utf8_percent_encode(&file.name, ESCAPED_IN_NAMES)
+    );
+    ContentBlock::resource(match str::from_utf8(&file.bytes) {
+        Ok(text) if !text.contains('\0') => ResourceContents::text(printable(text), uri),
+        _ => ResourceContents::blob(BASE64_STANDARD.encode(&file.bytes), uri)
+            .with_mime_type(&*file.mime),
+    })
+}
