@@ -215,8 +215,13 @@ routines:
     input: [issue, offset?]
     steps:
       people: {use: mentioned, args: {project: "{{ input.issue.project.id }}", html: "{{ input.issue.description_html }}"}}
-      text: {let: "{{ input.issue.description_html | markdown(people) }}"}
-    result: {people: "{{ people }}", length: "{{ text | length }}", shown: "{{ text[input.offset or 0:] | cut(10000) }}"}
+      read: {let: "{{ input.issue.description_html | markdown(people) }}", catch: true}
+      text: {let: "{{ read.value or '' }}"}
+    result:
+      people: "{{ people }}"
+      length: "{{ text | length }}"
+      shown: "{{ text[input.offset or 0:] | cut(10000) }}"
+      error: "{{ read.error }}"
 
   comments:
     input: [issue]
@@ -242,20 +247,21 @@ routines:
       before: {let: "{{ input.issue.description_html | images | length }}"}
       texts:
         each: "{{ comments }}"
-        let:
-          head: "{{ people.names[item.actor.id] | default(item.actor.email) if item.actor else 'someone' }}, {{ item.created_at[:16] | replace('T', ' ') }}"
-          pieces: "{{ item.comment_html | markdown(people.names, (previous.images or before) + 1) | pieces(4000) }}"
-          images: "{{ (previous.images or before) + item.comment_html | images | length }}"
-      entries: {each: "{{ texts }}", use: comment_entries, args: "{{ item }}"}
-    result: {count: "{{ comments | length }}", entries: "{{ entries | flatten }}"}
+        use: comment_text
+        args: {row: "{{ item }}", people: "{{ people.names }}", images: "{{ previous.images or before }}"}
+    result: {count: "{{ comments | length }}", entries: "{{ texts | pluck('entries') | flatten }}"}
 
-  comment_entries:
-    input: [head, pieces]
+  # `images` counts the images before this comment, and in the result those up to its end.
+  comment_text:
+    input: [row, people, images]
     steps:
+      row: {let: "{{ input.row }}"}
+      author: {let: "{{ input.people[row.actor.id] | default(row.actor.email) if row.actor else 'someone' }}"}
+      text: {let: "{{ row.comment_html | markdown(input.people, input.images + 1) }}", catch: true}
       entries:
-        each: "{{ input.pieces }}"
-        let: "{{ input.head }}{{ ', continued' if position > 1 }}:\n{{ item | indent(2, true) }}"
-    result: "{{ entries }}"
+        each: "{{ ('(Not shown. ' ~ text.error ~ ')' if text.error else text.value) | pieces(4000) }}"
+        let: "{{ author }}, {{ row.created_at[:16] | replace('T', ' ') }}{{ ', continued' if position > 1 }}:\n{{ item | indent(2, true) }}"
+    result: {entries: "{{ entries }}", images: "{{ input.images + row.comment_html | images | length }}"}
 
   # Posts `html`, which the `html` filter makes from text.
   comment:
@@ -1047,6 +1053,7 @@ tools:
         args: "{{ ids | merge(params={'fields': ['id', 'verb', 'field', 'old_value', 'new_value', 'actor', 'created_at'], 'expand': ['actor']}) }}"
         catch: true
       projects: {when: history.value, rows: project}
+      people: {when: history.value, rows: member, args: {project: "{{ issue.project.id }}"}}
     template: issue.j2
 
   plane_get_issue_images:

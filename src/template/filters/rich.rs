@@ -1,4 +1,6 @@
 //! Filters between the HTML of Plane's editor and text. `people` maps user ids to names, for mentions.
+//!
+//! A document past the parser's limits has no mentions or images, and `markdown` says why.
 
 use minijinja::value::{Kwargs, Serde};
 use minijinja::{Error, Value};
@@ -49,23 +51,15 @@ pub(super) fn markdown(
 }
 
 /// `{{ html | mentions }}` gives the ids of the people mentioned, in one document or a list of them.
-pub(super) fn mentions(value: &Value) -> Result<Rows, Error> {
-    let ids = documents(value)
-        .map(text::mentions)
-        .collect::<Result<Vec<_>, _>>()
-        .map_err(refused)?;
-    Ok(Rows::new(
-        ids.into_iter().flatten().map(Value::from).collect(),
-    ))
+pub(super) fn mentions(value: &Value) -> Rows {
+    let ids = documents(value).flat_map(text::mentions).flatten();
+    Rows::new(ids.map(Value::from).collect())
 }
 
 /// `{{ html | images }}` gives `{asset, url}` for each image: `asset` if uploaded, `url` if external.
 pub(super) fn images(value: &Value) -> Result<Value, Error> {
-    let images = documents(value)
-        .map(text::images)
-        .collect::<Result<Vec<_>, _>>()
-        .map_err(refused)?;
-    settle(Serde(images.into_iter().flatten().collect::<Vec<_>>()).into())
+    let images: Vec<_> = documents(value).flat_map(text::images).flatten().collect();
+    settle(Serde(images).into())
 }
 
 /// `{{ input.text | html(format="markdown", old=item.description_html, people=people) }}` gives editor
