@@ -5,8 +5,19 @@ tools:
     toolset: doctor
     description: Plane answers at the base URL, and knows the key.
     steps:
-      me: {call: v1.users.me}
-    output: "Plane answers, and the key is that of {{ me.first_name }} {{ me.last_name }} <{{ me.email }}>."
+      me: {call: v1.users.me, catch: true}
+      route:
+        when: me.status == 404
+        fail: >-
+          {{ base_url }} has no Plane API. Set PLANE_BASE_URL to the address of Plane's web app,
+          without the workspace's slug.
+      trust:
+        when: me.error and "certificate" in me.error
+        fail: >-
+          {{ me.error }} If a private CA signed the certificate, add that CA to the system's store,
+          or on Linux set SSL_CERT_FILE to its PEM file.
+      other: {when: me.error, fail: "{{ me.error }}"}
+    output: "Plane answers, and the key is that of {{ me.value.first_name }} {{ me.value.last_name }} <{{ me.value.email }}>."
 
   doctor_workspace:
     toolset: doctor
@@ -28,8 +39,9 @@ tools:
     description: Plane is new enough.
     steps:
       found: {call: v1.instance.retrieve, catch: true}
-      name: {let: "{{ found.value.instance.current_version | default('') }}"}
-      edition: {let: "{{ found.value.instance.edition | default('edition unknown') }}"}
+      instance: {let: "{{ found.value.instance | default({}) }}"}
+      name: {let: "{{ instance.current_version | default('') }}"}
+      edition: {let: "{{ instance.edition | default('edition unknown') }}"}
       release: {let: "{{ name | matches('^v?([0-9]+)[.]([0-9]+)') | flatten | map('int') | list }}"}
       supported:
         when: release and release < [1, 1]
@@ -47,10 +59,12 @@ tools:
     toolset: doctor
     description: Whether Plane serves API v2.
     steps:
-      probe: {call: users.me, catch: true}
+      served: {use: has_v2}
     output: |
-      {% if probe.value -%}
+      {% if served -%}
       Served.
+      {%- elif served is none -%}
+      note: Plane did not say whether it serves API v2.
       {%- else -%}
       note: Not served, as is usual on Community Edition. Only generic calls to v2 resources need it.
       {%- endif %}
@@ -62,7 +76,7 @@ tools:
       remaining?: {type: integer}
     output: |
       {% if input.remaining is not defined -%}
-      note: Plane reports no rate limit.
+      note: The number of requests left is not known.
       {%- elif input.remaining < 10 -%}
       note: Requests left this minute: {{ input.remaining }}. Calls will wait; if something else uses this key, give it its own.
       {%- else -%}

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::ArgMatches;
 use tokio::sync::mpsc;
 
@@ -35,11 +35,13 @@ pub async fn run(kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Result<E
         observer: Some(Arc::new(move |event| drop(sender.send(event)))),
         ..target.caller.clone()
     };
-    // A signal ends the call at its next step, so that the reply can say what was written.
+    // One signal ends the call at its next step, so that the reply can say what was written.
     let (stop, cancel) = (stop_signal()?, caller.cancel.clone());
-    tokio::spawn(async move {
+    let mut second_signal = std::pin::pin!(async {
         stop.await;
         cancel.cancel();
+        stop_signal()?.await;
+        io::Result::Ok(())
     });
 
     let mut display = Display::new(matches.get_flag("trace"));
@@ -48,6 +50,11 @@ pub async fn run(kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Result<E
         tokio::select! {
             Some(event) = events.recv() => display.show(event)?,
             reply = &mut call => break reply,
+            stopped = &mut second_signal => {
+                stopped?;
+                display.finish();
+                bail!("stopped without waiting for Plane. A write may have been made.");
+            }
         }
     };
     while let Ok(event) = events.try_recv() {
@@ -97,6 +104,12 @@ impl Display {
                     request_line(&verb, &path, body.as_ref())
                 ))?;
             }
+            // The branches that a routine did not take would drown the rest.
+            Event::Step {
+                depth: 1..,
+                outcome,
+                ..
+            } if outcome == "skipped" => {}
             Event::Step {
                 name,
                 depth,

@@ -1,6 +1,7 @@
 //! From a command line to an exit code: 0, 1 for a failure, or 2 for wrong usage.
 
 use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -95,7 +96,11 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode> {
         }
         _ => {
             let target = settings.target().await?;
-            mcp::serve_stdio(server(&settings, &target)?).await?;
+            let server = server(&settings, &target)?;
+            if io::stdin().is_terminal() {
+                note("Waiting for an MCP client on stdin. See --help for the commands.");
+            }
+            mcp::serve_stdio(server).await?;
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -10,11 +10,12 @@ use serde_json::{Value, json};
 use url::{Url, form_urlencoded};
 
 use super::GoldenError;
-use super::case::{Action, Case};
+use super::case::{Action, Call, Case};
 use super::play::{edit_strings, make_call};
 use crate::client::{Connection, Exchange};
 use crate::demo::{Fault, Reply};
 use crate::engine::{Caller, Engine, Event, Policy, Writes};
+use crate::text::fold;
 
 /// The Plane that cases are recorded from.
 pub struct Recorder {
@@ -22,7 +23,7 @@ pub struct Recorder {
     pub base_url: String,
     /// The extra headers that reach it, as a JSON object.
     pub headers: Option<SecretString>,
-    /// The user's own limits, which hold while recording too.
+    /// The user's read-only mode and allow-list, which hold while recording too.
     pub policy: Policy,
     /// Who calls it, and whether writes are sent.
     pub caller: Caller,
@@ -34,23 +35,16 @@ pub struct Recorder {
 pub struct Recording {
     time: String,
     workspace: Option<String>,
+    projects: Vec<String>,
     writes_sent: bool,
     replies: Vec<Reply>,
 }
 
 impl Recorder {
     pub(super) async fn record(&self, case: &Case) -> Result<Recording, GoldenError> {
-        let calls = case.actions.iter().map(|action| match action {
-            Action::Call(call) if !call.outside && call.key.is_none() => Some(call),
-            _ => None,
-        });
-        let calls = calls
-            .collect::<Option<Vec<_>>>()
-            .filter(|_| case.demo.replies.is_empty());
-        let calls = calls.ok_or_else(|| {
-            GoldenError::case("A case with `replies`, `key` or outside edits needs the demo, so it cannot be recorded.")
-        })?;
-        let policy = stricter(&self.policy, &case.policy)?;
+        let calls = recordable_calls(case)?;
+        let policy = self.policy_for(case)?;
+        let projects = policy.projects.clone();
         let headers = self.headers.as_ref().map(ExposeSecret::expose_secret);
         let connection = Connection::new(&self.base_url, headers).map_err(GoldenError::case)?;
         let origin = connection.web_url().to_owned();
@@ -63,40 +57,55 @@ impl Recorder {
             temp_dir: Some(temp.path().to_owned()),
             ..self.caller.clone()
         };
-        let mut replies = Vec::new();
+        let (mut replies, mut error) = (Vec::new(), None);
         for call in calls {
             let (reply, events) = make_call(&engine, call, caller.clone(), &origin).await;
-            let exchanges: Vec<_> = events
-                .iter()
-                .filter_map(|event| {
-                    if let Event::Exchange(exchange) = event {
-                        Some(exchange)
-                    } else {
-                        None
-                    }
-                })
-                .collect();
-            let was_answered = exchanges.iter().any(|exchange| exchange.status.is_some());
-            if caller.key.is_none() || !(was_answered || exchanges.is_empty()) {
-                return Err(GoldenError::case(format!(
-                    "Plane was not reached. {}",
-                    reply.text
-                )));
-            }
-            // A wait that the engine sat out is not worth sitting out again.
-            let kept = exchanges
-                .into_iter()
-                .filter(|exchange| exchange.status != Some(429));
-            replies.extend(kept.map(|exchange| self.reply(exchange)));
+            error = error.or(reply.is_error.then_some(reply.text));
+            replies.extend(events.iter().filter_map(|event| match event {
+                // A wait that the engine sat out is not worth sitting out again.
+                Event::Exchange(exchange) if exchange.status != Some(429) => {
+                    Some(self.reply(exchange))
+                }
+                _ => None,
+            }));
+        }
+        // A wrong key or URL must not replace good recordings.
+        let served =
+            |reply: &Reply| reply.status.is_some_and(|status| status < 300) && reply.text.is_none();
+        if let Some(error) = error.filter(|_| !replies.iter().any(served)) {
+            return Err(GoldenError::case(format!(
+                "Nothing was recorded, as Plane served no request. {error}"
+            )));
         }
         // A reply also matches a request that has more parameters, so the more exact go first.
         replies.sort_by_key(|reply| Reverse(reply.query.len()));
         Ok(Recording {
             time: now.to_string(),
             workspace: caller.workspace,
-            writes_sent: matches!(caller.writes, Writes::Send),
+            projects,
+            writes_sent: caller.writes == Writes::Send,
             replies,
         })
+    }
+
+    /// A case may narrow the user's limits, and never widen them.
+    fn policy_for(&self, case: &Case) -> Result<Policy, GoldenError> {
+        if self.policy.read_only && self.caller.writes == Writes::Send {
+            return Err(GoldenError::case(
+                "Your settings are read-only, so no write can be sent.",
+            ));
+        }
+        let (allowed, mut policy) = (&self.policy.projects, case.policy.clone());
+        if policy.projects.is_empty() {
+            policy.projects.clone_from(allowed);
+        }
+        let is_allowed = |name: &String| allowed.iter().any(|each| fold(each) == fold(name));
+        if !allowed.is_empty() && !policy.projects.iter().all(is_allowed) {
+            return Err(GoldenError::case(
+                "The case's `projects` go beyond PLANE_PROJECTS.",
+            ));
+        }
+        Ok(policy)
     }
 
     fn reply(&self, exchange: &Exchange) -> Reply {
@@ -149,6 +158,7 @@ impl Recording {
     pub fn apply(self, case: &mut Case) -> Result<(), GoldenError> {
         case.demo.clock = Some(self.time.parse().map_err(GoldenError::case)?);
         case.workspace = Some(self.workspace.unwrap_or_default());
+        case.policy.projects = self.projects;
         case.demo.replies.extend(self.replies);
         case.demo.replies.push(Reply {
             status: Some(400),
@@ -164,20 +174,15 @@ impl Recording {
     }
 }
 
-/// A case may narrow the user's limits, and never widen them.
-fn stricter(user: &Policy, case: &Policy) -> Result<Policy, GoldenError> {
-    let narrow = |user: &[String], case: &[String]| match case {
-        [] => Ok(user.to_vec()),
-        _ if user.is_empty() || case.iter().all(|name| user.contains(name)) => Ok(case.to_vec()),
+fn recordable_calls(case: &Case) -> Result<Vec<&Call>, GoldenError> {
+    let is_scripted = !case.demo.replies.is_empty();
+    let calls = case.actions.iter().map(|action| match action {
+        Action::Call(call) if !is_scripted && !call.outside && call.key.is_none() => Ok(call),
         _ => Err(GoldenError::case(
-            "The case's `projects` or `tools` go beyond your settings.",
+            "A case with `replies`, `key` or outside edits cannot be recorded.",
         )),
-    };
-    Ok(Policy {
-        read_only: user.read_only || case.read_only,
-        projects: narrow(&user.projects, &case.projects)?,
-        tools: narrow(&user.tools, &case.tools)?,
-    })
+    });
+    calls.collect()
 }
 
 /// The headers that give a reply its meaning. A redirect has to lead back to the stand-in.

@@ -36,11 +36,8 @@ pub fn reload_on_change(server: &Server, file: &Path, mut watched: Vec<PathBuf>)
             }
             loaded = seen;
             match reload(&server, &file) {
-                Ok(paths) if paths != watched => {
-                    watched = paths;
-                    loaded = stamps(&file, &watched);
-                }
-                Ok(_) => {}
+                // Files that this adds count as changed, so an edit to them meanwhile is not missed.
+                Ok(paths) => watched = paths,
                 Err(report) => tracing::error!("The last good kit stays in use:\n{report}"),
             }
         }

@@ -3,13 +3,21 @@
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::io::stdio_pipes;
+use tokio_util::io::InspectReader;
 
 use super::{ServeError, Server};
 
 /// Serves until the client closes stdin.
 pub async fn serve_stdio(server: Server) -> Result<(), ServeError> {
     let mut reloaded = server.reloaded.subscribe();
-    let session = match server.serve(stdio_pipes()).await {
+    let (stdin, stdout) = stdio_pipes();
+    let stopping = server.stopping.clone();
+    let stdin = InspectReader::new(stdin, move |bytes| {
+        if bytes.is_empty() {
+            stopping.cancel();
+        }
+    });
+    let session = match server.serve((stdin, stdout)).await {
         Ok(session) => session,
         Err(ServerInitializeError::ConnectionClosed(_)) => return Ok(()),
         Err(error) => return Err(ServeError::Handshake(Box::new(error))),

@@ -4,5 +4,12 @@
 #![cfg(test)]
 
 mod catalog;
+mod cli;
+mod golden;
+mod harness;
+mod http;
+mod mcp;
+mod network;
+mod reload;
 mod rich_text;
 mod stand_in;
