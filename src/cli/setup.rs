@@ -125,7 +125,7 @@ pub fn instructions(client: Client, settings: &Settings) -> Result<String> {
     let advice = if settings.demo {
         ""
     } else {
-        "Replace each YOUR_ value. Plane issues keys in your profile settings, under Personal Access Tokens.\n\
+        "Replace each YOUR_ value. Create a key in Plane, under Profile settings, Personal access tokens.\n\
          The workspace's slug is the first part of the path in Plane's web address."
     };
     Ok(format!("{}:\n\n{text}\n\n{advice}", client.place))

@@ -77,7 +77,9 @@ impl ToolCommand {
         let program = env!("CARGO_PKG_NAME");
         let mut command = Command::new(&self.name)
             .about(summary.trim_end_matches([' ', '.']).to_owned())
-            .long_about(&self.description)
+            // `long_about` would spread every flag over three lines.
+            .before_help(self.description.trim_end().to_owned())
+            .help_template("{before-help}{usage-heading} {usage}\n\n{all-args}{after-help}")
             .override_usage(format!("{program} {}{placeholders} [OPTIONS]", self.name))
             .allow_negative_numbers(true)
             .arg(Arg::new(BARE).action(ArgAction::Append).hide(true))
@@ -158,6 +160,7 @@ impl Input {
         let parts = [
             description.map(|text| one_line(text).into_owned()),
             self.required.then(|| "[required]".to_owned()),
+            self.is_list().then(|| "[list]".to_owned()),
             self.schema
                 .get("default")
                 .map(|value| format!("[default: {value}]")),
