@@ -181,12 +181,12 @@ async fn test(settings: &Settings, matches: &ArgMatches) -> Result<ExitCode> {
         } else {
             Writes::Hold
         };
-        Mode::Record(Recorder {
+        Mode::Record(Box::new(Recorder {
             base_url: target.base_url.clone(),
             headers: target.headers.clone(),
             policy: settings.policy.clone(),
             caller,
-        })
+        }))
     } else if matches.get_flag("update") {
         Mode::Update
     } else {

@@ -172,7 +172,7 @@ impl Input {
         let item = self.schema.get("items").unwrap_or(&self.schema);
         let arg = Arg::new(&self.flag)
             .long(&self.flag)
-            .value_name(self.name.to_uppercase())
+            .value_name("VALUE")
             .help(self.help())
             .help_heading("Inputs")
             .action(if self.is_list() {

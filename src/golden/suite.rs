@@ -30,7 +30,7 @@ pub enum Mode {
     /// Write it there.
     Update,
     /// Record the case's replies first, then write it there.
-    Record(Recorder),
+    Record(Box<Recorder>),
 }
 
 /// How a case went.
