@@ -1,0 +1,1 @@
+"""The benchmark. `run.sh` starts it, and docs/performance.md explains it."""
