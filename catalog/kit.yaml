@@ -26,6 +26,9 @@ lookups:
     match: [row.id, row.identifier, row.name]
     show: "{{ row.identifier }}"
     cache: 5m
+  my_project:
+    use: my_projects
+    match: [row.id]
   state:
     input: [project]
     call: v1.workspaces.projects.states.iterate
@@ -49,11 +52,16 @@ lookups:
   cycle:
     input: [project]
     call: v1.workspaces.projects.cycles.iterate
-    args: {project: "{{ input.project }}", params: {fields: [id, name, start_date, end_date]}}
+    args: {project: "{{ input.project }}", params: {fields: [id, name, start_date, end_date, created_at]}}
     aliases:
       current: {where: row.start_date and row.end_date and row.start_date | time <= now <= row.end_date | time}
       none: null
-    match: [row.id, row.name, "row.name ~ ' (' ~ row.end_date | date | default('no dates') ~ ')'"]
+    # Cycles may share a name, and even their dates.
+    match:
+      - row.id
+      - row.name
+      - row.name ~ ' (' ~ row.end_date | date | default('no dates') ~ ')'
+      - row.name ~ ' (created ' ~ row.created_at ~ ')'
     cache: 5m
   module:
     input: [project]
@@ -67,22 +75,24 @@ lookups:
     use: intake_requests
     args: "{{ input }}"
     match: [row.key, row.title]
-    show: "{{ row.key }} {{ row.title }}"
+    show: "{{ row.key }} {{ row.title | cut(40) }}"
 
 routines:
   # ---- The instance and its people
 
+  # The key's user.
   me:
     steps:
       user: {call: v1.users.me, cache: 5m}
     result: "{{ user }}"
 
+  # What the name `me` stands for.
   my_id:
     steps:
       me: {use: me}
     result: "{{ me.id }}"
 
-  # true, false, or null if the probe settled nothing.
+  # Whether the instance serves API v2: true, false, or null if the probe settled nothing.
   has_v2:
     steps:
       probe: {call: users.me, cache: 1h, catch: true}
@@ -101,29 +111,42 @@ routines:
         cache: 5m
     result: "{{ lists[0] if input.project else all.value or lists | flatten | unique(attribute='id') }}"
 
-  # Names for the people mentioned in some HTML. Absent, and free, if nobody is.
-  mentioned:
-    input: [project, html]
+  # Names by id that cover `ids`. The workspace is asked only about those who are not in the project.
+  people_names:
+    input: [ids, project?]
     steps:
-      ids: {let: "{{ input.html | mentions }}"}
-      people: {when: ids, rows: member, ids: "{{ ids }}", args: {project: "{{ input.project }}"}}
-    result: "{{ people.names }}"
+      members: {rows: member, ids: "{{ input.ids }}", args: {project: "{{ input.project }}"}}
+      others: {when: "input.project and input.ids | reject('in', members.names)", rows: member, catch: true}
+    result: "{{ others.value.names | merge(members.names) }}"
+
+  # Names by id for the people mentioned in an item's description. Absent, and free, if nobody is.
+  mentioned:
+    input: [issue]
+    steps:
+      ids: {let: "{{ input.issue.description_html | mentions }}"}
+      names: {when: ids, use: people_names, args: {ids: "{{ ids }}", project: "{{ input.issue.project.id }}"}}
+    result: "{{ names }}"
 
   # ---- Projects
 
+  # The projects whose items can be read and written.
   my_projects:
     steps:
       all: {rows: project}
     result: "{{ all | selectattr('is_member') | rejectattr('archived_at') | order('identifier') }}"
 
-  # A project whose items can be read and written.
+  # One of those by name, or an error that says why it is not among them.
   project:
     input: [name]
     steps:
       found: {resolve: project, name: "{{ input.name }}"}
-      archived: {when: found.archived_at, fail: "The project {{ found.identifier }} is archived. Restore it in Plane first."}
-      closed: {when: not found.is_member, fail: "The key's user has not joined the project {{ found.identifier }}. Join it in Plane first."}
-    result: "{{ found }}"
+      # This reads the cached list again, in case the project has just been joined or restored.
+      again: {when: found.archived_at or not found.is_member, resolve: my_project, name: "{{ found.id }}", catch: [no_match]}
+      archived:
+        when: again.error and found.archived_at
+        fail: The project {{ found.identifier }} is archived. Restore it in Plane first.
+      closed: {when: again.error, fail: "The key's user has not joined the project {{ found.identifier }}. Join it in Plane first."}
+    result: "{{ again.value or found }}"
 
   # ---- Finding one item
 
@@ -134,7 +157,7 @@ routines:
       link: {let: "{{ input.text | trim | matches('^https?://.+/([^/]+)/browse/([^/?#]+)') | first }}"}
       elsewhere:
         when: link and workspace and link[0] != workspace
-        fail: That link is to the workspace "{{ link[0] }}", not "{{ workspace }}". Send slug too.
+        fail: That link is to the workspace "{{ link[0] }}", not "{{ workspace }}". Send that as slug.
       parts: {let: "{{ (link[1] or input.text) | trim | upper | matches('^([^ ./-]{1,12})-([0-9]{1,9})$') | first }}"}
     result: "{{ {'identifier': parts[0], 'number': parts[1] | int, 'key': parts[0] ~ '-' ~ parts[1] | int} if parts }}"
 
@@ -143,78 +166,90 @@ routines:
     input: [key, expand?]
     steps:
       given: {use: key, args: {text: "{{ input.key }}"}}
-      expand: {let: "{{ ['project', 'parent'] + input.expand }}"}
+      params: {let: {expand: "{{ ['project', 'parent'] + input.expand }}"}}
       by_key:
         when: given
         call: v1.workspaces.workItems.retrieveByIdentifier
-        args: {identifier: "{{ given.key }}", params: {expand: "{{ expand }}"}}
+        args: {identifier: "{{ given.key }}", params: "{{ params }}"}
         catch: [forbidden, not_found, refused]
       missing: {when: by_key.kind == 'not_found', use: no_such_issue, args: "{{ given }}"}
       # A key of no known project may be a title, such as UTF-8.
-      titled: {when: not by_key.value, use: titled, args: {title: "{{ input.key }}", as_key: "{{ given }}", refusal: "{{ by_key.error }}"}}
+      hit: {when: not by_key.value, use: titled, args: {title: "{{ input.key | trim }}", as_key: "{{ given }}", why: "{{ by_key.error }}"}}
       by_title:
-        when: titled
+        when: hit
         call: v1.workspaces.projects.workItems.retrieve
-        args: {project: "{{ titled.project_id }}", workItem: "{{ titled.id }}", params: {expand: "{{ expand }}"}}
+        args: {project: "{{ hit.project_id }}", workItem: "{{ hit.id }}", params: "{{ params }}"}
       row: {let: "{{ by_key.value or by_title }}"}
       key: {let: "{{ row.project.identifier }}-{{ row.sequence_id }}"}
     result: "{{ row | merge(key=key, url=web_url ~ '/' ~ workspace ~ '/browse/' ~ key ~ '/') }}"
 
+  # Fails, saying why Plane answered 404 for a key.
   no_such_issue:
     input: [identifier, key]
     steps:
       project: {use: project, args: {name: "{{ input.identifier }}"}}
-      missing:
-        fail: "{{ input.key }} was not found. It does not exist, or it is archived, a draft, or waiting in intake. Search by its title."
+      missing: {fail: "{{ input.key }} does not exist, or is archived, a draft, or in intake. Check the key, or try plane_list_intake."}
 
-  # The one search result with this whole title, or an error with the near ones.
-  titled:
-    input: [title, as_key?, refusal?]
+  # Fails, saying why Plane refused a key.
+  refused_key:
+    input: [identifier, number, why]
     steps:
-      hits: {call: v1.workspaces.workItems.search, args: {params: {search: "{{ input.title | trim }}", limit: 100000}}}
-      exact: {let: "{{ hits.issues | where('name', '==', input.title | trim) }}"}
+      project: {use: project, args: {name: "{{ input.identifier }}"}}
+      by_name:
+        when: project.identifier != input.identifier
+        fail: "Keys of {{ project.name }} start with {{ project.identifier }}. Send {{ project.identifier }}-{{ input.number }}."
+      refused: {fail: "{{ input.why }}"}
+
+  # The one search result with this whole title. `as_key` and `why` tell of a first try as a key.
+  titled:
+    input: [title, as_key?, why?]
+    steps:
+      hits: {call: v1.workspaces.workItems.search, args: {params: {search: "{{ input.title }}", limit: 100000}}}
+      exact: {let: "{{ hits.issues | where('name', '==', input.title) }}"}
       same:
         each: "{{ exact or hits.issues | containing(input.title, 'name') }}"
         when: item.name | fold == input.title | fold
         let: "{{ item }}"
-      # Search answers 200 for a wrong workspace, and a key's project may be the real mistake.
-      workspace_exists: {when: not same, rows: project}
-      project: {when: not same and input.as_key, use: project, args: {name: "{{ input.as_key.identifier }}"}}
-      refused:
-        when: project
-        fail: >-
-          {% if project.identifier == input.as_key.identifier %}{{ input.refusal }}{% else -%}
-          Keys of {{ project.name }} start with {{ project.identifier }}. Send {{ project.identifier }}-{{ input.as_key.number }}.{% endif %}
-      by_word:
-        when: not same and not hits.issues and workspace_exists
-        each: "{{ (input.title | matches('[^ [:punct:][:digit:]]{4,}'))[:3] }}"
-        call: v1.workspaces.workItems.search
-        args: {params: {search: "{{ item }}", limit: 50}}
-      near: {let: "{{ same or (hits.issues or by_word | pluck('issues') | flatten | unique(attribute='id'))[:500] | closest(input.title, 'name') }}"}
+      refused: {when: not same and input.as_key, use: refused_key, args: "{{ input.as_key | merge(why=input.why) }}"}
+      near: {when: not same, use: near_titles, args: {title: "{{ input.title }}", hits: "{{ hits.issues }}"}}
       unclear:
         when: same | length != 1
         fail: |-
-          {{ same | length ~ ' items have' if same else 'No item has' }} the key or title "{{ input.title | cut(80) }}". Send a key{{ ', such as one of these' if near }}.
-          {% for hit in near[:8] %}
-          {{ hit.project__identifier }}-{{ hit.sequence_id }} {{ hit.name }}
-          {% endfor %}
+          {{ same | length ~ ' items have the' if same else 'No item has the key or' }} title "{{ input.title | cut(80) }}". Send a key.
+          {%- for hit in (same or near)[:8] %}{{ (' Matching:' if same else ' Closest:') if loop.first else ',' }}
+          {{- ' ' ~ hit.project__identifier }}-{{ hit.sequence_id }} "{{ hit.name | cut(40) }}"{{ '.' if loop.last }}{% endfor %}
     result: "{{ same[0] }}"
 
-  # The key of an expanded `parent`, which is usually in the same project.
-  parent_key:
-    input: [parent, home]
+  # Search results whose titles are like this one, closest first. Without `hits`, its longer words are searched.
+  near_titles:
+    input: [title, hits]
     steps:
-      projects: {when: input.parent and input.parent.project_id != input.home.id, rows: project}
-      identifier: {when: input.parent, let: "{{ projects.names[input.parent.project_id] | default('?') if projects else input.home.identifier }}"}
-    result: "{{ identifier ~ '-' ~ input.parent.sequence_id if input.parent }}"
+      # Search answers 200 for a wrong workspace, and this does not.
+      projects: {rows: project}
+      by_word:
+        when: projects and not input.hits
+        each: "{{ (input.title | matches('[^ [:punct:][:digit:]]{4,}'))[:3] }}"
+        call: v1.workspaces.workItems.search
+        args: {params: {search: "{{ item }}", limit: 50}}
+      hits: {let: "{{ input.hits or by_word | pluck('issues') | flatten | unique(attribute='id') }}"}
+    result: "{{ hits[:500] | closest(input.title, 'name') }}"
 
-  # ---- Text
+  # The key of an item's parent, which Plane's web app allows to be in another project.
+  parent_key:
+    input: [issue]
+    steps:
+      parent: {let: "{{ input.issue.parent }}"}
+      projects: {when: parent.project_id != input.issue.project.id, rows: project, ids: "{{ parent.project_id }}"}
+      identifier: {let: "{{ projects.names[parent.project_id] | default if projects else input.issue.project.identifier }}"}
+    result: "{{ identifier ~ '-' ~ parent.sequence_id if identifier else '(an item of a hidden project)' }}"
 
-  # An item's description as Markdown, and as much of it from `offset` as one reply shows.
+  # ---- Descriptions, comments and links
+
+  # An item's description as Markdown: its `length`, and as much of it from `offset` as one reply shows.
   description:
     input: [issue, offset?]
     steps:
-      people: {use: mentioned, args: {project: "{{ input.issue.project.id }}", html: "{{ input.issue.description_html }}"}}
+      people: {use: mentioned, args: "{{ input }}"}
       read: {let: "{{ input.issue.description_html | markdown(people) }}", catch: true}
       text: {let: "{{ read.value or '' }}"}
     result:
@@ -223,44 +258,45 @@ routines:
       shown: "{{ text[input.offset or 0:] | cut(10000) }}"
       error: "{{ read.error }}"
 
+  # An item's comments as Plane stores them, oldest first.
   comments:
     input: [issue]
     steps:
       rows:
         call: v1.workspaces.projects.workItems.comments.iterate
         args:
-          project: "{{ input.issue.project.id }}"
-          workItem: "{{ input.issue.id }}"
+          <<: &of_issue {project: "{{ input.issue.project.id }}", workItem: "{{ input.issue.id }}"}
           params: {fields: [id, comment_html, actor, created_at], expand: [actor]}
     result: "{{ rows | reverse | order('created_at') }}"
 
-  # The comments as text, oldest first. A very long one is split, so that `offset` can reach all of it.
+  # The comments as `entries` of text. A very long one is split, so that `offset` can reach all of it.
   discussion:
     input: [issue]
     steps:
       comments: {use: comments, args: "{{ input }}"}
       people:
         when: comments
-        rows: member
-        ids: "{{ comments | pluck('comment_html') | mentions }}"
-        args: {project: "{{ input.issue.project.id }}"}
+        use: people_names
+        args: {ids: "{{ comments | pluck('comment_html') | mentions }}", project: "{{ input.issue.project.id }}"}
       before: {let: "{{ input.issue.description_html | images | length }}"}
       texts:
         each: "{{ comments }}"
         use: comment_text
-        args: {row: "{{ item }}", people: "{{ people.names }}", images: "{{ previous.images or before }}"}
+        args: {row: "{{ item }}", people: "{{ people }}", images: "{{ previous.images or before }}"}
     result: {count: "{{ comments | length }}", entries: "{{ texts | pluck('entries') | flatten }}"}
 
-  # `images` counts the images before this comment, and in the result those up to its end.
+  # The entries of one comment. `images` counts the images before it, and in the result those up to its end.
   comment_text:
     input: [row, people, images]
     steps:
       row: {let: "{{ input.row }}"}
-      author: {let: "{{ input.people[row.actor.id] | default(row.actor.email) if row.actor else 'someone' }}"}
+      # Times are in the zone of the key's user, which is named unless it is UTC.
+      time: {let: "{{ row.created_at[:16] | replace('T', ' ') }}{{ row.created_at[16:] | matches('[+-]..:..$') | first }}"}
+      heading: {let: "{% from 'fields.j2' import actor %}{{ actor(row, input.people) }}, {{ time }}"}
       text: {let: "{{ row.comment_html | markdown(input.people, input.images + 1) }}", catch: true}
       entries:
         each: "{{ ('(Not shown. ' ~ text.error ~ ')' if text.error else text.value) | pieces(4000) }}"
-        let: "{{ author }}, {{ row.created_at[:16] | replace('T', ' ') }}{{ ', continued' if position > 1 }}:\n{{ item | indent(2, true) }}"
+        let: "{{ heading }}{{ ', continued' if position > 1 }}:\n{{ item | indent(2, true) }}"
     result: {entries: "{{ entries }}", images: "{{ input.images + row.comment_html | images | length }}"}
 
   # Posts `html`, which the `html` filter makes from text.
@@ -269,131 +305,154 @@ routines:
     steps:
       posted:
         call: v1.workspaces.projects.workItems.comments.create
-        args: {project: "{{ input.issue.project.id }}", workItem: "{{ input.issue.id }}", data: {comment_html: "{{ input.html }}"}}
+        args: {<<: *of_issue, data: {comment_html: "{{ input.html }}"}}
         note: "commented on {{ input.issue.key }}"
     result: "{{ posted }}"
 
-  # True if the link was added, false if the item had it.
+  # Adds a link. False if the item had it already.
   link:
     input: [issue, url, title?]
     steps:
       posted:
         call: v1.workspaces.projects.workItems.links.create
-        args:
-          project: "{{ input.issue.project.id }}"
-          workItem: "{{ input.issue.id }}"
-          data: {url: "{{ input.url }}", title: "{{ input.title }}"}
+        args: {<<: *of_issue, data: {url: "{{ input.url }}", title: "{{ input.title }}"}}
         catch: [400]
         note: "linked {{ input.issue.key }} to {{ input.url }}"
       rejected: {when: posted.error and 'already exists' not in posted.error, fail: "The link was not added. {{ posted.error }}"}
     result: "{{ posted.error is undefined }}"
 
-  # ---- Cycles and modules. `kind` is `cycles` or `modules`.
+  # ---- Cycles and modules, which are both called groups here. `type` is `cycle` or `module`.
 
-  # An item never says which cycle or module it is in, so each has to be asked for its items.
+  # A group with its items, as `rows` and `ids`. An item never says where it is, so each group has to be asked.
   group_items:
-    input: [kind, project, group, params?]
+    input: [type, project, group, params?]
     steps:
       rows:
-        call: "v1.workspaces.projects.{{ input.kind }}.workItems.iterate"
+        call: "v1.workspaces.projects.{{ input.type }}s.workItems.iterate"
         allow: read
-        args: "{{ {'project': input.project, input.kind[:-1]: input.group.id, 'params': input.params or {'fields': ['id']} } }}"
+        args: "{{ {'project': input.project, input.type: input.group.id, 'params': input.params or {'fields': ['id']} } }}"
     result: "{{ input.group | merge(rows=rows, ids=rows | pluck('id')) }}"
 
-  # Those that have items now, newest first. Archived ones keep theirs.
+  # The groups that have items now, newest first. Archived ones keep theirs.
   filled_groups:
-    input: [kind, project]
+    input: [type, project]
     steps:
       lists:
-        each: ["{{ input.kind }}", "{{ input.kind }}.archived"]
+        each: ["{{ input.type }}s", "{{ input.type }}s.archived"]
         call: "v1.workspaces.projects.{{ item }}.iterate"
         allow: read
         args: {project: "{{ input.project }}", params: {fields: [id, name, total_issues, created_at]}}
     result: "{{ lists | flatten | selectattr('total_issues') | order('-created_at') }}"
 
-  # The cycle of an item, asking at most `most` cycles. `unsure` says that some were left unasked.
+  # Those groups, each with its items.
+  all_group_items:
+    input: [type, project]
+    steps:
+      groups: {use: filled_groups, args: "{{ input }}"}
+      filled: {each: "{{ groups }}", use: group_items, args: "{{ input | merge(group=item) }}"}
+    result: "{{ filled }}"
+
+  # The `id` and `name` of an item's cycle, asking at most `most` cycles.
   cycle_of:
     input: [issue, most?]
     steps:
-      cycles: {use: filled_groups, args: {kind: cycles, project: "{{ input.issue.project.id }}"}}
+      here: {let: {type: cycle, project: "{{ input.issue.project.id }}"}}
+      cycles: {use: filled_groups, args: "{{ here }}"}
       asked:
         each: "{{ cycles[:input.most or none] }}"
         use: group_items
-        args: {kind: cycles, project: "{{ input.issue.project.id }}", group: "{{ item }}"}
+        args: "{{ here | merge(group=item) }}"
         until: input.issue.id in result.ids
       found: {let: "{{ asked | where('ids', 'has', input.issue.id) | first }}"}
-      named: {when: found, rows: cycle, args: {project: "{{ input.issue.project.id }}"}}
-    result:
-      id: "{{ found.id }}"
-      name: "{{ named.names[found.id] | default(found.name) }}"
-      unsure: "{{ not found and asked | length < cycles | length }}"
+      named: {when: found, rows: cycle, ids: "{{ found.id }}", args: "{{ here }}"}
+      otherwise: {let: "{{ '(none, or an older one)' if asked | length < cycles | length else '(none)' }}"}
+    result: {id: "{{ found.id }}", name: "{{ named.names[found.id] | default(found.name) or otherwise }}"}
 
-  # Puts items into one cycle or module, in one request. Each move is {kind, project, group, name, id, key}.
+  # Puts items into one group with one request, and gives the ids of those that are in it then.
+  # A move is the {type, project, group, name} of the group, with the {id, key} of the item.
   join:
     input: [moves]
     steps:
       to: {let: "{{ input.moves[0] }}"}
       links:
-        call: "v1.workspaces.projects.{{ to.kind }}s.workItems.add"
+        call: "v1.workspaces.projects.{{ to.type }}s.workItems.add"
         allow: write
-        args: "{{ {'project': to.project, to.kind: to.group, 'workItemIds': input.moves | pluck('id')} }}"
-      missed:
-        let: "{{ input.moves | where('id', 'not in', links | pluck('issue')) | pluck('key') }}"
-        note: "{% for key in input.moves | pluck('key') if key not in result %}{{ key }} {% if loop.last %}put in the {{ to.kind }} {{ to.name }}{% endif %}{% endfor %}"
-      ignored: {when: missed, fail: "Plane accepted the request, but did not put {{ missed | join(', ') }} in the {{ to.kind }} {{ to.name }}."}
+        args: "{{ {'project': to.project, to.type: to.group, 'workItemIds': input.moves | pluck('id')} }}"
+      made:
+        let: "{{ input.moves | where('id', 'in', links | pluck('issue') if links is sequence else []) }}"
+        note: "{{ result | join(', ', attribute='key') ~ ' put in the ' ~ to.type ~ ' ' ~ to.name if result }}"
+    result: "{{ made | pluck('id') }}"
 
-  # The moves of many items, one request per group. Gives each group's error by its id.
+  # Makes moves with one request per group, and gives them back. One that was not made has an `error` and its `kind`.
   join_all:
     input: [moves]
     steps:
       joined: {each: "{{ input.moves | group('group') }}", use: join, args: {moves: "{{ item.rows }}"}, catch: true}
-    result: "{{ joined | index('item.key', 'error') }}"
+      answers: {let: "{{ joined | index('item.key') }}"}
+      moves:
+        each: "{{ input.moves }}"
+        let: >-
+          {{ item | merge(kind=answers[item.group].kind, error=
+               'The move to the ' ~ item.type ~ ' ' ~ item.name ~ ' failed. ' ~ answers[item.group].error | default('Plane ignored it.')
+               if item.id not in answers[item.group].value) }}
+    result: "{{ moves }}"
 
   # ---- Searching
 
-  # The matching items of one project or all, sorted, with the projects that could not be read.
-  # `person` is a user id, or null for nobody. Community Edition cannot filter, so all is done here.
+  # The matching items of one project or all, as sorted `rows`. `project` is a row, and `person` a user's id or null for nobody.
+  # `gaps` are the projects that could not be read, and `skipped` those that have no such state, label, cycle or module.
   search:
-    input: [project?, person?, query?, state_groups?, state?, priority?, labels?, cycle?, module?, parent?, due_before?, updated_since?, completed_since?, sort?, count_by?]
+    input: [project?, person?, query?, state_groups?, state?, priority?, labels?, cycle?, module?, parent?,
+            due_before?, updated_since?, completed_since?, sort?, count_by?]
     steps:
       mine: {when: not input.project, use: my_projects}
       parent: {when: input.parent, use: issue, args: {key: "{{ input.parent }}"}}
+      filters: {let: "{{ input | merge(parent=parent.id) }}"}
+      # v2's list lacks what these filters need. If it fails in any way, `rows` is absent and each project is read by v1.
       wide:
         when: not (input.query or input.cycle or input.module or input.updated_since or input.completed_since)
         use: wide_items
-        args: "{{ input | merge(parent=parent.id) }}"
+        args: "{{ filters }}"
         catch: true
       parts:
         each: "{{ [input.project] if input.project else mine }}"
         use: matching_items
-        args: "{{ input | merge(project=item, parent=parent.id, rows=wide.value | where('project', '==', item.id)) }}"
+        args: {project: "{{ item.id }}", filters: "{{ filters }}", rows: "{{ wide.value | where('project', '==', item.id) }}"}
         catch: true
-      # A state, label, cycle or module need not exist in every project.
+      read: {let: "{{ parts | selectattr('value') }}"}
       failed: {let: "{{ parts | selectattr('error') | where('kind', '!=', 'no_match') }}"}
-      nothing_read:
-        when: parts and not parts | selectattr('value')
-        fail: "{{ (failed or parts)[0].error }}"
-      stale: {each: "{{ parts | selectattr('value.gap') }}", let: "{{ item | merge(error=item.value.gap, partly=true) }}"}
-      order:
-        let: "{{ {'created': ['-created_at'], 'priority': ['priority'], 'due': ['target_date']}[input.sort] | default([]) }}"
+      ambiguous: {let: "{{ failed | where('kind', '==', 'ambiguous') }}"}
+      no_answer:
+        when: ambiguous or (parts and not read)
+        fail: >-
+          {% for same in ((ambiguous or failed or parts) | group('error'))[:5] -%}
+          {{ same.rows | join(', ', attribute='item.identifier') ~ ': ' if mine }}{{ same.key }} {% endfor %}
+      stale: {each: "{{ read | selectattr('value.gap') }}", let: "{{ item | merge(error=item.value.gap, partly=true) }}"}
+      first: {let: "{{ {'created': ['-created_at'], 'priority': ['priority'], 'due': ['target_date']}[input.sort] | default([]) }}"}
     result:
-      rows: "{{ parts | pluck('value.rows') | flatten | order(*order, '-updated_at', '-sequence_id', priority=['urgent', 'high', 'medium', 'low', 'none']) }}"
+      rows: >-
+        {{ read | pluck('value.rows') | flatten
+           | order(*first, '-updated_at', '-sequence_id', priority=['urgent', 'high', 'medium', 'low', 'none']) }}
       projects: "{{ parts | pluck('item') | index('id') }}"
-      labels: "{{ parts | pluck('value.labels') | merge }}"
+      labels: "{{ read | pluck('value.labels') | merge }}"
       gaps: "{{ failed + stale }}"
+      skipped: "{{ parts | where('kind', '==', 'no_match') | pluck('item.identifier') }}"
 
-  # With v2, one filtered list serves every project. Its rows are put in the form of v1's.
+  # With v2, one filtered list serves every project. Its rows are put in the form of v1's. Absent without v2.
   wide_items:
     input: [project?, person?, state_groups?, priority?, parent?, due_before?]
     steps:
       v2: {use: has_v2}
+      fields:
+        let: [id, sequence_id, name, project_id, state_id, priority, assignee_ids, label_ids, parent_id, target_date, created_at,
+              is_draft, archived_at]
       rows:
         when: v2
         call: workspaces.workItems.iterate
         limit: 10000
         args:
           params:
-            fields: [id, sequence_id, name, project_id, state_id, priority, assignee_ids, label_ids, parent_id, target_date, created_at, is_draft, archived_at]
+            fields: "{{ fields }}"
             expand: [state]
             order_by: -updated_at
             per_page: 200
@@ -405,85 +464,111 @@ routines:
             parent_id: "{{ input.parent }}"
             target_date__lte: "{{ input.due_before }}"
       too_many: {when: rows.more, fail: The list is longer than v2 pages.}
-      # v2 never gives updated_at, so the position in its order stands in. A reply of another form falls back to v1.
-      other_form: {when: "rows and (rows[0].state | default) is undefined", fail: The rows have no state.}
+      other_form:
+        each: "{{ rows }}"
+        when: >-
+          item is not mapping or (fields + ['state']) | reject('in', item)
+          or [item.project_id, item.name, item.priority, item.created_at, item.target_date or '', item.parent_id or ''] | reject('string')
+          or (item.state_id and (item.state is not mapping or ['id', 'name', 'group'] | reject('in', item.state)))
+          or [item.assignee_ids, item.label_ids] | reject('sequence') or (item.assignee_ids + item.label_ids) | reject('string')
+        fail: A row is not of the form that was asked for.
       items:
         each: "{{ rows }}"
-        when: not (item.is_draft or item.archived_at or item.state.group == 'triage')
-        let: "{{ item | merge(project=item.project_id, assignees=item.assignee_ids, labels=item.label_ids, parent=item.parent_id, updated_at=-position) }}"
+        when: not (item.is_draft or item.archived_at or (item.state and item.state.group == 'triage'))
+        # v2 never gives updated_at, so the position in its order stands in.
+        let: >-
+          {{ item | merge(project=item.project_id, assignees=item.assignee_ids, labels=item.label_ids, parent=item.parent_id,
+                          updated_at=-position) }}
     result: "{{ items }}"
 
+  # The items of one project that pass the `filters` of `search`. Community Edition cannot filter, so it is all done here.
   matching_items:
-    input: [project, rows?, person?, query?, state_groups?, state?, priority?, labels?, cycle?, module?, parent?, due_before?, updated_since?, completed_since?, count_by?]
+    input: [project, filters, rows?]
     steps:
-      here: {let: {project: "{{ input.project.id }}"}}
-      state: {resolve: state, name: "{{ input.state }}", args: "{{ here }}"}
-      labels: {resolve: label, name: "{{ input.labels if input.labels }}", args: "{{ here }}"}
-      cycle: {resolve: cycle, name: "{{ input.cycle }}", args: "{{ here }}"}
-      module: {resolve: module, name: "{{ input.module }}", args: "{{ here }}"}
+      want: {let: "{{ input.filters }}"}
+      here: {let: {project: "{{ input.project }}"}}
+      state: {resolve: state, name: "{{ want.state }}", args: "{{ here }}"}
+      labels: {resolve: label, name: "{{ want.labels if want.labels }}", args: "{{ here }}"}
+      cycle: {resolve: cycle, name: "{{ want.cycle }}", args: "{{ here }}"}
+      module: {resolve: module, name: "{{ want.module }}", args: "{{ here }}"}
       # Every field costs Plane time on each row, so labels and descriptions are read only when needed.
       params:
         let:
-          fields: >-
-            {{ ['id', 'sequence_id', 'name', 'project', 'state', 'priority', 'assignees', 'parent', 'target_date', 'created_at', 'updated_at', 'completed_at',
-                'labels' if labels or input.count_by == 'label', 'description_html' if input.query] }}
+          fields: [id, sequence_id, name, project, state, priority, assignees, parent, target_date, created_at, updated_at, completed_at,
+                   "{{ 'labels' if labels or want.count_by == 'label' }}", "{{ 'description_html' if want.query }}"]
           expand: [state]
           order_by: sequence_id
-      groups:
-        each: "{{ [['cycles', cycle] if cycle, ['modules', module] if module] }}"
+      # A cycle or module is shorter than its project, so the first of them gives the rows.
+      inside:
+        each: "{{ [['cycle', cycle] if cycle, ['module', module] if module] }}"
         use: group_items
-        args: "{{ here | merge(kind=item[0], group=item[1], params=params if position == 1) }}"
-      outside: {each: "{{ ['cycles' if cycle is none, 'modules' if module is none] }}", use: grouped_ids, args: "{{ here | merge(kind=item) }}"}
+        args: "{{ here | merge(type=item[0], group=item[1], params=params if position == 1) }}"
+      outside:
+        each: "{{ ['cycle' if cycle is none, 'module' if module is none] }}"
+        use: all_group_items
+        args: "{{ here | merge(type=item) }}"
       read:
-        when: input.rows is undefined and not groups and (state or not input.state)
+        when: input.rows is undefined and not inside and (state or not want.state)
         call: v1.workspaces.projects.workItems.iterate
         args: "{{ here | merge(params=params) }}"
         sync: updated_at
         catch: true
       unread: {when: read.error and read.partial is undefined, fail: "{{ read.error }}"}
-      rows: {let: "{{ groups[0].rows if groups else input.rows | default(read.value) | default(read.partial) }}"}
-      # Renaming a state does not touch its items, so old rows get their states from the lookup.
-      states: {when: "(read.value.age or 0) > 300", rows: state, args: "{{ here }}"}
+      rows: {let: "{{ inside[0].rows if inside else input.rows | default(read.value) | default(read.partial) }}"}
+      # Renaming a state does not touch its items, so kept rows get their states from the lookup.
+      states: {when: "read.value and (state or read.value.age > 300)", rows: state, args: "{{ here }}"}
       found:
         let: >-
           {{ rows
-            | where('assignees', '==' if input.person is none else 'has', [] if input.person is none else input.person)
-            | where('priority', 'in', input.priority if input.priority)
-            | where('parent', '==', input.parent)
-            | where('target_date', '<', input.due_before)
-            | where('updated_at', '>=', input.updated_since)
-            | where('completed_at', '>=', input.completed_since)
+            | where('assignees', '==' if want.person is none else 'has', [] if want.person is none else want.person)
+            | where('priority', 'in', want.priority if want.priority)
+            | where('parent', '==', want.parent)
+            | where('target_date', '<', want.due_before)
+            | where('updated_at', '>=', want.updated_since)
+            | where('completed_at', '>=', want.completed_since)
             | where('labels', 'has', labels | pluck('id'))
-            | where('id', 'in', groups[1].ids if groups | length > 1)
-            | where('id', 'not in', outside | flatten if outside)
+            | where('id', 'in', inside[1].ids if inside | length > 1)
+            | where('id', 'not in', outside | flatten | pluck('ids') | flatten if outside)
             | relink('state', states)
             | where('state.id', '==', state.id)
-            | where('state.group', 'in', input.state_groups if input.state_groups)
-            | containing(input.query, 'name', 'description_html') }}
-      all_labels: {when: input.count_by == 'label' and found, rows: label, ids: "{{ found | pluck('labels') | flatten }}", args: "{{ here }}"}
-    result: {rows: "{{ found }}", labels: "{{ all_labels.names }}", gap: "{{ read.error }}"}
+            | where('state.group', 'in', want.state_groups if want.state_groups)
+            | containing(want.query, 'name', 'description_html') }}
+      named: {when: want.count_by == 'label' and found, rows: label, ids: "{{ found | pluck('labels') | flatten }}", args: "{{ here }}"}
+    result: {rows: "{{ found }}", labels: "{{ named.names }}", gap: "{{ read.error }}"}
 
-  # The ids of the items that are in any cycle, or in any module.
-  grouped_ids:
-    input: [kind, project]
+  # {name, count} for each group of what `search` found, largest first. States and labels of one name count as one.
+  counts:
+    input: [found, by, people?]
     steps:
-      groups: {use: filled_groups, args: "{{ input }}"}
-      members: {each: "{{ groups }}", use: group_items, args: "{{ input | merge(group=item) }}"}
-    result: "{{ members | pluck('ids') | flatten }}"
+      field: {let: "{{ {'state': 'state.name', 'assignee': 'assignees', 'label': 'labels'}[input.by] | default(input.by) }}"}
+      names:
+        let:
+          assignee: "{{ input.people }}"
+          label: "{{ input.found.labels }}"
+          project: "{{ input.found.projects | items | map('last') | index('id', 'identifier') }}"
+      groups:
+        each: "{{ input.found.rows | group(field) }}"
+        # A label that was deleted may still be on kept rows.
+        when: item.key and (input.by != 'label' or item.key in names.label)
+        let: "{{ item | merge(name=names[input.by][item.key] | default('(a former member)') if input.by in names else item.key) }}"
+      totals: {each: "{{ groups | group('name') }}", let: {name: "{{ item.key }}", count: "{{ item.rows | sum(attribute='count') }}"}}
+      rest: {let: "{{ input.found.rows | where('id', 'not in', groups | pluck('rows') | flatten | pluck('id')) | length }}"}
+    result: "{{ totals | order('-count', 'name') + [{'name': '(none)', 'count': rest} if rest] }}"
 
   # ---- Creating and updating. A plan resolves every name and writes nothing.
 
-  # The fields that a create and an update share, by id, with the names to report them by.
+  # The fields that a create and an update share: `data` to send, the `parent` item, and the `cycle` and `module` to join.
   fields:
-    input: [project, title?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?, cycle?, module?]
+    input: [project, given]
     steps:
+      given: {let: "{{ input.given }}"}
       here: {let: {project: "{{ input.project.id }}"}}
-      state: {resolve: state, name: "{{ input.state }}", args: "{{ here }}"}
-      assignees: {resolve: member, name: "{{ input.assignees }}", args: "{{ here }}"}
-      labels: {resolve: label, name: "{{ input.labels }}", args: "{{ here }}"}
-      cycle: {resolve: cycle, name: "{{ input.cycle }}", args: "{{ here }}"}
-      module: {resolve: module, name: "{{ input.module }}", args: "{{ here }}"}
-      parent: {when: input.parent, use: issue, args: {key: "{{ input.parent }}"}}
+      state: {resolve: state, name: "{{ given.state }}", args: "{{ here }}"}
+      assignees: {resolve: member, name: "{{ given.assignees }}", args: "{{ here }}"}
+      labels: {resolve: label, name: "{{ given.labels }}", args: "{{ here }}"}
+      cycle: {resolve: cycle, name: "{{ given.cycle }}", args: "{{ here }}"}
+      module: {resolve: module, name: "{{ given.module }}", args: "{{ here }}"}
+      parent: {when: given.parent, use: issue, args: {key: "{{ given.parent }}"}}
       cycles: {when: cycle, rows: cycle, args: "{{ here }}"}
       modules: {when: module, rows: module, args: "{{ here }}"}
       foreign:
@@ -494,32 +579,33 @@ routines:
         fail: "The cycle {{ cycles.names[cycle.id] }} has ended, and Plane adds nothing to it. Choose another."
     result:
       data:
-        name: "{{ input.title | trim }}"
+        name: "{{ given.title | trim }}"
         state: "{{ state.id }}"
-        priority: "{{ input.priority }}"
+        priority: "{{ given.priority }}"
         assignees: "{{ assignees | pluck('id') }}"
         labels: "{{ labels | pluck('id') }}"
-        start_date: "{{ input.start_date }}"
-        target_date: "{{ input.target_date }}"
+        start_date: "{{ given.start_date }}"
+        target_date: "{{ given.target_date }}"
         parent: "{{ parent.id }}"
       parent: "{{ parent }}"
-      cycle: "{{ cycle and here | merge(kind='cycle', group=cycle.id, name=cycles.names[cycle.id]) }}"
-      module: "{{ module and here | merge(kind='module', group=module.id, name=modules.names[module.id]) }}"
+      cycle: "{{ cycle and here | merge(type='cycle', group=cycle.id, name=cycles.names[cycle.id]) }}"
+      module: "{{ module and here | merge(type='module', group=module.id, name=modules.names[module.id]) }}"
 
-  # Names by id for the fields of `row`, as templates/fields.j2 wants them.
+  # Names by id for the `wanted` fields of `row`, as templates/fields.j2 takes them. `parents` are items with their keys.
   field_names:
     input: [project, row, wanted, parents]
     steps:
       here: {let: {project: "{{ input.project }}"}}
       states: {when: "'state' in input.wanted", rows: state, ids: "{{ input.row.state }}", args: "{{ here }}"}
-      people: {when: "'assignees' in input.wanted", rows: member, args: "{{ here }}"}
+      people: {when: "'assignees' in input.wanted", rows: member, ids: "{{ input.row.assignees }}", args: "{{ here }}"}
       labels: {when: "'labels' in input.wanted", rows: label, ids: "{{ input.row.labels }}", args: "{{ here }}"}
     result:
       state: "{{ states.names }}"
       assignees: "{{ people.names }}"
       labels: "{{ labels.names }}"
-      parent: "{{ input.parents | select | index('id', 'key') }}"
+      parent: "{{ input.parents | index('id', 'key') }}"
 
+  # Refuses a start after the target. Plane does so only when one request has both.
   dates_in_order:
     input: [start_date?, target_date?]
     steps:
@@ -527,32 +613,41 @@ routines:
         when: input.start_date and input.target_date and input.start_date > input.target_date
         fail: "The start date {{ input.start_date }} would be after the target date {{ input.target_date }}. Change one of them."
 
+  # What `apply_create` needs.
   plan_create:
-    input: [project, title, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?, cycle?, module?]
+    input: &create [project, title, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?,
+                    parent?, cycle?, module?]
     steps:
       dates: {use: dates_in_order, args: "{{ input }}"}
-      fields: {use: fields, args: "{{ input }}"}
+      project: {use: project, args: {name: "{{ input.project }}"}}
+      fields: {use: fields, args: {project: "{{ project }}", given: "{{ input }}"}}
       me: {when: input.assignees is undefined, use: my_id}
       data: {let: "{{ fields.data | merge(assignees=[me] if me, description_html=input.description | html(format=input.format)) }}"}
       names:
         use: field_names
-        args: {project: "{{ input.project.id }}", row: "{{ data }}", wanted: [state, assignees, "{{ 'labels' if data.labels }}"], parents: ["{{ fields.parent }}"]}
-    result:
-      project: "{{ input.project }}"
-      data: "{{ data }}"
-      names: "{{ names }}"
-      moves: "{{ [fields.cycle, fields.module] | select }}"
+        args:
+          project: "{{ project.id }}"
+          row: "{{ data }}"
+          wanted: [state, assignees, "{{ 'labels' if data.labels }}"]
+          parents: ["{{ fields.parent }}"]
+    result: {project: "{{ project }}", data: "{{ data }}", names: "{{ names }}", moves: "{{ [fields.cycle, fields.module] | select }}"}
 
-  # Creates a planned item. Its `moves` are left to `join`.
+  # Creates a planned item, and leaves its `moves` to `join_all`. `unstored` says what Plane did not keep.
   apply_create:
     input: [project, data, names, moves]
     steps:
       sent:
         call: v1.workspaces.projects.workItems.create
         args: {project: "{{ input.project.id }}", data: "{{ input.data }}"}
-        catch: [unstored]
+        catch: [unstored, invalid]
+      rejected: &rejected
+        when: sent.kind == 'invalid'
+        fail: "{% from 'fields.j2' import without_ids %}{{ without_ids(sent.error, input.names) }}"
       created: {let: "{{ sent.value or sent.partial }}"}
-      key: {let: "{{ input.project.identifier }}-{{ created.sequence_id }}", note: "created {{ result }}, which must not be created again"}
+      key:
+        # A dry run has no number.
+        let: "{{ input.project.identifier }}-{{ created.sequence_id | default('?') }}"
+        note: "created {{ result }}, which must not be created again"
       accepted: {let: "{{ input.data.assignees | select('in', created.assignees) }}"}
       # Plane adds the project's default assignee to an item that has none.
       corrected:
@@ -561,52 +656,82 @@ routines:
         args: {project: "{{ input.project.id }}", workItem: "{{ created.id }}", data: {assignees: "{{ accepted }}"}}
         before: "{{ created }}"
         note: ""
-      stored: {let: "{{ corrected or created }}"}
-      dropped:
-        when: sent.error and (not corrected or accepted != input.data.assignees)
-        fail: "{% from 'fields.j2' import unstored %}{{ unstored(input.data, stored, input.names) or sent.error }}"
-      moves: {each: "{{ input.moves }}", let: "{{ item | merge(id=stored.id, key=key) }}"}
-    result: {key: "{{ key }}", url: "{{ web_url }}/{{ workspace }}/browse/{{ key }}/", row: "{{ stored }}", names: "{{ input.names }}", moves: "{{ moves }}"}
+        catch: true
+      row: {let: "{{ corrected.value or created }}"}
+      unstored: {when: sent.error, let: "{% from 'fields.j2' import unstored %}{{ unstored(input.data, row, input.names, sent.error) }}"}
+      moves: {each: "{{ input.moves }}", let: "{{ item | merge(id=row.id, key=key) }}"}
+    result:
+      key: "{{ key }}"
+      url: "{{ web_url }}/{{ workspace }}/browse/{{ key }}/"
+      row: "{{ row }}"
+      names: "{{ input.names }}"
+      moves: "{{ moves }}"
+      unstored: "{{ unstored if unstored }}"
 
   # One whole create. Gives {key, url, row}.
   create_issue:
-    input: [project, title, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?, cycle?, module?]
+    input: *create
     steps:
-      project: {use: project, args: {name: "{{ input.project }}"}}
-      plan: {use: plan_create, args: "{{ input | merge(project=project) }}"}
+      plan: {use: plan_create, args: "{{ input }}"}
       created: {use: apply_create, args: "{{ plan }}"}
-      joined: {each: "{{ created.moves }}", use: join, args: {moves: ["{{ item }}"]}}
+      moves: {use: join_all, args: {moves: "{{ created.moves }}"}}
+      problems: {let: "{{ [created.unstored] + moves | pluck('error') }}"}
+      incomplete: {when: problems, fail: "{{ problems | join(' ') }}"}
     result: "{{ created }}"
 
-  # Refuses a change that asks for nothing, or contradicts itself.
-  consistent:
-    input: [title?, description?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?, cycle?, module?, add_labels?, remove_labels?, add_assignees?, remove_assignees?, comment?, link?, clear?]
+  # Gives an update's inputs back, unless they ask for nothing or contradict each other.
+  checked_change:
+    input: &update [key, title?, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?,
+                    cycle?, module?, add_labels?, remove_labels?, add_assignees?, remove_assignees?, comment?, link?, clear?]
     steps:
-      empty: {when: not input, fail: There is nothing to change. Send at least one field.}
+      asked:
+        each: "{{ input | list | reject('in', ['key', 'format']) }}"
+        when: input[item] != [] or item in ['assignees', 'labels']
+        let: "{{ item }}"
+      empty: {when: not asked, fail: There is nothing to change. Send at least one field.}
       both:
         each: [[labels, add_labels], [labels, remove_labels], [assignees, add_assignees], [assignees, remove_assignees]]
-        when: input[item[0]] is defined and input[item[1]]
+        when: item[0] in asked and item[1] in asked
         fail: "{{ item[0] }} replaces the whole list, so it cannot go with {{ item[1] }}. Send one of them."
-      set_and_cleared:
-        each: "{{ input.clear }}"
-        when: input[item]
-        fail: "{{ item }} is both set and cleared. Send one of the two."
+      set_and_cleared: {each: "{{ input.clear }}", when: "input[item]", fail: "{{ item }} is both set and cleared. Send one of the two."}
       dates: {use: dates_in_order, args: "{{ input }}"}
+    result: "{{ input }}"
 
-  # A list of ids with some names added and others removed. Absent if neither is asked for.
+  # The ids of `old`, with the rows of `add` and without those of `remove`. Absent if there are neither.
   edited_list:
-    input: [old, add?, remove?, what]
+    input: [what, old, add, remove]
     steps:
-      both:
-        when: input.add | select('in', input.remove) | length
-        fail: "The same {{ input.what }} is both added and removed. Send it in one of the two."
-    result: "{{ (input.old + input.add) | unique | reject('in', input.remove) if input.add or input.remove }}"
+      add: {let: "{{ input.add | pluck('id') }}"}
+      remove: {let: "{{ input.remove | pluck('id') }}"}
+      both: {when: "add | select('in', remove)", fail: "The same {{ input.what }} is both added and removed. Send it in one of the two."}
+    result: "{{ (input.old + add) | unique | reject('in', remove) if add or remove }}"
 
+  # The `labels` and `assignees` of an item after a change's add_… and remove_… inputs.
+  edited_lists:
+    input: [issue, change]
+    steps:
+      here: {let: {project: "{{ input.issue.project.id }}"}}
+      add_labels: {resolve: label, name: "{{ input.change.add_labels }}", args: "{{ here }}"}
+      remove_labels: {resolve: label, name: "{{ input.change.remove_labels }}", args: "{{ here }}"}
+      add_people: {resolve: member, name: "{{ input.change.add_assignees }}", args: "{{ here }}"}
+      remove_people: {resolve: member, name: "{{ input.change.remove_assignees }}", args: "{{ here }}"}
+      labels:
+        when: add_labels or remove_labels
+        use: edited_list
+        args: {what: label, old: "{{ input.issue.labels }}", add: "{{ add_labels }}", remove: "{{ remove_labels }}"}
+      people:
+        when: add_people or remove_people
+        use: edited_list
+        args: {what: person, old: "{{ input.issue.assignees }}", add: "{{ add_people }}", remove: "{{ remove_people }}"}
+    result: {labels: "{{ labels }}", assignees: "{{ people }}"}
+
+  # Refuses a parent that is the item itself, or below it. Plane would accept both.
   no_loop:
     input: [issue, parent]
     steps:
+      near: {let: "{{ input.issue.id in [input.parent.id, input.parent.parent.id | default] }}"}
       ancestors:
-        when: input.parent.parent and input.parent.parent.id != input.issue.id
+        when: input.parent.parent and not near
         each: "{{ range(40) }}"
         call: v1.workspaces.projects.workItems.retrieve
         args:
@@ -615,81 +740,83 @@ routines:
           params: {fields: [id, parent], expand: [parent]}
         catch: [not_found, forbidden]
         until: not result.value.parent or result.value.parent.id == input.issue.id
-      top: {let: "{{ (ancestors | last).value if ancestors else input.parent }}"}
       loop:
-        when: input.parent.id == input.issue.id or top.parent
+        when: near or (ancestors | last).value.parent
         fail: "{{ input.parent.key }} cannot be the parent of {{ input.issue.key }}: an item would be its own ancestor."
 
+  # The HTML that replaces a description, keeping the blocks whose text is the same, and the `people` that it mentions.
+  new_description:
+    input: [issue, description, format?]
+    steps:
+      old: {use: description, args: "{{ input }}"}
+      unseen:
+        when: old.shown | length < old.length
+        fail: >-
+          The description of {{ input.issue.key }} is too long to have been read whole, so replacing it could lose text.
+          Use plane_edit_description.
+    result:
+      html: "{{ input.description | html(format=input.format, old=input.issue.description_html, people=old.people) }}"
+      people: "{{ old.people }}"
+
+  # What `apply_update` and `join_all` need. `change` comes from `checked_change`.
   plan_update:
-    input: [issue, title?, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?, cycle?, module?, add_labels?, remove_labels?, add_assignees?, remove_assignees?, clear?]
+    input: [issue, change]
     steps:
       issue: {let: "{{ input.issue }}"}
-      here: {let: {project: "{{ issue.project.id }}"}}
+      clear: {let: "{{ input.change.clear }}"}
       old: {let: "{{ issue | merge(parent=issue.parent.id if issue.parent else none) }}"}
-      fields: {use: fields, args: "{{ input | merge(project=issue.project) }}"}
-      add_labels: {resolve: label, name: "{{ input.add_labels }}", args: "{{ here }}"}
-      remove_labels: {resolve: label, name: "{{ input.remove_labels }}", args: "{{ here }}"}
-      add_people: {resolve: member, name: "{{ input.add_assignees }}", args: "{{ here }}"}
-      remove_people: {resolve: member, name: "{{ input.remove_assignees }}", args: "{{ here }}"}
-      labels:
-        when: add_labels or remove_labels
-        use: edited_list
-        args: {what: label, old: "{{ old.labels }}", add: "{{ add_labels | pluck('id') }}", remove: "{{ remove_labels | pluck('id') }}"}
-      people:
-        when: add_people or remove_people
-        use: edited_list
-        args: {what: person, old: "{{ old.assignees }}", add: "{{ add_people | pluck('id') }}", remove: "{{ remove_people | pluck('id') }}"}
-      description: {when: input.description, use: description, args: {issue: "{{ issue }}"}}
-      unseen:
-        when: description and description.shown | length < description.length
-        fail: "The description of {{ issue.key }} is too long to have been read whole, so replacing it could lose text. Use plane_edit_description."
+      fields: {use: fields, args: {project: "{{ issue.project }}", given: "{{ input.change }}"}}
+      lists: {use: edited_lists, args: "{{ input }}"}
+      text: {when: input.change.description, use: new_description, args: "{{ input.change | merge(issue=issue) }}"}
       cleared:
         let:
-          description_html: "{{ '<p></p>' if 'description' in input.clear }}"
-          start_date: "{{ none if 'start_date' in input.clear }}"
-          target_date: "{{ none if 'target_date' in input.clear }}"
-          parent: "{{ none if 'parent' in input.clear }}"
-      html: {when: description, let: "{{ input.description | html(format=input.format, old=old.description_html, people=description.people) }}"}
-      wanted: {let: "{{ fields.data | merge(cleared, labels=labels, assignees=people, description_html=html) }}"}
+          description_html: "{{ '<p></p>' if 'description' in clear }}"
+          start_date: "{{ none if 'start_date' in clear }}"
+          target_date: "{{ none if 'target_date' in clear }}"
+          parent: "{{ none if 'parent' in clear }}"
+      wanted: {let: "{{ fields.data | merge(lists, cleared, description_html=text.html) }}"}
       dates: {when: wanted.start_date or wanted.target_date, use: dates_in_order, args: "{{ old | merge(wanted) }}"}
       ancestry: {when: fields.parent, use: no_loop, args: {issue: "{{ issue }}", parent: "{{ fields.parent }}"}}
       # Only what differs is sent, so that sending a change again changes nothing.
       data: {let: "{{ wanted | unlike(old) }}"}
-      old_parent: {when: data.parent is defined, use: parent_key, args: {parent: "{{ issue.parent }}", home: "{{ issue.project }}"}}
+      old_parent: {when: old.parent and data.parent is defined, use: parent_key, args: "{{ input }}"}
       names:
         use: field_names
-        args: "{{ here | merge(row=old, wanted=data | list, parents=[fields.parent, {'id': old.parent, 'key': old_parent} if old_parent]) }}"
+        args:
+          project: "{{ issue.project.id }}"
+          row: "{{ old }}"
+          wanted: "{{ data | list }}"
+          parents: "{{ [fields.parent, {'id': old.parent, 'key': old_parent} if old_parent] }}"
       places:
         use: plan_moves
         args:
           issue: "{{ issue }}"
-          cycle: "{{ none if 'cycle' in input.clear else fields.cycle }}"
-          module: "{{ none if 'module' in input.clear else fields.module }}"
-    result: "{{ places | merge(old=old, data=data, names=names) }}"
+          cycle: "{{ none if 'cycle' in clear else fields.cycle }}"
+          module: "{{ none if 'module' in clear else fields.module }}"
+    result: "{{ places | merge(old=old, data=data, names=names | merge(mentions=text.people)) }}"
 
-  # Where an item must go, and what it must leave. Null is no cycle, or no module.
+  # The `moves` that an item must make, and what it must leave. Null is no cycle, or no module.
   plan_moves:
     input: [issue, cycle?, module?]
     steps:
-      here: {let: {project: "{{ input.issue.project.id }}"}}
-      # Joining a cycle leaves the old one by itself, so naming it is worth only a few requests.
-      was: {when: input.cycle is defined, use: cycle_of, args: {issue: "{{ input.issue }}", most: "{{ 6 if input.cycle }}"}}
-      filled: {when: input.module is none, use: filled_groups, args: "{{ here | merge(kind='modules') }}"}
-      modules:
-        each: "{{ [{'id': input.module.group}] if input.module else filled }}"
-        use: group_items
-        args: "{{ here | merge(kind='modules', group=item) }}"
-      holding: {let: "{{ modules | where('ids', 'has', input.issue.id) }}"}
+      here: {let: {type: module, project: "{{ input.issue.project.id }}"}}
       mover: {let: {id: "{{ input.issue.id }}", key: "{{ input.issue.key }}"}}
-      old_cycle: {let: "{{ was.name or ('(none, or an older one)' if was.unsure else '(none)') }}"}
+      # Joining a cycle leaves the old one by itself, so naming that is worth only a few requests.
+      was: {when: input.cycle is defined, use: cycle_of, args: {issue: "{{ input.issue }}", most: "{{ 6 if input.cycle }}"}}
+      target: {when: input.module, use: group_items, args: "{{ here | merge(group={'id': input.module.group}) }}"}
+      modules: {when: input.module is none, use: all_group_items, args: "{{ here }}"}
+      to_cycle:
+        when: input.cycle and was.id != input.cycle.group
+        let: "{{ input.cycle | merge(mover, says='cycle: ' ~ was.name ~ ' → ' ~ input.cycle.name) }}"
+      to_module:
+        when: input.module and mover.id not in target.ids
+        let: "{{ input.module | merge(mover, says='module: added to ' ~ input.module.name) }}"
     result:
-      moves:
-        - "{{ input.cycle | merge(mover, says='cycle: ' ~ old_cycle ~ ' → ' ~ input.cycle.name) if input.cycle and was.id != input.cycle.group }}"
-        - "{{ input.module | merge(mover, says='module: added to ' ~ input.module.name) if input.module and not holding }}"
+      moves: ["{{ to_cycle }}", "{{ to_module }}"]
       leave_cycle: "{{ was if input.cycle is none and was.id }}"
-      leave_modules: "{{ holding if input.module is none }}"
+      leave_modules: "{{ modules | where('ids', 'has', mover.id) }}"
 
-  # Writes a planned update, and gives its changes as lines. Its `moves` are left to `join`.
+  # Writes a planned update, and gives its changes as lines. Its `moves` are left to `join_all`.
   apply_update:
     input: [old, data, names, leave_cycle?, leave_modules?]
     steps:
@@ -699,15 +826,16 @@ routines:
         call: v1.workspaces.projects.workItems.update
         args: "{{ ids | merge(data=input.data) }}"
         before: "{{ input.old }}"
-        catch: [unstored]
-      stored: {let: "{{ sent.value or sent.partial }}"}
+        catch: [unstored, invalid]
+      rejected: *rejected
+      row: {let: "{{ sent.value or sent.partial }}"}
       changes:
-        when: stored
-        let: "{% from 'fields.j2' import changes %}{{ changes(input.data, input.old, stored, input.names) }}"
+        when: row
+        let: "{% from 'fields.j2' import changes %}{{ changes(input.data, input.old, row, input.names) }}"
         note: "{{ input.old.key ~ ' ' ~ result | lines | join(', ') if result }}"
-      dropped:
+      unstored:
         when: sent.error
-        fail: "{% from 'fields.j2' import unstored %}{{ unstored(input.data, stored, input.names, input.old) or sent.error }}"
+        fail: "{% from 'fields.j2' import unstored %}{{ unstored(input.data, row, input.names, sent.error) or sent.error }}"
       left_cycle:
         when: input.leave_cycle
         call: v1.workspaces.projects.cycles.workItems.remove
@@ -718,99 +846,134 @@ routines:
         call: v1.workspaces.projects.modules.workItems.remove
         args: "{{ ids | merge(module=item.id) }}"
         note: "{{ input.old.key }} taken out of the module {{ item.name }}"
-    result: >-
-      {{ changes | lines + ['cycle: ' ~ input.leave_cycle.name ~ ' → (none)' if input.leave_cycle,
-                            'module: ' ~ input.leave_modules | pluck('name') | listed ~ ' → (none)' if input.leave_modules] }}
+      left:
+        let:
+          - "{{ 'cycle: ' ~ input.leave_cycle.name ~ ' → (none)' if input.leave_cycle }}"
+          - "{{ 'module: ' ~ input.leave_modules | pluck('name') | listed ~ ' → (none)' if input.leave_modules }}"
+    result: "{{ changes | lines + left }}"
 
   # One whole update. Gives {key, changes}.
   update_issue:
-    input: [key, title?, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?, cycle?, module?, add_labels?, remove_labels?, add_assignees?, remove_assignees?, comment?, link?, clear?]
+    input: *update
     steps:
-      checked: {use: consistent, args: "{{ input }}"}
+      change: {use: checked_change, args: "{{ input }}"}
       issue: {use: issue, args: {key: "{{ input.key }}"}}
-      plan: {use: plan_update, args: "{{ input | merge(issue=issue) }}"}
+      plan: {use: plan_update, args: {issue: "{{ issue }}", change: "{{ change }}"}}
       html: {let: "{{ input.comment | html(format=input.format) }}"}
       changes: {use: apply_update, args: "{{ plan }}"}
-      joined: {each: "{{ plan.moves }}", use: join, args: {moves: ["{{ item }}"]}}
+      moves: {use: join_all, args: {moves: "{{ plan.moves }}"}}
+      unmoved: {when: moves | pluck('error'), fail: "{{ moves | pluck('error') | join(' ') }}"}
       linked: {when: input.link, use: link, args: {issue: "{{ issue }}", url: "{{ input.link }}"}}
-      commented: {when: html, use: comment, args: {issue: "{{ issue }}", html: "{{ html }}"}}
-    result:
-      key: "{{ issue.key }}"
-      changes: "{{ changes + plan.moves | pluck('says') + [('link: added ' if linked else 'link: already there, ') ~ input.link if input.link, 'comment: added' if html] }}"
+      commented: {when: html, use: comment, args: {issue: "{{ issue }}", html: "{{ html }}"}, catch: true}
+      uncommented: {when: commented.error, fail: "The comment failed. {{ commented.error }}"}
+      added:
+        let:
+          - "{{ ('link: added ' if linked else 'link: already there, ') ~ input.link if input.link }}"
+          - "{{ 'comment: added' if html }}"
+    result: {key: "{{ issue.key }}", changes: "{{ changes + moves | pluck('says') + added }}"}
 
-  # Items for many keys, by key. One page of a project's newest items saves a request for each.
+  # ---- Many items at once
+
+  # The items of those keys that share a project with two others. One page of the project saves a request for each.
   listed_issues:
-    input: [keys, lists]
+    input: [keys, change]
     steps:
       keys: {each: "{{ input.keys }}", use: key, args: {text: "{{ item }}"}, catch: true}
+      lists:
+        each: [assignees, labels]
+        when: input.change[item] is defined or input.change['add_' ~ item] or input.change['remove_' ~ item]
+        let: "{{ item }}"
       pages:
         each: "{{ keys | pluck('value') | group('identifier') | where('count', '>', 2) }}"
         use: numbered_issues
-        args: {identifier: "{{ item.key }}", numbers: "{{ item.rows | pluck('number') | unique }}", lists: "{{ input.lists }}"}
+        args: {identifier: "{{ item.key }}", numbers: "{{ item.rows | pluck('number') | unique }}", lists: "{{ lists }}"}
         catch: true
     result: "{{ pages | pluck('value') | flatten }}"
 
+  # Those of a project's items with these numbers that few pages reach. `lists` are the costly fields to read too.
   numbered_issues:
     input: [identifier, numbers, lists]
     steps:
       project: {use: project, args: {name: "{{ input.identifier }}"}}
-      rows:
+      params:
+        let:
+          fields: "{{ ['id', 'sequence_id', 'state', 'priority', 'start_date', 'target_date', 'parent'] + input.lists }}"
+          expand: [parent]
+          order_by: -sequence_id
+      newest: {call: v1.workspaces.projects.workItems.list, args: {project: "{{ project.id }}", params: "{{ params }}"}}
+      older: {when: newest.next_page_results, let: "{{ input.numbers | select('lt', newest.results[-1].sequence_id) }}"}
+      # How many rows at most lie before the last of the older ones, from each end.
+      rows_up: {when: older, let: "{{ older | max }}"}
+      rows_down: {when: older, let: "{{ newest.results[0].sequence_id - older | min }}"}
+      further:
+        when: older and [rows_up, rows_down] | min < newest.results | length * (older | length - 1)
         call: v1.workspaces.projects.workItems.iterate
-        args:
-          project: "{{ project.id }}"
-          params:
-            fields: "{{ ['id', 'sequence_id', 'state', 'priority', 'start_date', 'target_date', 'parent'] + input.lists }}"
-            expand: [parent]
-            order_by: -sequence_id
-        where: row.sequence_id in input.numbers
-        # Far down a large project, asking for each key is cheaper than paging on.
-        until: row.sequence_id <= input.numbers | min or position >= 1000 * (input.numbers | length // 3)
-      issues: {each: "{{ rows }}", let: "{{ item | merge(project=project, key=project.identifier ~ '-' ~ item.sequence_id) }}"}
+        args: {project: "{{ project.id }}", params: "{{ params | merge(order_by='sequence_id' if rows_up < rows_down) }}"}
+        where: row.sequence_id in older
+        until: row.sequence_id >= older | max if rows_up < rows_down else row.sequence_id <= older | min
+      issues:
+        each: "{{ newest.results | where('sequence_id', 'in', input.numbers) + further }}"
+        let: "{{ item | merge(project=project, key=project.identifier ~ '-' ~ item.sequence_id) }}"
     result: "{{ issues }}"
 
+  # `plan_update` for one key, whose item may be among those `listed`.
   plan_listed:
     input: [key, listed, change]
     steps:
       given: {use: key, args: {text: "{{ input.key }}"}}
       known: {when: given, let: "{{ input.listed | where('key', '==', given.key) | first }}"}
       fetched: {when: not known, use: issue, args: {key: "{{ input.key }}"}}
-      plan: {use: plan_update, args: "{{ input.change | merge(issue=known or fetched) }}"}
+      plan: {use: plan_update, args: {issue: "{{ known or fetched }}", change: "{{ input.change }}"}}
     result: "{{ plan }}"
 
-  # ---- The sections of plane_get_issue
+  # How one key's `plan` ended, given all updates `done` and all `moves`: what was `made`, and any `error`.
+  update_outcome:
+    input: [plan, done, moves]
+    steps:
+      old: {let: "{{ input.plan.value.old }}"}
+      written: {let: "{{ input.done | where('item.old.id', '==', old.id) | first if old else input.plan }}"}
+      moves: {when: old, let: "{{ input.moves | where('id', '==', old.id) }}"}
+      failure: {let: "{{ ([written] + moves) | selectattr('error') | first }}"}
+    result:
+      key: "{{ old.key or input.plan.item }}"
+      made: "{{ (written.value or written.done) + moves | rejectattr('error') | pluck('says') }}"
+      error: "{{ failure.error }}"
+      kind: "{{ failure.kind }}"
 
+  # How one create ended, given all `moves`. An item that exists has no `kind`, so it is never among those to send again.
+  create_outcome:
+    input: [done, number, moves]
+    steps:
+      new: {let: "{{ input.done.value }}"}
+      moves: {when: new, let: "{{ input.moves | where('id', '==', new.row.id) }}"}
+      errors: {let: "{{ [input.done.error, new.unstored] + moves | pluck('error') }}"}
+    result:
+      key: "{{ new.key or 'item ' ~ input.number }}"
+      title: "{{ input.done.item.data.name | cut(100) }}"
+      new: "{{ new }}"
+      moves: "{{ moves | rejectattr('error') }}"
+      error: "{{ errors | join(' ') if errors }}"
+      kind: "{{ input.done.kind }}"
+
+  # ---- The sections of plane_get_issue. Each gives `lines`, and the `count` of all there are.
+
+  # The sub-items in the item's own project. No route lists them, but in this order the items without a parent come last.
   children:
     input: [issue]
     steps:
-      # No route lists children. In this order, the items without a parent come last.
+      project: {let: "{{ input.issue.project }}"}
       rows:
         call: v1.workspaces.projects.workItems.iterate
-        args: {project: "{{ input.issue.project.id }}", params: {fields: [id, sequence_id, name, state, parent], order_by: parent_id}}
+        args: {project: "{{ project.id }}", params: {fields: [id, sequence_id, name, state, parent], order_by: parent_id}}
         where: row.parent == input.issue.id
         until: row.parent is none
-      states: {when: rows, rows: state, ids: "{{ rows | pluck('state') }}", args: {project: "{{ input.issue.project.id }}"}}
+      states: {when: rows, rows: state, ids: "{{ rows | pluck('state') }}", args: {project: "{{ project.id }}"}}
       lines:
         each: "{{ rows | order('sequence_id') }}"
-        let: "{{ input.issue.project.identifier }}-{{ item.sequence_id }} | {{ states.names[item.state] | default('no state') }} | {{ item.name }}"
-    result: "{{ lines }}"
+        let: "{{ project.identifier }}-{{ item.sequence_id }} | {{ states.names[item.state] | default('no state') }} | {{ item.name }}"
+    result: &all_lines {lines: "{{ lines }}", count: "{{ lines | length }}"}
 
-  # Each relation as {type, project_id, issue_id}.
-  relations:
-    input: [issue]
-    steps:
-      lists:
-        call: v1.workspaces.projects.workItems.relations.list
-        args: {project: "{{ input.issue.project.id }}", workItem: "{{ input.issue.id }}"}
-      typed: {each: "{{ lists | list }}", use: typed_relations, args: {type: "{{ item }}", rows: "{{ lists[item] }}"}}
-    result: "{{ typed | flatten }}"
-
-  typed_relations:
-    input: [type, rows]
-    steps:
-      rows: {each: "{{ input.rows }}", let: "{{ item | merge(type=input.type) }}"}
-    result: "{{ rows }}"
-
-  # Relations carry only ids, so each costs a request.
+  # The first related items. A relation carries only ids, so each costs a request.
   related:
     input: [issue]
     steps:
@@ -822,53 +985,93 @@ routines:
           project: "{{ item.project_id }}"
           workItem: "{{ item.issue_id }}"
           params: {fields: [id, sequence_id, name, state, project], expand: [state, project]}
-        catch: [not_found, forbidden]
+        catch: [not_found, forbidden, refused]
       lines:
         each: "{{ others }}"
         let: >-
-          {{ item.item.type }} {% if item.value %}{{ item.value.project.identifier }}-{{ item.value.sequence_id }}
-          | {{ item.value.state.name }} | {{ item.value.name }}{% else %}an item that is archived, or in a project not joined{% endif %}
+          {% set other = item.value %}{{ item.item.type }} {% if other %}{{ other.project.identifier }}-{{ other.sequence_id }}
+          | {{ other.state.name if other.state else 'no state' }} | {{ other.name }}{% else %}an archived or hidden item{% endif %}
     result: {lines: "{{ lines }}", count: "{{ relations | length }}"}
 
+  # The web links, oldest first.
+  links:
+    input: [issue]
+    steps:
+      rows: {call: v1.workspaces.projects.workItems.links.iterate, args: *of_issue}
+      lines: {each: "{{ rows | order('created_at') }}", let: "{{ item.url }}{{ ' | ' ~ item.title if item.title }}"}
+    result: *all_lines
+
+  # The attached files, oldest first, with their `rows` too.
   attachments:
     input: [issue]
     steps:
+      listed: {call: v1.workspaces.projects.workItems.attachments.list, args: *of_issue}
+      rows: {let: "{{ listed | order('created_at') }}"}
+      lines: {each: "{{ rows }}", let: "{{ item.attributes.name }} | {{ item.attributes.size | int | plural('byte') }}"}
+    result: {<<: *all_lines, rows: "{{ rows }}"}
+
+  # The changes that Plane logged, newest first.
+  history:
+    input: [issue]
+    steps:
       rows:
-        call: v1.workspaces.projects.workItems.attachments.list
-        args: {project: "{{ input.issue.project.id }}", workItem: "{{ input.issue.id }}"}
-    result: "{{ rows | order('created_at') }}"
+        call: v1.workspaces.projects.workItems.activities.iterate
+        args:
+          <<: *of_issue
+          params: {fields: [id, verb, field, old_value, new_value, old_identifier, new_identifier, actor, created_at], expand: [actor]}
+      projects: {when: rows, rows: project}
+      people: {when: rows, rows: member, args: {project: "{{ input.issue.project.id }}"}}
+      lines:
+        each: "{{ rows | reverse }}"
+        let: "{% from 'history.j2' import line %}{{ line(item, people.names, projects | pluck('identifier')) }}"
+    result: *all_lines
 
   # ---- Relations and intake
 
+  # An item's relations, each as {type, project_id, issue_id}.
+  relations:
+    input: [issue]
+    steps:
+      lists: {call: v1.workspaces.projects.workItems.relations.list, args: *of_issue}
+      typed: {each: "{{ lists | list }}", let: "{{ lists[item] | map('merge', {'type': item}) }}"}
+    result: "{{ typed | flatten }}"
+
+  # Relates an item to those of the keys `to`. Gives all that were `found`, and the ids of the `new` ones.
   relate:
     input: [issue, relation, to]
     steps:
-      found: {each: "{{ input.to }}", use: issue, args: {key: "{{ item }}"}}
-      known: {use: relations, args: {issue: "{{ input.issue }}"}}
+      named: {each: "{{ input.to }}", use: issue, args: {key: "{{ item }}"}}
+      found: {let: "{{ named | unique(attribute='id') }}"}
+      known: {use: relations, args: "{{ input }}"}
       itself: {when: "input.issue.id in found | pluck('id')", fail: "{{ input.issue.key }} cannot be related to itself."}
       # Plane keeps one relation per pair, ignores a second, and its API cannot remove one.
       other_type:
         each: "{{ known | where('type', '!=', input.relation) | where('issue_id', 'in', found | pluck('id')) }}"
-        fail: "{{ input.issue.key }} already has the relation {{ item.type }} to {{ (found | index('id'))[item.issue_id].key }}. Remove that in Plane first."
-      new: {let: "{{ found | unique(attribute='id') | where('id', 'not in', known | pluck('issue_id')) }}"}
+        fail: >-
+          {{ input.issue.key }} already has the relation {{ item.type }} to {{ (found | index('id'))[item.issue_id].key }}.
+          Remove that in Plane first.
+      new: {let: "{{ found | where('id', 'not in', known | pluck('issue_id')) }}"}
       posted:
         when: new
         call: v1.workspaces.projects.workItems.relations.create
-        args:
-          project: "{{ input.issue.project.id }}"
-          workItem: "{{ input.issue.id }}"
-          data: {relation_type: "{{ input.relation }}", issues: "{{ new | pluck('id') }}"}
+        args: {<<: *of_issue, data: {relation_type: "{{ input.relation }}", issues: "{{ new | pluck('id') }}"}}
         catch: [unknown_outcome]
-      after: {when: new, use: relations, args: {issue: "{{ input.issue }}"}}
-      missed:
-        let: "{{ new | where('id', 'not in', after | where('type', '==', input.relation) | pluck('issue_id')) }}"
-        note: "{{ 'related ' ~ new | where('id', 'not in', result | pluck('id')) | pluck('key') | join(', ') if result | length < new | length }}"
-      ignored: {when: missed, fail: "Plane has no such relation to {{ missed | pluck('key') | join(', ') }} after the request. {{ posted.error }}"}
-    result: {found: "{{ found | unique(attribute='id') }}", new: "{{ new | pluck('id') }}"}
+      # Plane's answer gives `blocking` as `blocked_by`, so only the list tells what was stored.
+      after: {when: new, use: relations, args: "{{ input }}", catch: true}
+      stored: {let: "{{ (after.value or []) | where('type', '==', input.relation) | pluck('issue_id') }}"}
+      made:
+        let: "{{ new | where('id', 'in', stored) | pluck('key') }}"
+        note: "{{ 'sent the request' if after.error else [input.issue.key, input.relation, result | join(', ')] | join(' ') if result }}"
+      unchecked: {when: after.error, fail: "The relation could not be read back. {{ after.error }} {{ posted.error }}"}
+      missed: {let: "{{ new | pluck('key') | reject('in', made) }}"}
+      ignored: {when: missed, fail: "Plane has no such relation to {{ missed | join(', ') }} after the request. {{ posted.error }}"}
+    result: {found: "{{ found }}", new: "{{ new | pluck('id') }}"}
 
+  # The intake requests of some projects, oldest first.
   intake_requests:
     input: [projects]
     steps:
+      identifiers: {let: "{{ input.projects | index('id', 'identifier') }}"}
       lists:
         each: "{{ input.projects }}"
         call: v1.workspaces.projects.intakes.iterate
@@ -877,7 +1080,7 @@ routines:
         each: "{{ lists | flatten | order('created_at') }}"
         let:
           id: "{{ item.issue }}"
-          key: "{{ (input.projects | index('id'))[item.project].identifier }}-{{ item.issue_detail.sequence_id }}"
+          key: "{{ identifiers[item.project] }}-{{ item.issue_detail.sequence_id }}"
           title: "{{ item.issue_detail.name }}"
           priority: "{{ item.issue_detail.priority }}"
           project: "{{ item.project }}"
@@ -885,6 +1088,7 @@ routines:
           status: "{{ {-2: 'pending', -1: 'declined', 0: 'pending', 1: 'accepted', 2: 'a duplicate'}[item.status] }}"
     result: "{{ rows }}"
 
+  # One request by key, link or title. The routes for items do not see it until it is accepted.
   intake_request:
     input: [key]
     steps:
@@ -897,21 +1101,21 @@ routines:
         args: {projects: "{{ [one] if one else all | selectattr('intake_view') }}"}
     result: "{{ found }}"
 
+  # Accepts or declines one request, and says which. Plane silently ignores anyone but an admin.
   triage:
     input: [request, decision]
     steps:
+      request: {let: "{{ input.request }}"}
       wanted: {let: "{{ 'accepted' if input.decision == 'accept' else 'declined' }}"}
       in_project:
-        when: input.request.status == 'accepted' and wanted != 'accepted'
+        when: request.status == 'accepted' and wanted != 'accepted'
         fail: It was accepted already, and is an ordinary item now. Cancel it instead.
       sent:
-        when: input.request.status != wanted
+        when: request.status != wanted
         call: v1.workspaces.projects.intakes.update
-        args: {project: "{{ input.request.project }}", intake: "{{ input.request.id }}", data: {status: "{{ 1 if wanted == 'accepted' else -1 }}"}}
+        args: {project: "{{ request.project }}", intake: "{{ request.id }}", data: {status: "{{ 1 if wanted == 'accepted' else -1 }}"}}
         catch: [unstored, forbidden]
-      ignored:
-        when: sent.error
-        fail: "It is still {{ input.request.status }}: only an admin of the project may {{ input.decision }} a request."
+      ignored: {when: sent.error, fail: "It is still {{ request.status }}: only an admin of the project may {{ input.decision }} it."}
     result: "{{ wanted if sent else 'was ' ~ wanted ~ ' already' }}"
 
   # ---- The generic tools
@@ -966,11 +1170,13 @@ tools:
     steps:
       me: {use: me}
       v2: {use: has_v2}
+      projects: {when: workspace, rows: project, catch: true}
     output: |
       user: {{ me.display_name }} <{{ me.email }}>{{ (', ' ~ me.first_name ~ ' ' ~ me.last_name) | trim if me.first_name }}
       workspace: {{ workspace or '(not set: set PLANE_WORKSPACE, or send slug)' }}
       base URL: {{ base_url }}
       API: {{ 'v1 and v2' if v2 else 'v1 only' if v2 is false else 'v1; the probe for v2 failed' }}
+      {{ 'Incomplete: the workspace could not be read. ' ~ projects.error if projects.error }}
 
   plane_list_projects:
     toolset: tasks
@@ -991,16 +1197,15 @@ tools:
     steps:
       me: {use: my_id}
       project: {when: input.project, use: project, args: {name: "{{ input.project }}"}}
-      found:
-        use: search
-        args: {project: "{{ project }}", person: "{{ me }}", state_groups: "{{ input.state_groups or ['backlog', 'unstarted', 'started'] }}"}
+      groups: {let: "{{ input.state_groups or ['backlog', 'unstarted', 'started'] }}"}
+      found: {use: search, args: {project: "{{ project }}", person: "{{ me }}", state_groups: "{{ groups }}"}}
     template: my_issues.j2
 
   plane_search_issues:
     toolset: tasks
     description: >-
-      Find or count items matching all filters, in one project or all. query is text in title or description.
-      assignee may be me or none; cycle, current or none.
+      Find or count items, open or closed, matching all filters, in one project or all. query is a phrase in title or description.
+      Items have any of priority and all of labels. assignee may be me or none; cycle, current or none.
     input:
       project?: project
       query?: string
@@ -1024,13 +1229,18 @@ tools:
       person: {resolve: member, name: "{{ input.assignee }}", args: {project: "{{ project.id }}"}}
       found: {use: search, args: "{{ input | merge(project=project, person=person and person.id) }}"}
       page: {let: "{{ found.rows if input.count_by else found.rows[input.offset or 0:][:input.limit] }}"}
-      assigned: {when: "input.count_by is undefined or input.count_by == 'assignee'", let: "{{ page | pluck('assignees') | flatten }}"}
-      people: {when: assigned, rows: member, ids: "{{ assigned }}", args: {project: "{{ project.id }}"}}
+      assigned:
+        when: input.count_by is undefined or input.count_by == 'assignee'
+        let: "{{ page | group('assignees') | pluck('key') | select }}"
+      people: {when: assigned, use: people_names, args: {ids: "{{ assigned }}", project: "{{ project.id }}"}}
+      counts: {when: input.count_by, use: counts, args: {found: "{{ found }}", by: "{{ input.count_by }}", people: "{{ people }}"}}
     template: search.j2
 
   plane_get_issue:
     toolset: tasks
-    description: One item, with its description as Markdown. Any key may be like ACME-130, a link or a whole title.
+    description: >-
+      One item, with its description as Markdown. offset reads on in a long one.
+      In every tool, a key is like ACME-130, or a link, or a whole title.
     input:
       key: key
       include?: {items: {enum: [comments, children, relations, links, attachments, history, cycle]}}
@@ -1038,27 +1248,20 @@ tools:
     steps:
       issue: {use: issue, args: {key: "{{ input.key }}", expand: [state, assignees, labels]}}
       its: {let: {issue: "{{ issue }}"}}
-      ids: {let: {project: "{{ issue.project.id }}", workItem: "{{ issue.id }}"}}
       description: {use: description, args: "{{ its | merge(offset=input.offset) }}"}
-      parent: {when: issue.parent, use: parent_key, args: {parent: "{{ issue.parent }}", home: "{{ issue.project }}"}}
+      parent: {when: issue.parent, use: parent_key, args: "{{ its }}"}
       cycle: {when: "'cycle' in input.include", use: cycle_of, args: "{{ its }}", catch: true}
       children: {when: "'children' in input.include", use: children, args: "{{ its }}", catch: true}
       relations: {when: "'relations' in input.include", use: related, args: "{{ its }}", catch: true}
+      links: {when: "'links' in input.include", use: links, args: "{{ its }}", catch: true}
       attachments: {when: "'attachments' in input.include", use: attachments, args: "{{ its }}", catch: true}
+      history: {when: "'history' in input.include", use: history, args: "{{ its }}", catch: true}
       comments: {when: "'comments' in input.include", use: discussion, args: "{{ its }}", catch: true}
-      links: {when: "'links' in input.include", call: v1.workspaces.projects.workItems.links.iterate, args: "{{ ids }}", catch: true}
-      history:
-        when: "'history' in input.include"
-        call: v1.workspaces.projects.workItems.activities.iterate
-        args: "{{ ids | merge(params={'fields': ['id', 'verb', 'field', 'old_value', 'new_value', 'actor', 'created_at'], 'expand': ['actor']}) }}"
-        catch: true
-      projects: {when: history.value, rows: project}
-      people: {when: history.value, rows: member, args: {project: "{{ issue.project.id }}"}}
     template: issue.j2
 
   plane_get_issue_images:
     toolset: tasks
-    description: Save an item's images, and optionally attachments, as files, or return them inline.
+    description: Save an item's images, and optionally attachments, as files in an absolute dir, or return them inline.
     input: {key: key, dir?: string, inline?: boolean, attachments?: boolean}
     steps:
       issue: {use: issue, args: {key: "{{ input.key }}"}}
@@ -1075,7 +1278,7 @@ tools:
         save: {stem: "image-{{ item.number }}", dir: "{{ input.dir }}", folder: "{{ issue.key }}", inline: "{{ input.inline }}"}
         catch: true
       files:
-        each: "{{ attached.value }}"
+        each: "{{ attached.value.rows }}"
         call: v1.workspaces.projects.workItems.attachments.retrieve
         args: "{{ ids | merge(attachment=item.id) }}"
         save: {name: "{{ item.attributes.name }}", dir: "{{ input.dir }}", folder: "{{ issue.key }}", inline: "{{ input.inline }}"}
@@ -1097,7 +1300,7 @@ tools:
 
   plane_add_comment:
     toolset: tasks
-    description: Comment on an item.
+    description: Comment on an item, in plain text unless format is markdown.
     input: {key: key, text: string, format?: format}
     steps:
       issue: {use: issue, args: {key: "{{ input.key }}"}}
@@ -1106,55 +1309,50 @@ tools:
 
   plane_create_issue:
     toolset: tasks
-    description: Create an item. It is assigned to me unless assignees is given.
+    description: >-
+      Create an item. It is assigned to me unless assignees is given; [] is nobody.
+      description is plain text unless format is markdown. parent is a key.
     input:
       project: project
       title: title
       description?: string
       format?: format
-      state?: string
-      priority?: priority
-      assignees?: names
-      labels?: names
-      start_date?: date
-      target_date?: date
-      parent?: key
-      cycle?: string
-      module?: string
+      <<: &fields
+        state?: string
+        priority?: priority
+        assignees?: names
+        labels?: names
+        start_date?: date
+        target_date?: date
+        parent?: key
+        cycle?: string
+        module?: string
     steps:
       created: {use: create_issue, args: "{{ input }}"}
     output: |
       {% from "fields.j2" import stored %}
       Created {{ created.key }}: {{ created.row.name }}
       {{ created.url }}
-      {{ stored(created.row, created.names) }}
-      {%- for move in created.moves %}
-      {{ move.kind }}: {{ move.name }}
-      {%- endfor %}
+      {{ stored(created.row, created.names, created.moves) }}
 
   plane_update_issue:
     toolset: tasks
     description: >-
       Change an item, and add a comment or link, in one call. Send only what changes.
-      assignees, labels and description replace the whole value.
+      assignees, labels and description replace the whole value; add_ and remove_ keep the rest. clear empties fields.
     input:
       key: key
       title?: title
       description?: string
       format?: format
-      state?: string
-      priority?: priority
-      assignees?: names
-      labels?: names
-      add_assignees?: names
-      remove_assignees?: names
-      add_labels?: names
-      remove_labels?: names
-      start_date?: date_or_null
-      target_date?: date_or_null
-      parent?: key
-      cycle?: string
-      module?: string
+      <<: &changes
+        <<: *fields
+        start_date?: date_or_null
+        target_date?: date_or_null
+        add_assignees?: names
+        remove_assignees?: names
+        add_labels?: names
+        remove_labels?: names
       comment?: string
       link?: url
       clear?: {items: {enum: [description, start_date, target_date, parent, cycle, module]}}
@@ -1192,7 +1390,7 @@ tools:
 
   plane_list_members:
     toolset: tasks
-    description: A project's members.
+    description: A project's members, by name and email.
     input: {project: project}
     steps:
       project: {use: project, args: {name: "{{ input.project }}"}}
@@ -1206,40 +1404,24 @@ tools:
 
   plane_update_issues:
     toolset: planning
-    description: Make one change to many items.
+    description: Make one change to many items, with the fields of plane_update_issue.
     input:
       keys: keys
-      state?: string
-      priority?: priority
-      assignees?: names
-      labels?: names
-      add_assignees?: names
-      remove_assignees?: names
-      add_labels?: names
-      remove_labels?: names
-      start_date?: date_or_null
-      target_date?: date_or_null
-      parent?: key
-      cycle?: string
-      module?: string
+      <<: *changes
       clear?: {items: {enum: [start_date, target_date, parent, cycle, module]}}
     steps:
-      checked: {use: consistent, args: "{{ input }}"}
-      listed:
-        use: listed_issues
-        args:
-          keys: "{{ input.keys }}"
-          lists:
-            - "{{ 'assignees' if input.assignees is defined or input.add_assignees or input.remove_assignees }}"
-            - "{{ 'labels' if input.labels is defined or input.add_labels or input.remove_labels }}"
+      change: {use: checked_change, args: "{{ input | merge(key=input.keys) }}"}
+      listed: {use: listed_issues, args: {keys: "{{ input.keys }}", change: "{{ change }}"}}
       plans:
-        each: "{{ input.keys | unique }}"
+        each: "{{ input.keys }}"
         use: plan_listed
-        args: {key: "{{ item }}", listed: "{{ listed }}", change: "{{ input }}"}
+        args: {key: "{{ item }}", listed: "{{ listed }}", change: "{{ change }}"}
         catch: true
+      # Two keys may name one item, such as its key and its title.
       done: {each: "{{ plans | pluck('value') | unique(attribute='old.id') }}", use: apply_update, args: "{{ item }}", catch: true}
-      unjoined: {use: join_all, args: {moves: "{{ done | rejectattr('error') | pluck('item.moves') | flatten }}"}}
-    error: not done | rejectattr('error')
+      moves: {use: join_all, args: {moves: "{{ done | rejectattr('error') | pluck('item.moves') | flatten }}"}}
+      outcomes: {each: "{{ plans }}", use: update_outcome, args: {plan: "{{ item }}", done: "{{ done }}", moves: "{{ moves }}"}}
+    error: not outcomes | rejectattr('error')
     template: updated_issues.j2
 
   plane_create_issues:
@@ -1247,38 +1429,21 @@ tools:
     description: Create many items, such as the sub-items of a parent.
     input:
       project: project
-      items:
-        minItems: 1
-        maxItems: 50
-        items:
-          fields:
-            title: title
-            description?: string
-            state?: string
-            priority?: priority
-            assignees?: names
-            labels?: names
-            start_date?: date
-            target_date?: date
-            parent?: key
-            cycle?: string
-            module?: string
+      items: {minItems: 1, maxItems: 50, items: {fields: {title: title, description?: string, <<: *fields}}}
       parent?: key
       format?: format
     steps:
       project: {use: project, args: {name: "{{ input.project }}"}}
-      plans:
-        each: "{{ input['items'] }}"
-        use: plan_create
-        args: "{{ input | merge(item, project=project) }}"
-        catch: true
-      unplanned:
-        when: plans | selectattr('error')
+      plans: {each: "{{ input['items'] }}", use: plan_create, args: "{{ input | merge(item, project=project.id) }}", catch: true}
+      unplanned: {each: "{{ plans }}", when: item.error, let: {number: "{{ position }}", error: "{{ item.error }}"}}
+      refused:
+        when: unplanned
         fail: >-
-          {% for group in plans | group('error') if group.key %}{{ group.rows | length | plural('item') }}, first
-          "{{ group.rows[0].item.title | cut(20) }}": {{ group.key }} {% endfor %}
+          {% for same in unplanned | group('error') %}{{ 'Item' if same.count == 1 else 'Items' }}
+          {{ same.rows | join(', ', attribute='number') }}: {{ same.key }} {% endfor %}
       done: {each: "{{ plans | pluck('value') }}", use: apply_create, args: "{{ item }}", catch: true}
-      unjoined: {use: join_all, args: {moves: "{{ done | pluck('value.moves') | flatten }}"}}
+      moves: {use: join_all, args: {moves: "{{ done | pluck('value.moves') | flatten }}"}}
+      outcomes: {each: "{{ done }}", use: create_outcome, args: {done: "{{ item }}", number: "{{ position }}", moves: "{{ moves }}"}}
     error: not done | selectattr('value')
     template: created_issues.j2
 
@@ -1291,7 +1456,7 @@ tools:
         when: (input.find or input.replace) if input.append else (not input.find or input.replace is undefined)
         fail: Send either append, or find with replace.
       issue: {use: issue, args: {key: "{{ input.key }}"}}
-      people: {use: mentioned, args: {project: "{{ issue.project.id }}", html: "{{ issue.description_html }}"}}
+      people: {use: mentioned, args: {issue: "{{ issue }}"}}
       edited: {let: "{{ issue.description_html | edit(append=input.append, find=input.find, replace=input.replace, people=people) }}"}
       sent:
         when: edited.before != edited.after
@@ -1312,7 +1477,7 @@ tools:
 
   plane_link_issue:
     toolset: planning
-    description: Add a url to an item, or a relation to other items.
+    description: Add a url, with a title, to an item. Or add a relation, read as key blocking to.
     input:
       key: key
       url?: url
@@ -1331,6 +1496,7 @@ tools:
       {{ issue.key }} {{ input.relation }} {{ other.key }} ({{ other.name }}){{ ', as it was already' if other.id not in related.new }}
       {% else %}
       {{ issue.key }} {{ 'now links' if linked else 'already linked' }} to {{ input.url }}
+      {{- (' as "' ~ input.title ~ '"' if linked else '. Its title was not changed.') if input.title }}
       {% endfor %}
 
   plane_list_cycles:
@@ -1359,7 +1525,7 @@ tools:
       counted:
         each: "{{ modules | selectattr('total_issues') }}"
         use: group_items
-        args: {kind: modules, project: "{{ project.id }}", group: "{{ item }}", params: {fields: [id, state], expand: [state]}}
+        args: {type: module, project: "{{ project.id }}", group: "{{ item }}", params: {fields: [id, state], expand: [state]}}
         catch: true
     template: modules.j2
 
@@ -1369,29 +1535,27 @@ tools:
     input: {project: project}
     steps:
       project: {use: project, args: {name: "{{ input.project }}"}}
-      requests: {when: project.intake_view, use: intake_requests, args: {projects: ["{{ project }}"]}}
-      pending: {let: "{{ requests | where('status', '==', 'pending') }}"}
-    output: |
-      {% if project.intake_view %}
-      {{ pending | length | plural('request') }} awaiting triage in {{ project.identifier }}, oldest first
-      {% else %}
-      Intake is switched off in {{ project.identifier }}.
-      {% endif %}
-      {% for request in pending %}
-      {{ request.key }} | {{ request.created_at | date }}{{ ' | ' ~ request.priority if request.priority != 'none' }} | {{ request.title }}
-      {% endfor %}
+      requests: {use: intake_requests, args: {projects: ["{{ project }}"]}}
+      lines:
+        each: "{{ requests | where('status', '==', 'pending') }}"
+        let: "{{ item.key }} | {{ item.created_at | date }}{{ ' | ' ~ item.priority if item.priority != 'none' }} | {{ item.title }}"
+    template: intake.j2
 
   plane_triage:
     toolset: planning
     description: Accept or decline intake requests.
     input: {keys: keys, decision: {enum: [accept, decline]}}
     steps:
-      found: {each: "{{ input.keys | unique }}", use: intake_request, args: {key: "{{ item }}"}, catch: true}
+      found: {each: "{{ input.keys }}", use: intake_request, args: {key: "{{ item }}"}, catch: true}
       done:
         each: "{{ found | pluck('value') | unique(attribute='id') }}"
         use: triage
         args: {request: "{{ item }}", decision: "{{ input.decision }}"}
         catch: true
+      by_id: {let: "{{ done | index('item.id') }}"}
+      outcomes:
+        each: "{{ found }}"
+        let: "{{ (by_id[item.value.id] if item.value else item) | merge(key=item.value.key or item.item) }}"
     error: not done | selectattr('value')
     template: triage.j2
 
@@ -1399,7 +1563,7 @@ tools:
 
   plane_resources:
     toolset: api
-    description: Search Plane's whole API for what the other tools lack.
+    description: Search Plane's whole API for what the other tools lack. Self-hosted Plane may have only v1.
     input: {query?: string, api?: {enum: [v2, v1]}, slug?: null}
     steps:
       v2: {when: input.api != 'v1', use: has_v2}
@@ -1418,8 +1582,10 @@ tools:
 
   plane_call:
     toolset: api
-    description: Run an API method. Before a destructive one, ask the user, then send confirm true.
-    input: {resource: string, method: string, args?: object, limit?: row_limit}
+    description: >-
+      Run an API method, with args as plane_describe shows. limit is the rows of iterate.
+      Before a destructive one, ask the user, then send confirm true.
+    input: &api_call {resource: string, method: string, args?: object, limit?: row_limit}
     steps:
       checked: {call: "{{ input.resource }}.{{ input.method }}", allow: destructive, args: "{{ input.args }}", send: false}
       args: {use: api_args, args: "{{ input }}"}
@@ -1430,7 +1596,7 @@ tools:
   plane_read:
     toolset: api
     description: plane_call for methods that only read.
-    input: {resource: string, method: string, args?: object, limit?: row_limit}
+    input: *api_call
     steps:
       checked: {call: "{{ input.resource }}.{{ input.method }}", allow: read, args: "{{ input.args }}", send: false}
       args: {use: api_args, args: "{{ input }}"}

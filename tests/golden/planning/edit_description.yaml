@@ -1,0 +1,10 @@
+- {tool: plane_edit_description, args: {key: ACME-130, find: "- [ ] Write a regression test", replace: "- [x] Write a regression test"}}
+- {tool: plane_edit_description, args: {key: ACME-116, append: "## Notes\nUse **tokens**."}}
+- {tool: plane_edit_description, args: {key: ACME-116, append: Check contrast.}}
+- {tool: plane_edit_description, args: {key: ACME-116, find: Check contrast., replace: ""}}
+- {tool: plane_edit_description, args: {key: ACME-116, find: Notes, replace: Notes}}
+- {tool: plane_edit_description, args: {key: ACME-130, find: Write a regresion test, replace: x}}
+- {tool: plane_edit_description, args: {key: ACME-130, find: total, replace: sum}}
+- {tool: plane_edit_description, args: {key: ACME-130, find: Steps}}
+- {tool: plane_edit_description, args: {key: ACME-130, append: More, find: Steps, replace: How}}
+- {tool: plane_edit_description, args: {key: ACME-130}}

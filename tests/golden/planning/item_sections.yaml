@@ -1,0 +1,6 @@
+- {tool: plane_get_issue, args: {key: ACME-130, include: &all [comments, children, relations, links, attachments, history, cycle]}}
+- {tool: plane_get_issue, args: {key: ACME-116, include: *all}}
+- {tool: plane_get_issue, args: {key: ACME-111, include: [relations, cycle]}}
+- {tool: plane_update_issue, args: {key: ENG-9, assignees: [samuel@example.com], parent: ENG-2, description: New., cycle: current}}
+- {tool: plane_get_issue, args: {key: ENG-9, include: [history]}}
+- {tool: plane_get_issue, args: {key: ENG-7, include: [relations]}, key: samuel}

@@ -1,0 +1,13 @@
+- {tool: plane_link_issue, args: {key: ACME-116, url: "https://example.com/mock-up", title: Mock-up}}
+- {tool: plane_link_issue, args: {key: ACME-116, url: "https://example.com/mock-up", title: Design}}
+- {tool: plane_link_issue, args: {key: ACME-116, relation: blocked_by, to: [ACME-119, acme-119, ENG-7]}}
+- {tool: plane_link_issue, args: {key: ACME-116, relation: blocked_by, to: [ACME-119, ACME-114]}}
+- {tool: plane_link_issue, args: {key: ACME-116, relation: duplicate, to: ACME-113}}
+- {tool: plane_link_issue, args: {key: ACME-116, relation: relates_to, to: 3D-1}}
+- {tool: plane_get_issue, args: {key: ACME-116, include: [links, relations]}}
+- {tool: plane_link_issue, args: {key: ACME-119, relation: blocked_by, to: [ACME-116]}}
+- {tool: plane_link_issue, args: {key: ACME-116, relation: blocking, to: [ACME-122, Add a dark theme]}}
+- {tool: plane_link_issue, args: {key: ACME-116, relation: blocking, to: [ACME-122, ACME-999]}}
+- {tool: plane_link_issue, args: {key: ACME-116, relation: blocking}}
+- {tool: plane_link_issue, args: {key: ACME-116, url: "https://example.com", relation: blocking, to: [ACME-122]}}
+- {tool: plane_link_issue, args: {key: ACME-116, url: example.com}}

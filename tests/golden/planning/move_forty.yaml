@@ -1,0 +1,9 @@
+demo: {items: 300}
+requests: all
+tool: plane_update_issues
+args:
+  cycle: Sprint 2
+  keys:
+    [BIG-1, BIG-2, BIG-3, BIG-4, BIG-5, BIG-6, BIG-7, BIG-8, BIG-9, BIG-10, BIG-11, BIG-12, BIG-13, BIG-14, BIG-15, BIG-16, BIG-17,
+     BIG-18, BIG-19, BIG-2000, BIG-21, BIG-22, BIG-23, BIG-24, BIG-25, BIG-26, BIG-27, BIG-28, BIG-29, BIG-30, BIG-31, BIG-32, BIG-33,
+     BIG-34, BIG-35, BIG-36, BIG-37, BIG-38, BIG-39, BIG-41]

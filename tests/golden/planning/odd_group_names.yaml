@@ -1,0 +1,11 @@
+- {request: "POST /api/v1/workspaces/acme/projects/${ENG}/cycles/", body: {name: current, project_id: "${ENG}"}}
+- {request: "POST /api/v1/workspaces/acme/projects/${ENG}/cycles/", body: {name: January, project_id: "${ENG}"}}
+- {request: "POST /api/v1/workspaces/acme/projects/${ENG}/cycles/", body: {name: January, project_id: "${ENG}"}}
+- {request: "POST /api/v1/workspaces/acme/projects/${ENG}/modules/", body: {name: none}}
+- {tool: plane_list_cycles, args: {project: ENG}}
+- {tool: plane_list_modules, args: {project: ENG}}
+- {tool: plane_search_issues, args: {project: ENG, cycle: January}}
+- {tool: plane_search_issues, args: {project: ENG, cycle: current}}
+- {tool: plane_search_issues, args: {project: ENG, cycle: January (2027-01-31)}}
+- {tool: plane_update_issue, args: {key: ENG-2, module: none}}
+- {tool: plane_update_issue, args: {key: ENG-2, cycle: current (no dates), module: none (module)}}

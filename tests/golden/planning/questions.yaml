@@ -1,0 +1,17 @@
+# The current cycle, what of it is overdue, and what is important and in no cycle.
+- {tool: plane_search_issues, args: {project: ACME, cycle: current}}
+- {tool: plane_search_issues, args: {project: ACME, cycle: current, due_before: 2027-01-06, state_groups: [backlog, unstarted, started]}}
+- {tool: plane_search_issues, args: {project: ACME, cycle: none, priority: [urgent, high]}}
+- {tool: plane_search_issues, args: {completed_since: 2027-01-04}}
+- {tool: plane_search_issues, args: {project: ACME, cycle: Sprint 12, module: Accounts}}
+- {tool: plane_search_issues, args: {project: ACME, cycle: none, module: none, assignee: none, sort: priority}}
+- {tool: plane_search_issues, args: {project: ACME, labels: [bug, backend], sort: due}}
+- {tool: plane_search_issues, args: {parent: ACME-130, sort: created}}
+- {tool: plane_search_issues, args: {updated_since: 2027-01-06}}
+- {tool: plane_search_issues, args: {count_by: state}}
+- {tool: plane_search_issues, args: {count_by: priority, assignee: me}}
+- {tool: plane_search_issues, args: {count_by: project, query: login}}
+- {tool: plane_search_issues, args: {count_by: label}}
+- {tool: plane_search_issues, args: {count_by: assignee, query: no such words}}
+- {tool: plane_search_issues, args: {project: ACME, cycle: Sprint 14}}
+- {tool: plane_search_issues, args: {parent: ACME-999}}

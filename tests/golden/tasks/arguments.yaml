@@ -1,0 +1,17 @@
+- {tool: plane_list_my_issues, args: {project: ENG, limit: "1", state_groups: Started}}
+- {tool: plane_list_my_issues, args: {project: ENG, limit: 1.0, state_groups: '["started"]'}}
+- {tool: plane_list_my_issues, args: {project: "", limit: null, state_groups: [completed], slug: null}}
+- {tool: plane_get_issue_images, args: {key: ACME-116, attachments: "true"}}
+- {tool: plane_create_issue, args: {project: ACME, title: '["a"]', priority: High, labels: bug, state: "", target_date: null}}
+- {tool: plane_create_issues, args: {project: ACME, items: '[{"title": "From text", "priority": "LOW", "cycle": null}]'}}
+- tool: plane_read
+  args: {resource: v1.workspaces.projects.labels, method: iterate, args: '{"project": "3D", "params": {"fields": ["name"]}}'}
+- {tool: plane_update_issue, args: {key: ACME-124, priority: low, title: "", state: null}}
+- {tool: plane_update_issue, args: {key: ACME-124, target_date: null, title: "", state: null}}
+- {tool: plane_update_issue, args: {key: ACME-124, priority: high, labels: [], description: ""}}
+- {tool: plane_update_issues, args: {keys: ACME-124, assignees: [], state: null}}
+- {tool: plane_update_issue, args: {key: ACME-124, target_date: null}}
+- {tool: plane_update_issue, args: {key: ACME-124, lables: [bug]}}
+- {tool: plane_update_issue, args: {key: ACME-124, priority: critical, target_date: tomorrow}}
+- {tool: plane_create_issues, args: {project: ACME, items: [{name: Wrong field}]}}
+- {tool: plane_get_issue, args: {}}

@@ -1,0 +1,6 @@
+- {tool: plane_get_issue_images, args: {key: ACME-130}}
+- {tool: plane_get_issue_images, args: {key: ACME-130, dir: <tmp>/new/folder, attachments: true}}
+- {tool: plane_get_issue_images, args: {key: ACME-130, inline: true}}
+- {tool: plane_get_issue_images, args: {key: ACME-130, attachments: true}, inline: true}
+- {tool: plane_get_issue_images, args: {key: ACME-116, attachments: true}}
+- {tool: plane_get_issue_images, args: {key: ACME-130, dir: relative/folder}}

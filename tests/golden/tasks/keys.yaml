@@ -1,0 +1,24 @@
+- {tool: plane_list_comments, args: {key: " acme-116 "}}
+- {tool: plane_list_comments, args: {key: 3d-1}}
+- {tool: plane_list_comments, args: {key: ACME-0116}}
+- {tool: plane_list_comments, args: {key: "<origin>/acme/browse/ACME-116/?tab=activity#top"}}
+- {tool: plane_list_comments, args: {key: "https://plane.example.com/other/browse/ACME-116/"}}
+- {tool: plane_list_comments, args: {key: add a DARK theme}}
+- {tool: plane_list_comments, args: {key: 請求書の文字化けを直す}}
+- {tool: plane_list_comments, args: {key: Flaky test}}
+- {tool: plane_list_comments, args: {key: coupon}}
+- {tool: plane_list_comments, args: {key: The checkout total is wrong}}
+- {tool: plane_list_comments, args: {key: "130"}}
+- {tool: plane_list_comments, args: {key: zzz}}
+- {tool: plane_list_comments, args: {key: ACME-999}}
+- {tool: plane_list_comments, args: {key: ACME-110}}
+- {tool: plane_list_comments, args: {key: ACNE-116}}
+- {tool: plane_list_comments, args: {key: engineering-2}}
+- {tool: plane_list_comments, args: {key: OLD-1}}
+- {tool: plane_list_comments, args: {key: PUB-1}}
+# A title that looks like a key, and titles that differ only in case.
+- {request: "POST /api/v1/workspaces/acme/projects/${ENG}/work-items/", body: {name: UTF-8}}
+- {request: "POST /api/v1/workspaces/acme/projects/${ENG}/work-items/", body: {name: utf-8}}
+- {tool: plane_list_comments, args: {key: UTF-8}}
+- {tool: plane_list_comments, args: {key: Utf-8}}
+- {tool: plane_update_issues, args: {keys: [UTF-8, utf-8], priority: low}}

@@ -1,0 +1,8 @@
+- {tool: plane_list_projects}
+- {tool: plane_list_states, args: {project: ACME}}
+- {tool: plane_list_labels, args: {project: " engineering "}}
+- {tool: plane_list_members, args: {project: eng}}
+- {tool: plane_list_states, args: {project: ACNE}}
+- {tool: plane_list_labels, args: {project: OLD}}
+- {tool: plane_list_members, args: {project: Public Roadmap}}
+- {tool: plane_list_labels, args: {project: PUB}, key: noor}

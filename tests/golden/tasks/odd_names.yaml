@@ -1,0 +1,16 @@
+# Every name that a reply prints leads back to that row.
+- {tool: plane_search_issues, args: {project: ENG, count_by: label}}
+- {tool: plane_search_issues, args: {project: ENG, count_by: assignee}}
+- {tool: plane_get_issue, args: {key: ENG-6}}
+- {tool: plane_search_issues, args: {project: ENG, labels: [Bug]}}
+- {tool: plane_search_issues, args: {project: ENG, labels: [bug]}}
+- {tool: plane_search_issues, args: {project: ENG, labels: [BUG]}}
+- {tool: plane_search_issues, args: {project: ENG, labels: [none]}}
+- {tool: plane_search_issues, args: {project: ENG, labels: "a, b"}}
+- {tool: plane_search_issues, args: {project: ENG, labels: ['"a, b"']}}
+- {tool: plane_search_issues, args: {project: ENG, labels: ["CAF\u00c9", 緊急対応], assignee: "jos\u00e9 n\u00fa\u00f1ez"}}
+- {tool: plane_search_issues, args: {project: ENG, assignee: "@samuel@example.com", state: Todo}}
+- {tool: plane_search_issues, args: {project: ENG, assignee: sam <samira@example.com>, state: Todo}}
+- {tool: plane_update_issue, args: {key: ENG-9, labels: [bug, Bug, none, "a, b"], assignees: [Samuel Berg, samira@example.com]}}
+- {tool: plane_update_issue, args: {key: ENG-9, remove_labels: [Bug]}}
+- {tool: plane_get_issue, args: {key: "Template shows {{ 7*7 }} and <b>tags</b> | unescaped"}}

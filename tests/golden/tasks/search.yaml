@@ -1,0 +1,12 @@
+# The words of the title and description count, and markup does not: ENG-9 has "login" only in a link.
+- {tool: plane_search_issues, args: {project: ENG, query: LOGIN}}
+- {tool: plane_search_issues, args: {project: ENG, query: strong}}
+- {tool: plane_search_issues, args: {project: ENG, query: "vec<t>"}}
+- {tool: plane_search_issues, args: {project: ENG, query: フォント}}
+- {tool: plane_search_issues, args: {project: ACME, query: drops below zero}}
+- {tool: plane_search_issues, args: {project: ACME, assignee: Alex Rivera, state_groups: [started]}}
+- {tool: plane_search_issues, args: {project: ACME, limit: 2}}
+- {tool: plane_search_issues, args: {project: ACME, limit: 2, offset: 22}}
+- {tool: plane_search_issues, args: {project: ACME, offset: 23}}
+- {tool: plane_search_issues, args: {project: ACME, assignee: alex}}
+- {tool: plane_search_issues, args: {project: ENG, assignee: sam}}

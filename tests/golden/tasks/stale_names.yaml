@@ -1,0 +1,15 @@
+# The lists are cached by the first calls, and each later call names something newer than they are.
+- {tool: plane_list_projects}
+- {tool: plane_search_issues, args: {project: 3D, state: Todo, count_by: label}}
+- {tool: plane_list_labels, args: {project: 3D}}
+- {request: "POST /api/v1/workspaces/acme/projects/${3D}/labels/", body: {name: lighting}}
+- {tool: plane_update_issue, args: {key: 3D-1, add_labels: [lighting]}}
+- {request: "PATCH /api/v1/workspaces/acme/projects/${3D}/states/${3D/Todo}/", body: {name: Next}}
+- {tool: plane_search_issues, args: {project: 3D, state: Next}}
+- {tool: plane_search_issues, args: {project: OLD}}
+- {request: "DELETE /api/v1/workspaces/acme/projects/${OLD}/archive/"}
+- {tool: plane_search_issues, args: {project: OLD}}
+- {tool: plane_list_labels, args: {project: ACME}}
+- {request: "DELETE /api/v1/workspaces/acme/projects/${ACME}/labels/${ACME/frontend}/"}
+- {tool: plane_update_issue, args: {key: ACME-122, add_labels: [frontend]}}
+- {tool: plane_create_issue, args: {project: ACME, title: New, labels: [frontend]}}

@@ -1,0 +1,21 @@
+# No call here sends a write.
+- {tool: plane_update_issue, args: {key: ACME-130}}
+- {tool: plane_update_issue, args: {key: ACME-130, format: markdown, add_labels: [], clear: []}}
+- {tool: plane_update_issue, args: {key: ACME-130, labels: [bug], add_labels: [feature]}}
+- {tool: plane_update_issue, args: {key: ACME-130, assignees: [], remove_assignees: [me]}}
+- {tool: plane_update_issue, args: {key: ACME-130, add_labels: [bug], remove_labels: [BUG]}}
+- {tool: plane_update_issue, args: {key: ACME-130, add_assignees: [me], remove_assignees: [maya@example.com]}}
+- {tool: plane_update_issue, args: {key: ACME-130, cycle: current, clear: [cycle]}}
+- {tool: plane_update_issue, args: {key: ACME-130, start_date: 2027-01-09}}
+- {tool: plane_update_issue, args: {key: ACME-130, target_date: 2026-12-01}}
+- {tool: plane_update_issue, args: {key: ACME-130, parent: acme-130}}
+- {tool: plane_update_issue, args: {key: ACME-130, parent: ACME-131}}
+- {tool: plane_update_issue, args: {key: ACME-120, parent: ACME-131}}
+- {tool: plane_update_issue, args: {key: ACME-130, parent: ENG-2}}
+- {tool: plane_update_issue, args: {key: ACME-130, priority: low, cycle: Sprint 11}}
+- {tool: plane_update_issue, args: {key: ACME-130, priority: low, module: Chekout, comment: Moved.}}
+- {tool: plane_update_issue, args: {key: ACME-130, priority: low, link: "javascript:alert(1)"}}
+- {tool: plane_update_issue, args: {key: ACME-130, priority: low, format: markdown, comment: "|a|\n|-|\n|1|2|"}}
+- {tool: plane_update_issues, args: {keys: [ACME-130, ACME-131]}}
+- {tool: plane_update_issues, args: {keys: [ACME-130, ACME-131], labels: [], add_labels: [bug]}}
+- {tool: plane_update_issues, args: {keys: [ACME-130, ACME-131], title: Same}}

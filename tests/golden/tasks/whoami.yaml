@@ -1,0 +1,4 @@
+- {tool: plane_whoami}
+- {tool: plane_whoami, args: {slug: other}, key: gita}
+- {tool: plane_whoami, key: nobody}
+- {tool: plane_whoami, key: ""}

@@ -1,0 +1,2 @@
+demo: {v2: true}
+tool: plane_whoami
