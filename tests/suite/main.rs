@@ -8,6 +8,7 @@ mod cli;
 mod golden;
 mod harness;
 mod http;
+mod live;
 mod mcp;
 mod network;
 mod reload;
