@@ -11,11 +11,6 @@ tools:
         fail: >-
           {{ base_url }} has no Plane API. Set PLANE_BASE_URL to the address of Plane's web app,
           without the workspace's slug.
-      trust:
-        when: me.error and "certificate" in me.error
-        fail: >-
-          {{ me.error }} If a private CA signed the certificate, add that CA to the system's store,
-          or on Linux set SSL_CERT_FILE to its PEM file.
       other: {when: me.error, fail: "{{ me.error }}"}
     output: "Plane answers, and the key is that of {{ me.value.first_name }} {{ me.value.last_name }} <{{ me.value.email }}>."
 

@@ -16,5 +16,6 @@ pub use describe::Name;
 pub use error::CatalogError;
 pub use lookup::{find, method, methods, route};
 pub use method::{Api, Kind, Method, Scope, Shape, Verb};
+pub(crate) use schema::{Schema, Type};
 pub use search::search;
 pub use store::{Directory, project_directory};

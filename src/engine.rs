@@ -8,6 +8,7 @@ mod gate;
 mod journal;
 mod names;
 mod pages;
+mod projects;
 mod read;
 mod run;
 mod schedule;

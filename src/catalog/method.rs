@@ -250,7 +250,7 @@ impl Method {
     }
 
     /// The body argument whose value has named fields, and their schema.
-    pub(super) fn record(&self) -> Option<(&str, &'static Schema)> {
+    pub(crate) fn record(&self) -> Option<(&str, &'static Schema)> {
         self.arguments.iter().find_map(|argument| {
             let Place::Body(body) = &argument.place else {
                 return None;

@@ -8,9 +8,10 @@ use serde_json::{Map, Value};
 
 use super::error::CatalogError;
 
+/// The type of a JSON value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Type {
+pub(crate) enum Type {
     String,
     Integer,
     Number,
@@ -54,18 +55,18 @@ impl Type {
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct Schema {
+pub(crate) struct Schema {
     /// Without a type, any value will do.
-    r#type: Option<Type>,
+    pub r#type: Option<Type>,
     #[serde(default)]
-    nullable: bool,
+    pub nullable: bool,
     /// Shown, but left to Plane to check: it answers a wrong date or id with a clear 400.
-    format: Option<String>,
+    pub format: Option<String>,
     #[serde(default)]
-    r#enum: Vec<Value>,
-    max_length: Option<usize>,
+    pub r#enum: Vec<Value>,
+    pub max_length: Option<usize>,
     /// Of a list's entries, or of the values of an object whose keys are free.
-    items: Option<Box<Self>>,
+    pub items: Option<Box<Self>>,
     /// With these, an object may have no other keys.
     pub properties: Option<IndexMap<String, Self>>,
     #[serde(default)]

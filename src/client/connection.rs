@@ -5,7 +5,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use once_cell::sync::OnceCell;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
-use url::Url;
+use url::{Host, Url};
 
 use crate::catalog::Request;
 use crate::failure::{Failure, Fault};
@@ -22,6 +22,8 @@ pub struct Connection {
     pub(super) headers: HeaderMap,
     /// Built on first use, because reading the system's certificates takes as long as starting does.
     http: OnceCell<reqwest::Client>,
+    /// For this machine, which a proxy cannot reach: without TLS, and with it.
+    local: [OnceCell<reqwest::Client>; 2],
 }
 
 fn refused(message: impl Into<String>) -> Failure {
@@ -69,6 +71,14 @@ fn extra_headers(json: &str) -> Result<HeaderMap, Failure> {
     })
 }
 
+fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    }
+}
+
 impl Connection {
     /// The instance at `url`, reached with the extra headers in a JSON object.
     pub fn new(url: &str, headers: Option<&str>) -> Result<Self, Failure> {
@@ -76,6 +86,7 @@ impl Connection {
             base: base_url(url)?,
             headers: headers.map(extra_headers).transpose()?.unwrap_or_default(),
             http: OnceCell::new(),
+            local: Default::default(),
         })
     }
 
@@ -110,9 +121,17 @@ impl Connection {
         url.origin() == self.base.origin()
     }
 
-    pub(super) fn http(&self) -> Result<&reqwest::Client, Failure> {
-        let client = self.http.get_or_try_init(|| {
-            reqwest::Client::builder()
+    /// The client for requests to `url`.
+    pub(super) fn http(&self, url: &Url) -> Result<&reqwest::Client, Failure> {
+        let builder = reqwest::Client::builder;
+        let [plain, secure] = &self.local;
+        let (cell, builder) = match (is_loopback(url), url.scheme()) {
+            (true, "http") => (plain, builder().no_proxy().tls_certs_only([])),
+            (true, _) => (secure, builder().no_proxy()),
+            (false, _) => (&self.http, builder()),
+        };
+        let client = cell.get_or_try_init(|| {
+            builder
                 .user_agent(concat!("plane-mcp/", env!("CARGO_PKG_VERSION")))
                 .connect_timeout(CONNECT_TIMEOUT)
                 // reqwest would send X-API-Key on to any host.

@@ -10,6 +10,7 @@ use crate::text::{cut, one_line};
 use crate::value::{Value, field, is_list, list, pairs};
 
 pub(super) const KEY_HEADER: &str = "x-api-key";
+pub(super) const REMAINING_HEADER: &str = "x-ratelimit-remaining";
 
 /// The most of an error's own words that is passed on.
 const DETAIL_TOKENS: usize = 300;
@@ -27,7 +28,7 @@ fn number(headers: &HeaderMap, name: &str) -> Option<u64> {
 }
 
 pub(super) fn remaining(headers: &HeaderMap) -> Option<u64> {
-    number(headers, "x-ratelimit-remaining")
+    number(headers, REMAINING_HEADER)
 }
 
 pub(super) fn retry_after(headers: &HeaderMap) -> Duration {
@@ -60,6 +61,8 @@ impl Paging {
     pub const ID: &str = "id";
     /// The field that says when a row was made.
     pub const CREATED: &str = "created_at";
+    /// The fields of a page that count rows.
+    pub const COUNTS: [&str; 4] = ["count", "total_count", "total_results", "total_pages"];
 }
 
 /// One page of a list.
@@ -193,6 +196,10 @@ pub(super) fn failure(status: u16, body: Option<&Value>, base_url: &str) -> Fail
         401 | 403 if status == 401 || detail.contains("API token is not valid") => Fault::Unauthorized
             .saying(format!("Plane rejected the API key ({status}). Set PLANE_API_KEY to a key that is valid on {base_url}.")),
         403 => Fault::Forbidden.saying(format!("Plane refused ({said}).")),
+        404 if detail == "Page not found" => Fault::NotFound.saying(
+            "Plane has no such route (404). Check the path in PLANE_BASE_URL, and that each id is a UUID."),
+        404 if detail.contains("does not exist") => Fault::NotFound.saying(
+            "Plane has no such thing (404). It may also be archived, or in another project."),
         404 => Fault::NotFound.saying(format!("Plane has no such thing ({said}).")),
         _ => Fault::Invalid.saying(format!("Plane rejected the request ({said}).")),
     };

@@ -6,7 +6,7 @@ use reqwest::header::LOCATION;
 use url::Url;
 
 use super::connection::cause;
-use super::session::{Answer, Session};
+use super::session::{Answer, RETRY_PAUSES, Session, retry_pause};
 use crate::failure::{Failure, Fault};
 
 const MAX_FILE_MB: usize = 20;
@@ -51,7 +51,8 @@ impl Session {
     pub async fn download(&self, mut url: Url) -> Result<Vec<u8>, Failure> {
         let failed =
             |why: String| Fault::Unavailable.saying(format!("The download failed: {why}."));
-        for _ in 0..=MAX_REDIRECTS {
+        let (mut redirects, mut pauses) = (0, RETRY_PAUSES.into_iter());
+        while redirects <= MAX_REDIRECTS {
             self.count_request()?;
             let mut request = reqwest::Request::new(reqwest::Method::GET, url.clone());
             *request.timeout_mut() = Some(DOWNLOAD_TIMEOUT);
@@ -62,36 +63,33 @@ impl Session {
                     .extend(self.connection.headers.clone());
             }
             let sending = self.transmit(
-                self.connection.http()?,
+                self.connection.http(&url)?,
                 request,
                 None,
                 MAX_FILE_MB * 1_000_000,
             );
-            match self.cancel.run_until_cancelled(sending).await {
-                None => {}
-                Some(Ok(Answer {
-                    location: Some(next),
-                    ..
-                })) => url = next,
-                Some(Ok(Answer {
-                    status: 200, body, ..
-                })) => return Ok(body),
-                Some(Ok(answer)) => {
-                    return Err(failed(format!("the storage answered {}", answer.status)));
-                }
-                Some(Err(Unread::Broken(error))) => {
-                    return Err(failed(format!(
-                        "{}: {}",
-                        url.origin().ascii_serialization(),
-                        cause(&error)
-                    )));
-                }
-                Some(Err(Unread::TooLarge)) => {
-                    return Err(Fault::Refused
-                        .saying(format!("The file is over the limit of {MAX_FILE_MB} MB.")));
-                }
+            let Some(outcome) = self.cancel.run_until_cancelled(sending).await else {
+                continue;
+            };
+            if let Some(pause) = retry_pause(&outcome, &mut pauses) {
+                tokio::time::sleep(pause).await;
+                continue;
+            }
+            let answer = outcome.map_err(|unread| match unread {
+                Unread::Broken(error) => failed(format!(
+                    "{}: {}",
+                    url.origin().ascii_serialization(),
+                    cause(&error)
+                )),
+                Unread::TooLarge => Fault::Refused
+                    .saying(format!("The file is over the limit of {MAX_FILE_MB} MB.")),
+            })?;
+            match (answer.location, answer.status) {
+                (Some(next), _) => (url, redirects) = (next, redirects + 1),
+                (None, 200) => return Ok(answer.body),
+                (None, status) => return Err(failed(format!("the storage answered {status}"))),
             }
         }
-        self.alive().and(Err(failed("too many redirects".into())))
+        Err(failed("too many redirects".into()))
     }
 }

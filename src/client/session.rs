@@ -7,13 +7,13 @@ use std::time::Duration;
 use jiff::Timestamp;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, DATE, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER};
 use secrecy::{ExposeSecret, SecretString};
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 use url::{Position, Url};
 
 use super::budget::{Budget, Slot};
 use super::connection::{Connection, cause};
-use super::conventions::{self, KEY_HEADER, not_plane};
+use super::conventions::{self, KEY_HEADER, REMAINING_HEADER, not_plane};
 use super::download::{Unread, read_capped};
 use crate::catalog::{Request, Verb};
 use crate::failure::{Failure, Fault};
@@ -25,7 +25,11 @@ const MAX_REQUESTS: usize = 1000;
 const MAX_TIME: Duration = Duration::from_secs(300);
 
 /// The pauses before the second and third try of a read.
-const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(400)];
+pub(super) const RETRY_PAUSES: [Duration; 2] =
+    [Duration::from_millis(100), Duration::from_millis(400)];
+
+/// How often a long wait is announced, so that a client that listens for progress keeps waiting.
+const HEARTBEAT: Duration = Duration::from_secs(10);
 
 /// One API key, and its share of Plane's rate limit.
 #[derive(Debug)]
@@ -45,7 +49,7 @@ pub enum Patience {
     Repair,
 }
 
-/// One request and its answer. It holds no key, extra header or signature.
+/// One request and its answer. It holds no key or extra header, and its URLs no signature.
 #[derive(Debug, Clone)]
 pub struct Exchange {
     /// The HTTP method.
@@ -56,7 +60,7 @@ pub struct Exchange {
     pub body: Option<serde_json::Value>,
     /// `None` if no answer came.
     pub status: Option<u16>,
-    /// The answer's `content-type`, `location` and `retry-after`.
+    /// The answer's `content-type`, `location`, `retry-after` and `x-ratelimit-remaining`.
     pub headers: Vec<(String, String)>,
     /// The answer's body.
     pub reply: Vec<u8>,
@@ -76,6 +80,8 @@ pub enum Signal {
 /// A successful answer.
 #[derive(Debug, Clone)]
 pub struct Response {
+    /// The HTTP status.
+    pub status: u16,
     /// The body. Null if it was empty.
     pub value: Value,
     /// The size of the body.
@@ -113,6 +119,22 @@ impl Account {
 
 fn not_attempted(why: impl AsRef<str>) -> Failure {
     Fault::NotAttempted.saying(why.as_ref())
+}
+
+/// The pause before another try, if the fault may pass and a try is left.
+pub(super) fn retry_pause(
+    outcome: &Result<Answer, Unread>,
+    pauses: &mut impl Iterator<Item = Duration>,
+) -> Option<Duration> {
+    match outcome {
+        // A timeout uses up a pause more, so it is retried only once.
+        Err(Unread::Broken(error)) if error.is_timeout() => pauses.nth(1),
+        Err(Unread::Broken(_))
+        | Ok(Answer {
+            status: 502..=504, ..
+        }) => pauses.next(),
+        _ => None,
+    }
 }
 
 impl Session {
@@ -186,8 +208,10 @@ impl Session {
         let empty = body.is_empty() && request.verb != Verb::Get;
         let value = if empty {
             Some(().into())
-        } else {
+        } else if *status < 300 {
             parse_json(body).ok()
+        } else {
+            parse_json(&self.redact_body(body)).ok()
         };
         let mut failure = match (status, value, location) {
             (_, _, Some(url)) => not_plane(
@@ -201,6 +225,7 @@ impl Session {
                         .ok()
                 });
                 return Ok(Response {
+                    status: *status,
                     value,
                     bytes: body.len(),
                     date,
@@ -218,27 +243,34 @@ impl Session {
         if failure.kind == Fault::Unavailable && request.verb != Verb::Get {
             failure.kind = Fault::UnknownOutcome;
         }
-        failure.message = self.redact(&failure.message);
         Err(failure)
     }
 
-    /// A gateway's error page may echo the headers that it was sent.
+    /// `text` without the key and the extra headers, which a gateway's error page may echo.
     fn redact(&self, text: &str) -> String {
         let key = self
             .account
             .iter()
-            .map(|account| account.key.expose_secret().trim());
+            .map(|account| account.key.expose_secret());
         let extra = self
             .connection
             .headers
             .values()
             .filter_map(|value| value.to_str().ok());
-        // A very short value is no secret, and would match ordinary words.
-        key.chain(extra)
+        // The secret of `Bearer x` or `name=x` is x. A very short one would match ordinary words.
+        let secrets = key.chain(extra).flat_map(|value| {
+            let last = value.trim_end_matches('=').rsplit([' ', '=']).next();
+            [value.trim(), last.unwrap_or_default()]
+        });
+        secrets
             .filter(|secret| secret.len() >= 6)
             .fold(text.to_owned(), |text, secret| {
                 text.replace(secret, "[hidden]")
             })
+    }
+
+    fn redact_body(&self, body: &[u8]) -> Vec<u8> {
+        str::from_utf8(body).map_or_else(|_| body.to_vec(), |text| self.redact(text).into_bytes())
     }
 
     async fn answer(&self, request: &Request, patience: Patience) -> Result<Answer, Failure> {
@@ -246,13 +278,14 @@ impl Session {
             Fault::Unauthorized.saying("No API key is set. Create one in Plane, under Profile settings, Personal access tokens, and set PLANE_API_KEY.")
         })?;
         let reading = request.verb == Verb::Get;
-        let mut pauses = RETRY_PAUSES.iter().filter(|_| reading);
+        let mut pauses = RETRY_PAUSES.into_iter().filter(|_| reading);
         let mut throttled_at = None;
         loop {
             let slot = self.turn(account, patience).await?;
+            let prepared = self.prepare(request, account)?;
             let sending = self.transmit(
-                self.connection.http()?,
-                self.prepare(request, account)?,
+                self.connection.http(prepared.url())?,
+                prepared,
                 request.body.as_ref(),
                 MAX_REPLY_MIB << 20,
             );
@@ -284,14 +317,8 @@ impl Session {
                 }
                 _ => drop(slot),
             }
-            let passing = match &outcome {
-                Ok(answer) => matches!(answer.status, 502..=504),
-                // A timeout uses up a pause more, so it is retried only once.
-                Err(Unread::Broken(error)) => !error.is_timeout() || pauses.next().is_some(),
-                Err(Unread::TooLarge) => false,
-            };
-            match pauses.next().filter(|_| passing) {
-                Some(pause) => sleep(*pause).await,
+            match retry_pause(&outcome, &mut pauses) {
+                Some(pause) => sleep(pause).await,
                 None => return outcome.map_err(|unread| self.unanswered(&unread, reading)),
             }
         }
@@ -306,7 +333,12 @@ impl Session {
         };
         match unread {
             Unread::Broken(error) if error.is_connect() => {
-                Fault::Unavailable.saying(format!("Cannot reach {base_url}: {}. Check PLANE_BASE_URL and the network.", cause(error)))
+                let cause = cause(error);
+                let advice = match cause.contains("certificate") {
+                    true => "If a private CA signed it, add that CA to the system's store, or on Linux set SSL_CERT_FILE to its PEM file.",
+                    false => "Check PLANE_BASE_URL and the network.",
+                };
+                Fault::Unavailable.saying(format!("Cannot reach {base_url}: {cause}. {advice}"))
             }
             Unread::Broken(error) => kind.saying(format!("No whole answer came from Plane: {}.", cause(error))),
             Unread::TooLarge => kind.saying(format!("Plane's answer is over the limit of {MAX_REPLY_MIB} MiB. Ask for fewer fields or rows.")),
@@ -334,7 +366,7 @@ impl Session {
                     )));
                 }
                 self.signal(|| Signal::Waiting(wait));
-                sleep_until(until).await;
+                sleep(wait.min(HEARTBEAT)).await;
             }
         };
         let slot = self.within(patience, waiting).await??;
@@ -423,29 +455,35 @@ impl Session {
         let status = answer.map(|answer| answer.status);
         tracing::debug!(verb, path, status, "request");
         self.signal(|| {
-            let plain = |name: reqwest::header::HeaderName| {
+            let plain = |name: &str| {
                 Some((
                     name.to_string(),
                     answer?.headers.get(name)?.to_str().ok()?.to_owned(),
                 ))
             };
             let location = answer.and_then(|answer| answer.location.as_ref());
-            let location =
-                location.map(|url| (LOCATION.to_string(), url[..Position::AfterPath].to_owned()));
+            let location = location.map(|url| {
+                (
+                    LOCATION.to_string(),
+                    self.redact(&url[..Position::AfterPath]),
+                )
+            });
             Signal::Exchange(Exchange {
                 verb,
                 path: path.to_owned(),
                 body: body.cloned(),
                 status,
-                headers: [plain(CONTENT_TYPE), plain(RETRY_AFTER), location]
-                    .into_iter()
-                    .flatten()
-                    .collect(),
+                headers: [
+                    plain(CONTENT_TYPE.as_str()),
+                    plain(RETRY_AFTER.as_str()),
+                    plain(REMAINING_HEADER),
+                    location,
+                ]
+                .into_iter()
+                .flatten()
+                .collect(),
                 reply: answer
-                    .map(|answer| match std::str::from_utf8(&answer.body) {
-                        Ok(text) if answer.status >= 300 => self.redact(text).into_bytes(),
-                        _ => answer.body.clone(),
-                    })
+                    .map(|answer| self.redact_body(&answer.body))
                     .unwrap_or_default(),
                 elapsed: began.elapsed(),
             })

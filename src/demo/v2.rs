@@ -196,7 +196,7 @@ fn v1_fields(call: &Call) -> Outcome<Fields> {
         .map(|(name, value)| (v1_name(call, &name), value))
         .collect();
     sent.insert("project_id".to_owned(), call.path("project").into());
-    validate::fields(call, &validate::schema_of(twin)?, &sent)
+    validate::fields(call, validate::schema_of(twin)?, &sent)
 }
 
 /// How rows are shown for one request.

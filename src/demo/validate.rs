@@ -1,53 +1,18 @@
 //! Reads a body as Plane does, by the catalog's schema: unknown fields are dropped, text is
 //! trimmed, and each bad field gets Plane's message.
 
-use std::collections::HashMap;
-
-use indexmap::IndexMap;
 use jiff::{Timestamp, civil::Date, civil::DateTime, tz::TimeZone};
-use once_cell::sync::Lazy;
-use serde::Deserialize;
-use serde_json::{Value, json, value::RawValue};
+use serde_json::{Value, json};
 
 use super::call::Call;
 use super::store::{Fields, stamp};
 use super::wire::{Answer, Outcome, plain};
-use crate::catalog::Method;
-
-/// The catalog's schema of a body or of one field.
-#[derive(Deserialize, Default)]
-#[serde(default, rename_all = "camelCase")]
-pub(super) struct Schema {
-    r#type: String,
-    nullable: bool,
-    format: String,
-    r#enum: Vec<Value>,
-    max_length: Option<usize>,
-    items: Option<Box<Self>>,
-    properties: IndexMap<String, Self>,
-    required: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Catalog<'a> {
-    #[serde(borrow)]
-    resources: HashMap<&'a str, HashMap<&'a str, &'a RawValue>>,
-    schemas: HashMap<&'a str, &'a RawValue>,
-}
-
-static CATALOG: Lazy<Option<Catalog>> =
-    Lazy::new(|| serde_json::from_str(include_str!("../../catalog/catalog.json")).ok());
+use crate::catalog::{Method, Schema, Type};
 
 /// The schema of a method's body.
-pub(super) fn schema_of(method: &Method) -> Outcome<Schema> {
-    let find = || {
-        let catalog = CATALOG.as_ref()?;
-        let methods = catalog.resources.get(method.resource.as_str())?;
-        let entry: Value = serde_json::from_str(methods.get(method.name.as_str())?.get()).ok()?;
-        let name = entry.pointer("/arguments/0/body/schema")?.as_str()?;
-        serde_json::from_str(catalog.schemas.get(name)?.get()).ok()
-    };
-    find().ok_or_else(Answer::unsupported)
+pub(super) fn schema_of(method: &Method) -> Outcome<&'static Schema> {
+    let (_, schema) = method.record().ok_or_else(Answer::unsupported)?;
+    Ok(schema)
 }
 
 /// The request's body, unchecked but for being an object.
@@ -68,7 +33,7 @@ pub(super) fn sent(call: &Call) -> Outcome<Fields> {
 
 /// The known fields of the request's body, cleaned.
 pub(super) fn body(call: &Call) -> Outcome<Fields> {
-    fields(call, &schema_of(call.method)?, &sent(call)?)
+    fields(call, schema_of(call.method)?, &sent(call)?)
 }
 
 pub(super) fn fields(call: &Call, schema: &Schema, sent: &Fields) -> Outcome<Fields> {
@@ -80,27 +45,27 @@ type Cleaned<T = Value> = Result<T, Value>;
 
 fn clean_object(call: &Call, schema: &Schema, sent: &Fields) -> Cleaned<Fields> {
     let (mut cleaned, mut errors) = (Fields::new(), Fields::new());
-    for (name, field) in &schema.properties {
+    for (name, field, required) in schema.fields() {
         let outcome = match sent.get(name) {
             Some(value) => clean(call, name, field, value),
             // The catalog asks for it, since Plane would store an empty comment.
             None if name == "comment_html" => continue,
-            None if schema.required.contains(name) => Err(json!(["This field is required."])),
+            None if required => Err(json!(["This field is required."])),
             None => continue,
         };
         match outcome {
-            Ok(value) => cleaned.insert(name.clone(), value),
-            Err(error) => errors.insert(name.clone(), error),
+            Ok(value) => cleaned.insert(name.to_owned(), value),
+            Err(error) => errors.insert(name.to_owned(), error),
         };
     }
     errors.is_empty().then_some(cleaned).ok_or(errors.into())
 }
 
 fn clean(call: &Call, name: &str, schema: &Schema, value: &Value) -> Cleaned {
-    let is_null = value.is_null() || (schema.format == "uuid" && value == "");
+    let is_null = value.is_null() || (schema.format.as_deref() == Some("uuid") && value == "");
     let text = plain(value);
-    let cleaned = match (schema.r#type.as_str(), value) {
-        ("", _) => Ok(value.clone()),
+    let cleaned = match (schema.r#type, value) {
+        (None, _) => Ok(value.clone()),
         _ if is_null && schema.nullable => Ok(Value::Null),
         _ if is_null => Err("This field may not be null.".to_owned()),
         _ if !schema.r#enum.is_empty() => {
@@ -109,18 +74,22 @@ fn clean(call: &Call, name: &str, schema: &Schema, value: &Value) -> Cleaned {
                 .cloned()
                 .ok_or(format!("\"{text}\" is not a valid choice."))
         }
-        ("object", Value::Object(sent)) => {
+        (Some(Type::Object), Value::Object(sent)) => {
             return clean_object(call, schema, sent).map(Value::from);
         }
-        ("array", Value::Array(entries)) => return clean_list(call, name, schema, entries),
-        ("object", _) => Err("Invalid data. Expected a dictionary.".to_owned()),
-        ("array", _) => Err(format!(
+        (Some(Type::Array), Value::Array(entries)) => {
+            return clean_list(call, name, schema, entries);
+        }
+        (Some(Type::Object), _) => Err("Invalid data. Expected a dictionary.".to_owned()),
+        (Some(Type::Array), _) => Err(format!(
             "Expected a list of items but got type \"{}\".",
             python_type(value)
         )),
-        ("integer", _) => parsed::<i64>(&text, "A valid integer is required."),
-        ("number", _) => parsed::<f64>(&text, "A valid number is required."),
-        ("boolean", _) => parsed::<bool>(&text.to_lowercase(), "Must be a valid boolean."),
+        (Some(Type::Integer), _) => parsed::<i64>(&text, "A valid integer is required."),
+        (Some(Type::Number), _) => parsed::<f64>(&text, "A valid number is required."),
+        (Some(Type::Boolean), _) => {
+            parsed::<bool>(&text.to_lowercase(), "Must be a valid boolean.")
+        }
         (_, Value::String(_) | Value::Number(_)) => clean_text(call, name, schema, &text),
         _ => Err("Not a valid string.".to_owned()),
     };
@@ -133,10 +102,12 @@ fn parsed<T: std::str::FromStr + Into<Value>>(text: &str, message: &str) -> Resu
 }
 
 fn clean_list(call: &Call, name: &str, schema: &Schema, entries: &[Value]) -> Cleaned {
-    let any = Schema::default();
+    let Some(items) = &schema.items else {
+        return Ok(entries.into());
+    };
     let (mut cleaned, mut errors) = (Vec::new(), Fields::new());
     for (index, entry) in entries.iter().enumerate() {
-        match clean(call, name, schema.items.as_deref().unwrap_or(&any), entry) {
+        match clean(call, name, items, entry) {
             Ok(value) => cleaned.push(value),
             Err(error) => errors.extend([(index.to_string(), error)]),
         }
@@ -151,7 +122,7 @@ fn clean_text(call: &Call, name: &str, schema: &Schema, sent: &str) -> Result<Va
     let wrong =
         |kind, form| format!("{kind} has wrong format. Use one of these formats instead: {form}.");
     let text = sent.trim();
-    match schema.format.as_str() {
+    match schema.format.as_deref().unwrap_or_default() {
         "uuid" => {
             let id =
                 uuid::Uuid::try_parse(sent).map_err(|_| format!("“{sent}” is not a valid UUID."));

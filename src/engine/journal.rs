@@ -2,6 +2,9 @@
 
 use crate::failure::{Failure, Fault};
 
+/// In every message about a write whose outcome is unknown.
+pub(super) const NOT_RESENT: &str = "was not sent again";
+
 #[derive(Default)]
 pub(super) struct Journal {
     /// What notes have put into words.
@@ -62,12 +65,8 @@ impl Journal {
                 } else {
                     " "
                 };
-                (
-                    format!("{}{gap}{}", failure.message, self.changes(writer))
-                        .trim_end()
-                        .to_owned(),
-                    true,
-                )
+                let text = format!("{failure}{gap}{}", self.changes(writer, &failure));
+                (text.trim_end().to_owned(), true)
             }
         };
         (
@@ -78,13 +77,17 @@ impl Journal {
         )
     }
 
-    fn changes(&self, writer: bool) -> String {
+    fn changes(&self, writer: bool, failure: &Failure) -> String {
         let lists = [("done", &self.done), ("sent", &self.sent)]
             .into_iter()
             .filter(|(_, writes)| !writes.is_empty());
-        let lists: Vec<_> = lists
+        let mut lists: Vec<_> = lists
             .map(|(verb, writes)| format!("Already {verb}: {}.", writes.join("; ")))
             .collect();
+        // A step may have caught the failure that said so.
+        if self.uncertain && !failure.message.contains(NOT_RESENT) {
+            lists.push("A write got no answer, and may have been stored.".into());
+        }
         if lists.is_empty() && writer && !self.uncertain {
             "Nothing was changed.".into()
         } else {

@@ -19,6 +19,7 @@ use crate::template::Scope;
 use crate::value::{Rows, Value, field, list};
 
 const MAX_ROWS: usize = 200_000;
+const MAX_LIST_MIB: usize = 128;
 
 /// How many pages of one list are read at once.
 const CONCURRENCY: usize = 4;
@@ -153,15 +154,15 @@ impl Listing {
                 Fault::Incomplete.saying("Plane repeated a page instead of sending the next one.")
             );
         }
-        if self.count > MAX_ROWS {
+        if self.count > MAX_ROWS || self.bytes > MAX_LIST_MIB << 20 {
             return Err(Fault::Incomplete.saying(format!(
-                "The list is longer than the limit of {MAX_ROWS} rows."
+                "The list is over the limit of {MAX_ROWS} rows or {MAX_LIST_MIB} MiB."
             )));
         }
         Ok(())
     }
 
-    /// Whether no row can have slipped between two pages. A cursor in v1 is only an offset.
+    /// Whether no row can have slipped between two pages. Pages by offset give a total; v2's true cursors need none.
     fn is_whole(&self) -> bool {
         self.asked.len() == 1
             || self
@@ -227,7 +228,7 @@ impl Run<'_> {
             let mut listing = Listing::default();
             tries += 1;
             let failure = match self.read_pages(query, request, &mut listing).await {
-                Ok(()) if query.method.api == Api::V2 || listing.is_whole() => return Ok(listing),
+                Ok(()) if listing.is_whole() => return Ok(listing),
                 Ok(()) if tries == 1 => continue,
                 Ok(()) => Fault::Incomplete.saying(
                     "The list kept changing while it was read, so rows may be missing. Try again.",
@@ -264,13 +265,15 @@ impl Run<'_> {
         loop {
             let read = self.read_page(query, &request, &mut listing).await;
             selection.take(&std::mem::take(&mut listing.rows), &mut taken)?;
-            let shrank = query.method.api == Api::V1 && !listing.totals.is_sorted();
-            match read.and_then(|()| if shrank { Err(Fault::Incomplete.saying("Rows were removed while the list was read, so others may be missing. Try again.")) } else { Ok(()) }) {
-                Err(failure) => return Err(failure.leaving(Rows::new(taken.rows))),
-                Ok(()) => match listing.following.first() {
-                    Some(next) if !taken.finished && !selection.full(&taken) => request = next.clone(),
-                    next => return Ok(Rows::new(taken.rows).with("more", taken.more || (!taken.finished && next.is_some()))),
-                },
+            let shrank = (!listing.totals.is_sorted()).then(|| {
+                Fault::Incomplete.saying("Rows were removed while the list was read, so others may be missing. Try again.")
+            });
+            if let Some(failure) = read.err().or(shrank) {
+                return Err(failure.leaving(Rows::new(taken.rows)));
+            }
+            match listing.following.first().filter(|_| !taken.finished) {
+                Some(next) if !selection.full(&taken) => request = next.clone(),
+                next => return Ok(Rows::new(taken.rows).with("more", taken.more || next.is_some())),
             }
         }
     }

@@ -5,9 +5,9 @@ use std::time::Duration;
 use tokio::sync::MutexGuard;
 use tokio::time::Instant;
 
-use super::gate::Allowed;
 use super::lock;
 use super::pages::Selection;
+use super::projects::Allowed;
 use super::run::{Frame, Outcome, Run};
 use super::store::{Entry, Kept};
 use crate::catalog::{Bound, Method, Reading, Request};

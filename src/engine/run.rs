@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde_json::{Map, Value as Json};
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, OwnedMutexGuard};
 use tokio::time::Instant;
 
 use super::caller::{Caller, Event, Reply};
@@ -26,6 +26,9 @@ use crate::value::{Value, absent, field};
 
 /// The most steps that one call may run, counting each round of `each`.
 const MAX_STEPS: usize = 1_000_000;
+
+/// Requests stop earlier. This ends steps that only compute, and leaves time to word a reply.
+const MAX_TIME: Duration = Duration::from_secs(400);
 
 /// Clients usually give a call 60 seconds, so a batch starts nothing after this.
 const BATCH_TIME: Duration = Duration::from_secs(50);
@@ -48,6 +51,9 @@ pub(super) struct Run<'a> {
     /// The reads since the last write, so that each is sent once.
     pub reads: Mutex<HashMap<String, Arc<OnceCell<Outcome>>>>,
     pub saved: Mutex<Saved>,
+    /// Under an allow-list, what the gate has let this call see.
+    pub seen: Mutex<Vec<Value>>,
+    pen: OnceCell<OwnedMutexGuard<()>>,
     globals: Scope,
     steps: AtomicUsize,
 }
@@ -138,6 +144,8 @@ impl<'a> Run<'a> {
             journal: Mutex::default(),
             reads: Mutex::default(),
             saved: Mutex::default(),
+            seen: Mutex::default(),
+            pen: OnceCell::new(),
             steps: AtomicUsize::new(0),
             engine,
             kit,
@@ -151,6 +159,10 @@ impl<'a> Run<'a> {
     async fn perform(&self, tool: &Tool, input: Value) -> Result<(String, bool), Failure> {
         if tool.needs_confirm {
             self.require_confirm(&tool.name)?;
+        }
+        // A tool that may only turn out to write, by a computed method, waits when it does.
+        if tool.kind == Kind::Write || tool.needs_confirm {
+            self.take_pen().await?;
         }
         let frame = Frame {
             workspace: self.caller.workspace.as_deref().map(Into::into),
@@ -175,6 +187,16 @@ impl<'a> Run<'a> {
         ))
     }
 
+    /// Waits until no other call of this key is writing, and keeps it so to the end of this one.
+    /// Otherwise two calls could edit the same old value, or take each other's new row for their own.
+    pub async fn take_pen(&self) -> Result<(), Failure> {
+        if let Some(tenant) = &self.tenant {
+            let waiting = self.pen.get_or_init(|| tenant.pen.clone().lock_owned());
+            self.session.within(Patience::Normal, waiting).await?;
+        }
+        Ok(())
+    }
+
     /// What the first step of a tool, routine or lookup can see.
     pub fn scope(&self, frame: &Frame, input: Value) -> Scope {
         self.globals.with([
@@ -191,6 +213,12 @@ impl<'a> Run<'a> {
             return Err(
                 Fault::Kit.saying(format!("The call reached its limit of {MAX_STEPS} steps."))
             );
+        }
+        if self.began.elapsed() > MAX_TIME {
+            return Err(Fault::Kit.saying(format!(
+                "The call reached its limit of {} seconds.",
+                MAX_TIME.as_secs()
+            )));
         }
         Ok(())
     }

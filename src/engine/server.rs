@@ -26,10 +26,15 @@ pub struct Engine {
 
 impl Engine {
     /// Fails if the policy names a tool or toolset that the kit does not have.
-    pub fn new(kit: Kit, connection: Connection, policy: Policy) -> Result<Self, Failure> {
+    pub fn new(
+        kit: impl Into<Arc<Kit>>,
+        connection: Connection,
+        policy: Policy,
+    ) -> Result<Self, Failure> {
+        let kit = kit.into();
         policy.check(&kit)?;
         Ok(Self {
-            kit: Mutex::new(Arc::new(kit)),
+            kit: Mutex::new(kit),
             connection: Arc::new(connection),
             policy,
             store: Lazy::new(Store::new),

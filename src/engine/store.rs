@@ -27,7 +27,7 @@ const MEMORY_PER_BYTE: usize = 2;
 const ENTRY_OVERHEAD: usize = 512;
 
 /// How many created rows are remembered per key.
-const REMEMBERED_ROWS: usize = 64;
+const REMEMBERED_ROWS: usize = 256;
 
 pub(super) struct Store {
     tenants: Cache<String, Arc<Tenant>>,
@@ -41,6 +41,8 @@ pub(super) struct Tenant {
     pub account: Arc<Account>,
     /// By step, the items that the last call could not attempt.
     pub owed: Mutex<HashMap<String, IndexSet<String>>>,
+    /// Held by the one call that may write.
+    pub pen: Arc<tokio::sync::Mutex<()>>,
     written: Mutex<HashMap<&'static str, Instant>>,
     created: Mutex<VecDeque<Value>>,
 }
@@ -118,6 +120,7 @@ impl Store {
                 serial: self.serial.fetch_add(1, Ordering::Relaxed),
                 account: Arc::new(Account::new(key.clone())),
                 owed: Mutex::default(),
+                pen: Arc::default(),
                 written: Mutex::default(),
                 created: Mutex::default(),
             })

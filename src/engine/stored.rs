@@ -3,17 +3,31 @@
 use std::collections::BTreeSet;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use serde_json::{Map, Value as Json};
+use uuid::Uuid;
 
 use crate::client::Paging;
 use crate::text::same_content;
 
-/// An id, whether bare or in an expanded row.
+/// An id as Plane spells it, whether bare or in an expanded row.
 fn plain(value: &Json) -> String {
-    let value = value.get(Paging::ID).unwrap_or(value);
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
+    match value.get(Paging::ID).unwrap_or(value) {
+        Json::String(text) => Uuid::try_parse(text).map_or_else(|_| text.clone(), String::from),
+        other => other.to_string(),
+    }
+}
+
+/// Whether a stored time is on the day that was sent, in some time zone. Plane moves a cycle's
+/// times to the ends of the project's day.
+fn is_same_day(sent: &str, stored: &str) -> Option<bool> {
+    let stored: Timestamp = stored.parse().ok()?;
+    let day: Date = sent.get(..10)?.parse().ok()?;
+    let noon = TimeZone::UTC.to_timestamp(day.at(12, 0, 0, 0)).ok()?;
+    // A time that is sent with an offset may be on the project's next or previous day.
+    let hours = if sent.len() > 10 { 50 } else { 26 };
+    Some(stored.duration_since(noon).as_hours().abs() <= hours)
 }
 
 /// The entries of a list, in no order.
@@ -34,16 +48,14 @@ fn agrees(name: &str, sent: &Json, stored: &Json) -> bool {
         (Json::String(sent), Json::String(stored)) if name.ends_with("_html") => {
             same_content(sent, stored)
         }
-        // Plane moves a cycle's times to the ends of the project's day.
-        (Json::String(_), Json::String(stored))
+        (Json::String(sent), Json::String(stored))
             if name.ends_with("_date") || name.ends_with("_at") || name.ends_with("_till") =>
         {
-            stored.parse::<Timestamp>().is_ok() || plain(sent).starts_with(stored.as_str())
+            is_same_day(sent, stored).unwrap_or_else(|| sent.starts_with(stored.as_str()))
         }
-        (Json::String(sent), Json::String(stored)) => {
-            sent == stored
-                || sent.trim() == stored
-                || (name == "identifier" && sent.trim().to_uppercase() == *stored)
+        (Json::String(sent), Json::String(stored)) if sent.trim() == stored => true,
+        (Json::String(sent), Json::String(stored)) if name == "identifier" => {
+            sent.trim().to_uppercase() == *stored
         }
         (Json::Number(sent), Json::Number(stored)) => sent.as_f64() == stored.as_f64(),
         _ => plain(sent) == plain(stored),
@@ -89,15 +101,24 @@ mod tests {
         let sent = json!({
             "name": " Title ", "labels": ["b", "a"], "description_html": "<p>a</p><p>b</p>", "unknown": 1,
             "state": "new", "assignees": ["x"], "target_date": null, "start_date": "2027-01-02", "title": "case",
+            "end_date": "2027-01-20", "snoozed_till": "2027-01-20", "parent": "0A1B2C3D-0000-4000-8000-000000000000",
         });
         let stored = json!({
             "name": "Title", "labels": ["a", "b"], "description_html": "<div><p>a</p><p>b</p></div>",
             "state": "old", "assignees": [], "target_date": "2027-01-01", "start_date": "2027-01-03", "title": "CASE",
+            "end_date": "2027-01-10T23:59:00Z", "snoozed_till": "2027-01-19T18:30:00Z", "parent": "0a1b2c3d-0000-4000-8000-000000000000",
         });
         let found = differing(sent.as_object().unwrap(), stored.as_object().unwrap());
         assert_eq!(
             found,
-            ["state", "assignees", "target_date", "start_date", "title"]
+            [
+                "state",
+                "assignees",
+                "target_date",
+                "start_date",
+                "title",
+                "end_date"
+            ]
         );
     }
 }

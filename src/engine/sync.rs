@@ -3,6 +3,7 @@
 //! The request asks for the most recently changed rows. It is enough when its last row is older than
 //! anything the kept rows could have missed. A count that then differs from Plane's means a deletion.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -31,6 +32,7 @@ const LIFETIME: Duration = Duration::from_secs(3600);
 pub(super) struct Synced {
     /// The fields that the rows have. `None` is all.
     fields: Option<BTreeSet<String>>,
+    /// By id, the latest change first, so that the order is the same however the rows came.
     rows: IndexMap<Value, Value>,
     bytes_per_row: usize,
     read_at: Instant,
@@ -56,12 +58,17 @@ impl Synced {
             .began
             .or_else(|| self.newest?.checked_sub(asked.elapsed()).ok());
         self.horizon = began.and_then(|began| began.checked_sub(MARGIN).ok());
-        self.rows.extend(
-            listing
-                .rows
-                .into_iter()
-                .filter_map(|row| Some((field(&row, Paging::ID)?.clone(), row))),
-        );
+        let mut moved = false;
+        for row in listing.rows {
+            if let Some(id) = field(&row, Paging::ID) {
+                let old = self.rows.insert(id.clone(), row.clone());
+                moved |= old.is_none_or(|old| field(&old, name) != field(&row, name));
+            }
+        }
+        if moved {
+            self.rows
+                .sort_by_cached_key(|id, row| (Reverse(stamp(row, name)), id.clone()));
+        }
     }
 
     /// Whether a page of the latest changes, which ends at `last`, holds all that the rows lack.

@@ -1,23 +1,25 @@
 //! Writes: sent once, looked for if no answer comes, and compared with what Plane stored.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use minijinja::value::{Enumerator, Object};
 use serde_json::{Map, Value as Json};
 use tokio::time::{Instant, sleep};
+use uuid::Uuid;
 
 use super::caller::{Event, Writes};
+use super::journal::NOT_RESENT;
 use super::lock;
 use super::read::Query;
 use super::run::{Outcome, Run};
 use super::stored::{came_from, differing, members};
-use crate::catalog::{Api, Reading, Request, Verb};
-use crate::client::{Page, Paging, Patience, bulk_failures, set_query};
+use crate::catalog::{Api, Method, Reading, Request, Verb};
+use crate::client::{Page, Paging, Patience, Response, bulk_failures, set_query};
 use crate::failure::{Failure, Fault};
 use crate::text::quoted;
-use crate::value::{Rows, Value, absent, field, from_json, is_absent, list, to_json};
+use crate::value::{
+    Rows, Value, absent, field, from_json, is_absent, is_list, list, pairs, record, to_json,
+};
 
 /// How long a write that got no answer is given to land, before each look for it.
 const LOOK_PAUSES: [Duration; 2] = [Duration::ZERO, Duration::from_millis(500)];
@@ -25,32 +27,30 @@ const LOOK_PAUSES: [Duration; 2] = [Duration::ZERO, Duration::from_millis(500)];
 /// How far the clock of Plane's gateway may be ahead of the one that stamps rows.
 const CLOCK_MARGIN: Duration = Duration::from_secs(1);
 
-/// Stands in for the answer to a held write: what was sent, with an id of zeros.
-#[derive(Debug)]
-struct Unsent(Value);
+/// Stands in for the answer to a held write: what was sent, with an id of zeros. The other fields
+/// of such a row are absent.
+fn unsent(query: &Query<'_>) -> Value {
+    let described = query.method.sibling(Verb::Get).map(Method::describe);
+    let names = members(described.as_ref().and_then(|read| read.get(Paging::FIELDS)));
+    let sent = query
+        .bound
+        .request
+        .body
+        .as_ref()
+        .map(from_json)
+        .unwrap_or_default();
+    let id = (Paging::ID.to_owned(), Uuid::nil().to_string().into());
+    let blank = names.into_iter().map(|name| (name, absent()));
+    record(blank.chain(pairs(&sent)).chain([id]))
+}
 
-impl Object for Unsent {
-    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let id = (key.as_str() == Some(Paging::ID))
-            .then(|| "00000000-0000-0000-0000-000000000000".into());
-        Some(
-            field(&self.0, key.as_str()?)
-                .cloned()
-                .or(id)
-                .unwrap_or_else(absent),
-        )
-    }
-
-    fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Values(
-            self.0
-                .try_iter()
-                .into_iter()
-                .flatten()
-                .chain([Paging::ID.into()])
-                .collect(),
-        )
-    }
+/// Whether this can be v1's answer to a write on rows: 204, a row, or something that holds rows.
+fn is_acknowledgement(response: &Response) -> bool {
+    let Response { status, value, .. } = response;
+    *status == 204
+        || is_list(value)
+        || pairs(value)
+            .any(|(name, inner)| name == Paging::ID || field(&inner, Paging::ID).is_some())
 }
 
 fn object(value: &Value) -> Map<String, Json> {
@@ -79,10 +79,9 @@ impl Run<'_> {
                 path: request.path.clone(),
                 body: request.body.clone(),
             });
-            return Ok(Value::from_object(Unsent(
-                request.body.as_ref().map_or_else(absent, from_json),
-            )));
+            return Ok(unsent(query));
         }
+        self.take_pen().await?;
         // v2 refuses what it will not store. v1 drops it and answers 200.
         let sent = request
             .body
@@ -131,7 +130,19 @@ impl Run<'_> {
         patience: Patience,
     ) -> Outcome {
         let sent_at = Instant::now();
-        let outcome = match self.session.send(request, patience).await {
+        let on_rows = query.method.api == Api::V1 && query.method.sibling(Verb::Get).is_some();
+        let answer = self
+            .session
+            .send(request, patience)
+            .await
+            .and_then(|response| {
+                if on_rows && !is_acknowledgement(&response) {
+                    return Err(Fault::UnknownOutcome
+                        .saying("The answer to the write is not one that Plane gives."));
+                }
+                Ok(response)
+            });
+        let outcome = match answer {
             Ok(response) => {
                 let id = field(&response.value, Paging::ID).filter(|_| request.verb == Verb::Post);
                 self.tenant
@@ -179,16 +190,14 @@ impl Run<'_> {
                 None => break,
             }
         }
-        let advice = match looked {
-            true => {
-                "The write is not in Plane now, and was not sent again. It could still arrive, so check before you repeat it."
-            }
-            false => {
-                "The write may or may not have been stored, and was not sent again. Check before you repeat it."
-            }
+        let (known, advice) = match looked {
+            true => ("is not in Plane now", "It could still arrive, so check"),
+            false => ("may or may not have been stored", "Check"),
         };
         Err(Failure {
-            message: format!("{failure} {advice}"),
+            message: format!(
+                "{failure} The write {known}, and {NOT_RESENT}. {advice} before you repeat it."
+            ),
             ..failure
         })
     }
@@ -297,6 +306,11 @@ impl Run<'_> {
             return Ok(reply);
         }
         let mut message = format!("Plane accepted the write, but {}.", problems.join(", and "));
+        if let Some(id) =
+            field(&reply, Paging::ID).filter(|_| query.bound.request.verb == Verb::Post)
+        {
+            message += &format!(" The row exists, with the id {id}: do not create it again.");
+        }
         if !restore.is_empty() {
             let request = Request {
                 body: Some(restore.into()),

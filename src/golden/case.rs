@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -25,7 +26,8 @@ pub struct Case {
 /// Where a case's kit comes from.
 #[derive(Clone)]
 pub enum KitSource {
-    BuiltIn,
+    /// The kit of the cases that name none, loaded once, and its file.
+    Usual(Arc<Kit>, Option<PathBuf>),
     File(PathBuf),
     Text(String),
 }
@@ -95,11 +97,11 @@ pub fn is_yaml(path: &Path) -> bool {
 }
 
 impl KitSource {
-    pub fn load(&self) -> Result<Kit, KitError> {
+    pub fn load(&self) -> Result<Arc<Kit>, KitError> {
         match self {
-            Self::BuiltIn => Kit::builtin(),
-            Self::File(path) => Kit::load(path),
-            Self::Text(text) => Kit::from_text("kit.yaml", text),
+            Self::Usual(kit, _) => Ok(kit.clone()),
+            Self::File(path) => Kit::load(path).map(Arc::new),
+            Self::Text(text) => Kit::from_text("kit.yaml", text).map(Arc::new),
         }
     }
 }

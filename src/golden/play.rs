@@ -22,7 +22,7 @@ const TEMP: &str = "<tmp>";
 /// The case's output.
 pub async fn play(case: Case) -> Result<String, GoldenError> {
     let mut out = Transcript::default();
-    if let KitSource::File(path) = &case.kit {
+    if let KitSource::File(path) | KitSource::Usual(_, Some(path)) = &case.kit {
         out.hide_folder(path.parent().unwrap_or(path));
     }
     let now = case.demo.clock.map_or_else(|| demo::NOW.parse(), Ok);

@@ -135,21 +135,14 @@ impl Recorder {
         ) {
             _ if exchange.reply.is_empty() => {}
             (Ok(mut body), _) if is_json => {
-                edit_strings(&mut body, &|text| self.without_secrets(text));
+                edit_strings(&mut body, &unsigned);
+                drop_signatures(&mut body);
                 reply.body = Some(body);
             }
-            (_, Ok(text)) => reply.text = Some(self.without_secrets(text)),
+            (_, Ok(text)) => reply.text = Some(unsigned(text)),
             _ => reply.base64 = Some(BASE64_STANDARD.encode(&exchange.reply)),
         }
         reply
-    }
-
-    fn without_secrets(&self, text: &str) -> String {
-        let text = unsigned(text);
-        match &self.caller.key {
-            Some(key) => text.replace(key.expose_secret(), "REDACTED"),
-            None => text,
-        }
     }
 }
 
@@ -213,7 +206,19 @@ fn is_signed(query: &str) -> bool {
     let mut names = query
         .split(['&', ';'])
         .filter_map(|pair| pair.split_once('='));
-    names.any(|(name, _)| name == "sig" || name.to_lowercase().ends_with("signature"))
+    names.any(|(name, _)| is_signature(name))
+}
+
+fn is_signature(name: &str) -> bool {
+    name == "sig" || name.to_lowercase().ends_with("signature")
+}
+
+/// The form for an upload has its signature in a field.
+fn drop_signatures(body: &mut Value) {
+    if let Some(fields) = body.as_object_mut() {
+        fields.retain(|name, _| !is_signature(name));
+        fields.values_mut().for_each(drop_signatures);
+    }
 }
 
 #[cfg(test)]

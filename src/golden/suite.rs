@@ -11,6 +11,7 @@ use super::GoldenError;
 use super::case::{Case, KitSource, is_yaml, read_text};
 use super::play::{files, play};
 use super::record::{Recorder, Recording};
+use crate::kit::Kit;
 
 /// More than there are cores, because some cases sit out a delay.
 const AT_ONCE: usize = 16;
@@ -81,12 +82,9 @@ impl Suite {
                 filter,
             });
         }
-        let kit = kit_file
-            .map(absolute)
-            .transpose()?
-            .map_or(KitSource::BuiltIn, KitSource::File);
-        // Otherwise --update would write its mistakes over every case's output.
-        kit.load()?;
+        let file = kit_file.map(absolute).transpose()?;
+        let kit = file.as_deref().map_or_else(Kit::builtin, Kit::load)?;
+        let kit = KitSource::Usual(Arc::new(kit), file);
         Ok(Self { cases, kit })
     }
 

@@ -436,7 +436,6 @@ mod doctor {
     }
 
     #[test]
-    #[ignore = "an Exchange does not carry x-ratelimit-remaining"]
     fn gives_the_rate_budget() {
         for (requests, said) in [(60, "ok   budget"), (8, "note budget")] {
             let plane = plane(json!({"rate_limit": {"requests": requests, "seconds": 60}}));

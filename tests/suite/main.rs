@@ -3,14 +3,22 @@
 // Marks helper functions as test code, where clippy.toml allows `unwrap` and indexing.
 #![cfg(test)]
 
+mod arguments;
+mod cancel;
 mod catalog;
 mod cli;
+mod files;
 mod golden;
 mod harness;
 mod http;
+mod limits;
 mod live;
 mod mcp;
 mod network;
+mod pacing;
 mod reload;
 mod rich_text;
+mod rig;
 mod stand_in;
+mod sync;
+mod wire;

@@ -134,6 +134,10 @@ fn a_private_ca_is_trusted_only_through_ssl_cert_file() {
         &sandbox.run(&["doctor"]).exits(1).stdout,
         &["certificate", "SSL_CERT_FILE"],
     );
+    assert_has(
+        &sandbox.run(&["list-projects"]).fails(1),
+        &["SSL_CERT_FILE"],
+    );
     assert_eq!(gateway.seen(), "");
     lists_projects(&sandbox.env("SSL_CERT_FILE", CA));
 }
@@ -156,7 +160,7 @@ fn https_proxy_carries_the_request_without_seeing_the_key() {
 }
 
 #[test]
-fn no_proxy_goes_round_the_proxy() {
+fn loopback_goes_round_the_proxy() {
     let plane = plane(json!({}));
     let (proxy, gateway) = (
         Gateway::start(&plane, Role::Proxy),
@@ -165,16 +169,11 @@ fn no_proxy_goes_round_the_proxy() {
     let sandbox = Sandbox::on(&plane)
         .env("PLANE_BASE_URL", gateway.url("https", ""))
         .env("SSL_CERT_FILE", CA);
-    lists_projects(
-        &sandbox
-            .env("HTTPS_PROXY", proxy.url("http", ""))
-            .env("NO_PROXY", "other.test,127.0.0.1"),
-    );
+    lists_projects(&sandbox.env("HTTPS_PROXY", proxy.url("http", "")));
     assert_eq!(proxy.seen(), "");
 }
 
 #[test]
-#[ignore = "the client sends requests for loopback to HTTP_PROXY"]
 fn the_demo_is_never_sent_to_a_proxy() {
     let proxy = Gateway::start(&plane(json!({})), Role::Proxy);
     let sandbox = Sandbox::new()

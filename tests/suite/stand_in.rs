@@ -39,7 +39,6 @@ impl Plane {
             .unwrap()
             .entry("clock")
             .or_insert(json!(NOW));
-        #[expect(deprecated, reason = "ring is the only provider that is built")]
         let http = reqwest::Client::builder().no_proxy().tls_certs_only([]);
         Self {
             demo: Demo::start(serde_json::from_value(options).unwrap())

@@ -93,7 +93,9 @@ impl Run<'_> {
             };
             self.read(&query, &selection, keep).await
         };
-        outcome.await.map_err(|failure| {
+        let outcome = outcome.await;
+        self.remember(&outcome);
+        outcome.map_err(|failure| {
             if let Some(starved) = frame
                 .starved
                 .as_ref()

@@ -1,5 +1,6 @@
 //! `each`: a step once per item. Reads overlap; anything else goes one item at a time.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -17,6 +18,9 @@ use crate::value::{Rows, Value, absent, field, is_absent, is_list, list};
 
 /// How many items are read at once.
 const CONCURRENCY: usize = 6;
+
+/// How many unattempted items a step remembers.
+const MAX_OWED: usize = 1000;
 
 fn round(scope: &Scope, at: usize, item: &Value, previous: Value) -> Scope {
     scope.with([
@@ -133,8 +137,8 @@ impl Run<'_> {
         let owed = self
             .tenant
             .as_ref()
-            .and_then(|tenant| lock(&tenant.owed).remove(step.id()))
-            .unwrap_or_default();
+            .and_then(|tenant| lock(&tenant.owed).get(step.id()).cloned());
+        let mut owed = owed.unwrap_or_default();
         let mut order: Vec<_> = items.iter().enumerate().collect();
         if !owed.is_empty() {
             order.sort_by_cached_key(|(_, item)| {
@@ -173,9 +177,17 @@ impl Run<'_> {
         let starved = order
             .iter()
             .filter(|(at, _)| matches!(outcomes.get(*at), Some(Some(Ok((_, false))))));
-        let starved: indexmap::IndexSet<_> = starved.map(|(_, item)| identity(item)).collect();
-        if let Some(tenant) = self.tenant.as_ref().filter(|_| !starved.is_empty()) {
-            lock(&tenant.owed).insert(step.id().to_owned(), starved);
+        let mut starved = starved.map(|(_, item)| identity(item)).peekable();
+        if let Some(tenant) = self
+            .tenant
+            .as_ref()
+            .filter(|_| !owed.is_empty() || starved.peek().is_some())
+        {
+            // What this call did not ask for stays owed.
+            let asked: HashSet<_> = items.iter().map(identity).collect();
+            owed.retain(|item| !asked.contains(item));
+            let owed = starved.chain(owed).take(MAX_OWED).collect();
+            lock(&tenant.owed).insert(step.id().to_owned(), owed);
         }
         Ok(outcomes
             .into_iter()
