@@ -197,7 +197,7 @@ pub(super) fn failure(status: u16, body: Option<&Value>, base_url: &str) -> Fail
             .saying(format!("Plane rejected the API key ({status}). Set PLANE_API_KEY to a key that is valid on {base_url}.")),
         403 => Fault::Forbidden.saying(format!("Plane refused ({said}).")),
         404 if detail == "Page not found" => Fault::NotFound.saying(
-            "Plane has no such route (404). Check the path in PLANE_BASE_URL, and that each id is a UUID."),
+            "Plane has no such route (404). It is too old for it, an id is not a UUID, or PLANE_BASE_URL has a wrong path."),
         404 if detail.contains("does not exist") => Fault::NotFound.saying(
             "Plane has no such thing (404). It may also be archived, or in another project."),
         404 => Fault::NotFound.saying(format!("Plane has no such thing ({said}).")),

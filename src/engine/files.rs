@@ -29,10 +29,11 @@ fn private_folder(path: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)?;
-    let found = fs::symlink_metadata(path)?;
+    let created = builder.recursive(true).create(path);
+    let found = fs::symlink_metadata(path).or_else(|error| created.and(Err(error)))?;
     if !found.is_dir() {
-        return Err(io::Error::other(format!("{} is a link", path.display())));
+        let what = if found.is_symlink() { "link" } else { "file" };
+        return Err(io::Error::other(format!("{} is a {what}, not a folder", path.display())));
     }
     #[cfg(unix)]
     {

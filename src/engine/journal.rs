@@ -1,6 +1,8 @@
 //! The writes of one call, so that a failure can say what was changed before it.
 
-use crate::failure::{Failure, Fault};
+use indexmap::IndexSet;
+
+use crate::failure::Failure;
 
 /// In every message about a write whose outcome is unknown.
 pub(super) const NOT_RESENT: &str = "was not sent again";
@@ -15,6 +17,8 @@ pub(super) struct Journal {
     pub uncertain: bool,
     /// How many writes a dry run has held back.
     pub held: usize,
+    /// Why items of a batch failed, which a dry run has no reply to say.
+    pub failed_items: IndexSet<String>,
     /// Lines for the end of the reply.
     pub remarks: Vec<String>,
 }
@@ -60,11 +64,8 @@ impl Journal {
             _ if self.held > 0 => (self.dry_run(outcome.err()), false),
             Ok(reply) => reply,
             Err(failure) => {
-                let gap = if failure.kind == Fault::Kit {
-                    "\n"
-                } else {
-                    " "
-                };
+// After a list or a snippet, the words would read as part of its last line.
+let gap = if failure.message.contains('\n') { "\n" } else { " " };
                 let text = format!("{failure}{gap}{}", self.changes(writer, &failure));
                 (text.trim_end().to_owned(), true)
             }
@@ -105,11 +106,8 @@ impl Journal {
                 "writes were"
             }
         );
-        match failure {
-            Some(failure) => format!(
-                "{held} The steps after that need Plane's answer, and stopped at:\n{failure}"
-            ),
-            None => held,
-        }
+        let items = self.failed_items.iter().map(|why| format!("\nAn item would fail: {why}"));
+        let stop = failure.map(|failure| format!("\nThe later steps need Plane's answer, and stopped at:\n{failure}"));
+        [held].into_iter().chain(items).chain(stop).collect()
     }
 }

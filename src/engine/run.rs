@@ -27,9 +27,6 @@ use crate::value::{Value, absent, field};
 /// The most steps that one call may run, counting each round of `each`.
 const MAX_STEPS: usize = 1_000_000;
 
-/// Requests stop earlier. This ends steps that only compute, and leaves time to word a reply.
-const MAX_TIME: Duration = Duration::from_secs(400);
-
 /// Clients usually give a call 60 seconds, so a batch starts nothing after this.
 const BATCH_TIME: Duration = Duration::from_secs(50);
 
@@ -213,12 +210,6 @@ impl<'a> Run<'a> {
             return Err(
                 Fault::Kit.saying(format!("The call reached its limit of {MAX_STEPS} steps."))
             );
-        }
-        if self.began.elapsed() > MAX_TIME {
-            return Err(Fault::Kit.saying(format!(
-                "The call reached its limit of {} seconds.",
-                MAX_TIME.as_secs()
-            )));
         }
         Ok(())
     }

@@ -95,6 +95,9 @@ async fn every_example_is_valid_and_no_destructive_one_is_sent_unconfirmed() {
         let described = rig.ok("plane_describe", about).await;
         let (_, example) = described.rsplit_once("\nexample: ").unwrap();
         let mut example: Value = serde_json::from_str(example).unwrap();
+        // An example leaves confirming to the user.
+        assert_eq!(example.get("confirm"), None, "{name}");
+        example["confirm"] = (method.kind == Kind::Destructive).into();
         // Without a key, a call that passes validation stops at its first request.
         let key = rig.caller.key.take();
         let stopped = rig.error("plane_call", example.clone()).await;
