@@ -33,7 +33,10 @@ fn private_folder(path: &Path) -> io::Result<()> {
     let found = fs::symlink_metadata(path).or_else(|error| created.and(Err(error)))?;
     if !found.is_dir() {
         let what = if found.is_symlink() { "link" } else { "file" };
-        return Err(io::Error::other(format!("{} is a {what}, not a folder", path.display())));
+        return Err(io::Error::other(format!(
+            "{} is a {what}, not a folder",
+            path.display()
+        )));
     }
     #[cfg(unix)]
     {

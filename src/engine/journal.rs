@@ -64,8 +64,12 @@ impl Journal {
             _ if self.held > 0 => (self.dry_run(outcome.err()), false),
             Ok(reply) => reply,
             Err(failure) => {
-// After a list or a snippet, the words would read as part of its last line.
-let gap = if failure.message.contains('\n') { "\n" } else { " " };
+                // After a list or a snippet, the words would read as part of its last line.
+                let gap = if failure.message.contains('\n') {
+                    "\n"
+                } else {
+                    " "
+                };
                 let text = format!("{failure}{gap}{}", self.changes(writer, &failure));
                 (text.trim_end().to_owned(), true)
             }
@@ -106,8 +110,13 @@ let gap = if failure.message.contains('\n') { "\n" } else { " " };
                 "writes were"
             }
         );
-        let items = self.failed_items.iter().map(|why| format!("\nAn item would fail: {why}"));
-        let stop = failure.map(|failure| format!("\nThe later steps need Plane's answer, and stopped at:\n{failure}"));
+        let items = self
+            .failed_items
+            .iter()
+            .map(|why| format!("\nAn item would fail: {why}"));
+        let stop = failure.map(|failure| {
+            format!("\nThe later steps need Plane's answer, and stopped at:\n{failure}")
+        });
         [held].into_iter().chain(items).chain(stop).collect()
     }
 }

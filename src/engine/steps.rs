@@ -86,7 +86,9 @@ impl Run<'_> {
         let mut journal = lock(&self.journal);
         // Until a write is held, a routine's caught failures are its own business.
         if step.each.is_some() && (frame.depth == 0 || journal.held > 0) {
-            journal.failed_items.extend(failure.as_ref().map(Failure::to_string));
+            journal
+                .failed_items
+                .extend(failure.as_ref().map(Failure::to_string));
         }
         let part = |part: fn(&Failure) -> Option<Value>| {
             failure.as_ref().and_then(part).unwrap_or_else(absent)

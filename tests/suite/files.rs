@@ -96,7 +96,10 @@ async fn an_attachments_name_cannot_leave_the_folder_or_take_an_images() {
 async fn a_file_in_place_of_the_default_folder_is_named() {
     let (rig, temp) = start(json!({})).await;
     fs::write(temp.path().join("plane-mcp"), "mine").unwrap();
-    assert_has(&save(&rig, None).await, &["plane-mcp is a file, not a folder"]);
+    assert_has(
+        &save(&rig, None).await,
+        &["plane-mcp is a file, not a folder"],
+    );
 }
 
 #[cfg(unix)]
