@@ -1,5 +1,6 @@
 # The built-in tools. docs/kit.md explains the language.
 # Read a tool from `tools` at the end, and look up each `use` under `routines`.
+# As in any YAML, `&name` marks a value, `*name` repeats it, and `<<` adds its keys to a map.
 extends: none
 templates: ../templates
 
@@ -26,6 +27,7 @@ lookups:
     match: [row.id, row.identifier, row.name]
     show: "{{ row.identifier }}"
     cache: 5m
+  # The projects that can be worked in, for the routine `project`.
   my_project:
     use: my_projects
     match: [row.id]
@@ -507,6 +509,7 @@ routines:
         each: "{{ ['cycle' if cycle is none, 'module' if module is none] }}"
         use: all_group_items
         args: "{{ here | merge(type=item) }}"
+      # Naming `state` makes this wait for it, so that a project without that state is not read.
       read:
         when: input.rows is undefined and not inside and (state or not want.state)
         call: v1.workspaces.projects.workItems.iterate
@@ -640,6 +643,7 @@ routines:
         call: v1.workspaces.projects.workItems.create
         args: {project: "{{ input.project.id }}", data: "{{ input.data }}"}
         catch: [unstored, invalid]
+      # Plane's error has ids, as when a label was deleted after it was cached.
       rejected: &rejected
         when: sent.kind == 'invalid'
         fail: "{% from 'fields.j2' import without_ids %}{{ without_ids(sent.error, input.names) }}"
@@ -744,18 +748,20 @@ routines:
         when: near or (ancestors | last).value.parent
         fail: "{{ input.parent.key }} cannot be the parent of {{ input.issue.key }}: an item would be its own ancestor."
 
-  # The HTML that replaces a description, keeping the blocks whose text is the same, and the `people` that it mentions.
+  # The HTML that replaces a description, keeping the blocks whose text is the same, and the `people` that the old one mentions.
+  # Without `description`, it is empty.
   new_description:
-    input: [issue, description, format?]
+    input: [issue, description?, format?]
     steps:
       old: {use: description, args: "{{ input }}"}
+      unreadable: {when: old.error, fail: "The description of {{ input.issue.key }} can be changed only in Plane. {{ old.error }}"}
       unseen:
-        when: old.shown | length < old.length
+        when: input.description and old.shown | length < old.length
         fail: >-
           The description of {{ input.issue.key }} is too long to have been read whole, so replacing it could lose text.
           Use plane_edit_description.
     result:
-      html: "{{ input.description | html(format=input.format, old=input.issue.description_html, people=old.people) }}"
+      html: "{{ input.description | html(format=input.format, old=input.issue.description_html, people=old.people) or '<p></p>' }}"
       people: "{{ old.people }}"
 
   # What `apply_update` and `join_all` need. `change` comes from `checked_change`.
@@ -767,10 +773,9 @@ routines:
       old: {let: "{{ issue | merge(parent=issue.parent.id if issue.parent else none) }}"}
       fields: {use: fields, args: {project: "{{ issue.project }}", given: "{{ input.change }}"}}
       lists: {use: edited_lists, args: "{{ input }}"}
-      text: {when: input.change.description, use: new_description, args: "{{ input.change | merge(issue=issue) }}"}
+      text: {when: "input.change.description or 'description' in clear", use: new_description, args: "{{ input.change | merge(input) }}"}
       cleared:
         let:
-          description_html: "{{ '<p></p>' if 'description' in clear }}"
           start_date: "{{ none if 'start_date' in clear }}"
           target_date: "{{ none if 'target_date' in clear }}"
           parent: "{{ none if 'parent' in clear }}"

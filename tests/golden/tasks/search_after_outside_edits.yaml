@@ -1,0 +1,7 @@
+- &all {tool: plane_search_issues, args: {project: ENG, state_groups: [backlog]}}
+- {tool: plane_update_issue, args: {key: ENG-4, state: Backlog, title: Flaky invoice test}, outside: true}
+- {request: "DELETE /api/v1/workspaces/acme/projects/${ENG}/work-items/${ENG-9}/"}
+- *all
+- &labels {tool: plane_search_issues, args: {project: ENG, state_groups: [backlog], count_by: label}}
+- {request: "DELETE /api/v1/workspaces/acme/projects/${ENG}/labels/${ENG/none}/"}
+- *labels
