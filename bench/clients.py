@@ -126,7 +126,12 @@ class CommandLine:
 
     async def call(self, tool: str, args: Row) -> Reply:
         flags = [
-            f"--{name.replace('_', '-')}={value if isinstance(value, str) else compact(value)}"
+            f"--{name.replace('_', '-')}={one if isinstance(one, str) else compact(one)}"
             for name, value in args.items()
+            for one in (value if _is_texts(value) else [value])
         ]
         return await self.run(tool.removeprefix("plane_").replace("_", "-"), *flags)
+
+
+def _is_texts(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(one, str) for one in value)

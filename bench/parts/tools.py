@@ -48,9 +48,9 @@ async def _read_cases(plane: Plane, projects: dict[str, Project]) -> list[Case]:
     requests = await acme.rows("intake-issues")
     pending = [acme.key(row["issue_detail"]) for row in requests if row["status"] == -2]
     resource = "v1.workspaces.projects.workItems"
-    params = {"fields": ["id", "name"], "order_by": "sequence_id"}
+    params = {"fields": ["id", "name"], "order_by": "sequence_id", "per_page": 100}
     first = await plane.get(f"{big.path}work-items/", order_by="sequence_id", per_page=100)
-    method = {"resource": resource, "method": "iterate"}
+    method = {"resource": resource, "method": "list"}
     return [
         *cases,
         naming("plane_list_intake", {"project": "ACME"}, pending),
