@@ -5,6 +5,7 @@
 
 mod arguments;
 mod build;
+mod calls;
 mod check;
 mod code;
 mod effect;
@@ -18,6 +19,7 @@ mod source;
 mod steps;
 mod yaml;
 
+pub use crate::template::{filter_names, function_names};
 pub use code::{Code, Node};
 pub use form::{Catch, Caught, schema};
 pub use model::{Action, Alias, Call, Kit, Lookup, Parameters, Routine, Save, Step, Target, Tool};

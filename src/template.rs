@@ -6,13 +6,15 @@ mod environment;
 mod error;
 mod filters;
 mod library;
+mod lint;
 mod outline;
 mod program;
 mod scope;
 
-pub use environment::{has_filter, has_function, has_test, known_filters};
-pub use error::TemplateError;
-pub use library::Library;
+pub use environment::function_names;
+pub use error::{MAX_MISTAKES, TemplateError, suggestion};
+pub use filters::filter_names;
+pub use library::{File, Library};
 pub use outline::{Mention, Outline};
 pub use program::{Escape, Program};
 pub use scope::Scope;

@@ -7,9 +7,11 @@ mod absent;
 mod json;
 mod record;
 mod rows;
+mod size;
 
 pub use absent::{absent, is_absent, settle};
 pub use json::{from_json, parse_json, to_json};
 pub use minijinja::Value;
 pub use record::{agree, field, last_missing_field, pairs, record};
 pub use rows::{Rows, is_list, list};
+pub use size::{Size, metered};

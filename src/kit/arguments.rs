@@ -5,8 +5,6 @@ use jsonschema::{ValidationError, Validator};
 use once_cell::sync::OnceCell;
 use serde_json::{Map, Value as Json};
 
-use super::report::Mistake;
-use super::source::Place;
 use crate::failure::{Failure, Fault};
 use crate::text::{closest, fold, nearest, quoted};
 use crate::value::{Rows, Value, absent, from_json, record};
@@ -18,8 +16,7 @@ const REPORTED: usize = 4;
 #[derive(Debug)]
 pub(super) struct Signature {
     schema: Json,
-    /// Where each property is declared.
-    places: Vec<Place>,
+
     validator: OnceCell<Validator>,
 }
 
@@ -49,24 +46,24 @@ fn is_blank(value: &Json, schema: &Json) -> bool {
     }
 }
 
-/// The schema with `change` applied to it and to each schema inside it.
-fn rewritten(schema: &Json, change: fn(&mut Map<String, Json>)) -> Json {
-    let mut schema = schema.as_object().cloned().unwrap_or_default();
-    change(&mut schema);
-    for (keyword, inner) in &mut schema {
+/// Applies `change` to a schema and to each schema inside it.
+fn rewrite(schema: &mut Json, change: fn(&mut Map<String, Json>)) {
+    let Json::Object(schema) = schema else { return };
+    change(schema);
+    for (keyword, inner) in schema {
         match (keyword.as_str(), inner) {
-            ("properties", Json::Object(fields)) => fields
-                .values_mut()
-                .for_each(|field| *field = rewritten(field, change)),
-            ("items", items) => *items = rewritten(items, change),
+            ("properties", Json::Object(fields)) => {
+                fields.values_mut().for_each(|field| rewrite(field, change))
+            }
+            ("items", items) => rewrite(items, change),
             _ => {}
         }
     }
-    schema.into()
 }
 
-fn compile(schema: &Json) -> Result<Validator, String> {
-    let schema = rewritten(schema, |schema| {
+pub(super) fn compile(schema: &Json) -> Result<Validator, String> {
+    let mut schema = schema.clone();
+    rewrite(&mut schema, |schema| {
         if schema.shift_remove("nullable") == Some(true.into()) {
             schema
                 .entry("type")
@@ -83,10 +80,9 @@ fn compile(schema: &Json) -> Result<Validator, String> {
 }
 
 impl Signature {
-    pub fn new(schema: Map<String, Json>, places: Vec<Place>) -> Self {
+    pub fn new(schema: Map<String, Json>) -> Self {
         Self {
             schema: schema.into(),
-            places,
             validator: OnceCell::new(),
         }
     }
@@ -98,7 +94,8 @@ impl Signature {
     }
 
     pub fn advertised(&self) -> Map<String, Json> {
-        let mut schema = rewritten(&self.schema, |schema| {
+        let mut schema = self.schema.clone();
+        rewrite(&mut schema, |schema| {
             schema.retain(|keyword, value| {
                 keyword != "nullable" && !(keyword == "minLength" && *value == 0)
             });
@@ -107,28 +104,6 @@ impl Signature {
             .as_object_mut()
             .map(std::mem::take)
             .unwrap_or_default()
-    }
-
-    /// Inputs that are not valid JSON Schema, or whose default does not fit them.
-    pub fn mistakes(&self) -> impl Iterator<Item = Mistake> {
-        properties(&self.schema)
-            .zip(&self.places)
-            .filter_map(|((_, schema), place)| match compile(schema) {
-                Err(why) => Some(
-                    place
-                        .key()
-                        .mistake(format!("this is not a valid JSON Schema: {why}")),
-                ),
-                Ok(validator) => {
-                    let error = validator.validate(schema.get("default")?).err()?;
-                    Some(
-                        place
-                            .at("default")
-                            .value()
-                            .mistake(format!("the default does not fit: {error}")),
-                    )
-                }
-            })
     }
 
     pub fn accept(&self, arguments: Map<String, Json>) -> Result<Value, Failure> {

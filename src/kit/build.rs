@@ -10,11 +10,12 @@ use serde_json::Value as Json;
 use super::code::{Code, Node};
 use super::form::{AliasForm, KitForm, LookupForm, RoutineForm, Section, StepForm, ToolForm};
 use super::inputs::Inputs;
-use super::model::{Alias, Kit, Lookup, Parameters, Routine, Tool};
+use super::model::{Alias, Kit, Lookup, Parameters, Routine, SLUG, Tool};
 use super::report::Mistake;
 use super::source::{Place, Source};
 use crate::catalog::Kind;
-use crate::template::Library;
+use crate::template::{Library, MAX_MISTAKES};
+use crate::text::nearest;
 use crate::value::absent;
 
 /// Clients drop a reply above 25,000 tokens.
@@ -26,10 +27,9 @@ const MAX_NAME: usize = 64;
 pub(super) struct Builder {
     pub library: Arc<Library>,
     pub mistakes: Vec<Mistake>,
-    damaged: Vec<String>,
 }
 
-/// Entries by name. A tool has several layers when a later file changes only some of its keys.
+/// Entries by name, each with one layer per file that has it.
 type Merged<T> = IndexMap<String, Vec<(T, Place)>>;
 
 /// `name?` is `name`, and is not required.
@@ -40,19 +40,18 @@ pub(super) fn optional(declared: &str) -> (&str, bool) {
 }
 
 impl Builder {
-    pub fn new(library: Library, damaged: Vec<String>) -> Self {
+    pub fn new(library: Library) -> Self {
         Self {
             library: Arc::new(library),
             mistakes: Vec::new(),
-            damaged,
         }
     }
 
-    /// Notes that a map lacks a key, unless a mistake in that map is reported already.
-    pub fn lacks(&mut self, place: &Place, message: &str) {
-        if !self.damaged.contains(&place.pointer) {
-            self.mistakes.push(place.key().mistake(message));
-        }
+    /// Notes that the map at `place` has none of `keys`.
+    pub fn lacks(&mut self, place: &Place, keys: &[&str], message: &str) {
+        let given = |mistake: Mistake, key| mistake.given(place.at(key).pointer);
+        self.mistakes
+            .push(keys.iter().fold(place.key().mistake(message), given));
     }
 
     pub fn node(&self, json: Option<&Json>, place: Place) -> Node {
@@ -66,24 +65,13 @@ impl Builder {
         source.map(|source| Code::expression(source, place, &self.library))
     }
 
-    fn merge<T>(
-        &mut self,
-        merged: &mut Merged<T>,
-        section: Section<T>,
-        place: &Place,
-        partial: fn(&T) -> bool,
-    ) {
+    fn merge<T>(&mut self, merged: &mut Merged<T>, section: Section<T>, place: &Place) {
         for (name, entry) in section.into_iter().flatten() {
             let place = place.at(&name);
             match entry {
-                Some(entry) => {
-                    let layers = merged.entry(name).or_default();
-                    if !partial(&entry) {
-                        layers.clear();
-                    }
-                    layers.push((entry, place));
-                }
+                Some(entry) => merged.entry(name).or_default().push((entry, place)),
                 None if merged.shift_remove(&name).is_some() => {}
+                None if self.mistakes.len() >= MAX_MISTAKES => {}
                 None => {
                     self.mistakes
                         .push(place.key().unknown("entry to remove", &name, merged.keys()))
@@ -95,24 +83,10 @@ impl Builder {
     pub fn build(mut self, layers: Vec<(KitForm, Arc<Source>)>) -> (Kit, Vec<Mistake>) {
         let (mut inputs, mut lookups, mut routines, mut tools) = Default::default();
         for (form, source) in layers {
-            self.merge(&mut inputs, form.inputs, &source.place("/inputs"), |_| {
-                false
-            });
-            self.merge(
-                &mut lookups,
-                form.lookups,
-                &source.place("/lookups"),
-                |_| false,
-            );
-            self.merge(
-                &mut routines,
-                form.routines,
-                &source.place("/routines"),
-                |_| false,
-            );
-            self.merge(&mut tools, form.tools, &source.place("/tools"), |tool| {
-                tool.steps.is_none()
-            });
+            self.merge(&mut inputs, form.inputs, &source.place("/inputs"));
+            self.merge(&mut lookups, form.lookups, &source.place("/lookups"));
+            self.merge(&mut routines, form.routines, &source.place("/routines"));
+            self.merge(&mut tools, form.tools, &source.place("/tools"));
         }
         fn whole<T>(merged: Merged<T>) -> impl Iterator<Item = (String, (T, Place))> {
             merged
@@ -150,13 +124,18 @@ impl Builder {
             input: Self::parameters(&form.input),
             steps: self.steps(form.steps, &place.at("steps")),
             result: self.node(form.result.as_ref(), place.at("result")),
+            place: place.clone(),
         }
     }
 
     fn lookup(&mut self, name: &str, form: LookupForm, place: &Place) -> Lookup {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         if form.r#match.is_empty() {
-            self.lacks(place, "a lookup needs `match`, such as [row.name]");
+            self.lacks(
+                place,
+                &["match"],
+                "a lookup needs `match`, such as [row.name]",
+            );
         }
         let expressions = |sources: &[String], key| -> Vec<Code> {
             let numbered = sources.iter().enumerate();
@@ -181,7 +160,7 @@ impl Builder {
             ..StepForm::default()
         };
         if source.call.is_none() && source.r#use.is_none() {
-            self.lacks(place, "a lookup needs `call` or `use`");
+            self.lacks(place, &["call", "use"], "a lookup needs `call` or `use`");
             source = StepForm {
                 r#let: Some(Json::Null),
                 ..StepForm::default()
@@ -217,7 +196,11 @@ impl Builder {
                 Alias::Name(Box::new(self.step("alias".into(), step, place)))
             }
             Some(_) => {
-                self.lacks(&place, "an alias needs either `use` or `where`");
+                self.lacks(
+                    &place,
+                    &["use", "where"],
+                    "an alias needs either `use` or `where`",
+                );
                 Alias::Nothing
             }
         }
@@ -226,13 +209,19 @@ impl Builder {
     fn tool(
         &mut self,
         name: &str,
-        layers: Vec<(ToolForm, Place)>,
+        mut layers: Vec<(ToolForm, Place)>,
         kit: &Kit,
         inputs: &Inputs,
     ) -> Option<Tool> {
         let place = layers.last()?.1.clone();
-        let (mut description, mut toolset, mut output, mut error, mut max_tokens) =
-            (None, None, None, None, None);
+        let toolset = layers
+            .iter()
+            .rev()
+            .find_map(|(form, _)| form.toolset.clone());
+        // New steps replace all of a tool but its toolset, so that `--tools` still selects it.
+        let replacing = layers.iter().rposition(|(form, _)| form.steps.is_some());
+        layers.drain(..replacing.unwrap_or(0));
+        let (mut description, mut output, mut error, mut max_tokens) = (None, None, None, None);
         let (mut steps, mut declared) = (Vec::new(), IndexMap::new());
         for (form, place) in layers {
             if form.output.is_some() && form.template.is_some() {
@@ -254,12 +243,21 @@ impl Builder {
                 .expression(form.error.as_ref(), place.at("error"))
                 .or(error);
             description = form.description.or(description);
-            toolset = form.toolset.or(toolset);
+
             max_tokens = form.max_tokens.or(max_tokens);
             steps.extend(self.steps(form.steps.unwrap_or_default(), &place.at("steps")));
             for (key, schema) in form.input.into_iter().flatten() {
                 let at = place.at("input").at(&key);
-                declared.insert(optional(&key).0.to_owned(), (key, schema, at));
+                let (name, removes) = (optional(&key).0.to_owned(), schema.is_null());
+                if removes && !declared.contains_key(&name) && name != SLUG {
+                    let mistake = at
+                        .key()
+                        .mistake("this input needs a schema, or the name of a shared input");
+                    self.mistakes.push(mistake);
+                    declared.insert(name, (key, "string".into(), at));
+                } else {
+                    declared.insert(name, (key, schema, at));
+                }
             }
         }
         let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
@@ -272,11 +270,30 @@ impl Builder {
             );
             self.mistakes.push(place.key().mistake(rule));
         }
-        if description.is_none() {
-            self.lacks(&place, "a tool needs a `description`");
-        }
-        if output.is_none() {
-            self.lacks(&place, "a tool needs an `output` or a `template`");
+        // Without steps or a reply, the entry was probably meant to change another tool.
+        let meant = (steps.is_empty() && output.is_none() && self.mistakes.len() < MAX_MISTAKES)
+            .then(|| nearest(name, kit.tools.keys().take(MAX_MISTAKES)));
+        if let Some(meant) = meant.flatten() {
+            let mistake = place.key().unknown("tool to change", name, [meant]);
+            self.mistakes.push(
+                mistake
+                    .given(place.at("output").pointer)
+                    .given(place.at("steps").pointer),
+            );
+        } else {
+            if description
+                .as_deref()
+                .is_none_or(|text| text.trim().is_empty())
+            {
+                self.lacks(&place, &["description"], "a tool needs a `description`");
+            }
+            if output.is_none() {
+                self.lacks(
+                    &place,
+                    &["output", "template"],
+                    "a tool needs an `output` or a `template`",
+                );
+            }
         }
         let effect = kit.effect(&steps);
         Some(Tool {
@@ -294,9 +311,10 @@ impl Builder {
             signature: Arc::new(inputs.signature(
                 declared.into_values(),
                 effect.kind,
-                place,
+                &place,
                 &mut self.mistakes,
             )),
+            place,
         })
     }
 }

@@ -1,300 +1,242 @@
 //! The checks that need the whole kit: every name in every expression, and every argument.
 
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+
+use super::calls;
 use super::code::{Code, Node, Reference};
-use super::model::{Action, Alias, Kit, Parameters, ROUND, Step, Target};
+use super::model::{Action, Alias, Kit, Lookup, Parameters, ROUND, Step, Target};
 use super::report::Mistake;
 use super::source::Place;
-use crate::catalog::{Method, Name};
-use crate::template::{has_filter, has_function, has_test, known_filters};
+use crate::template::{MAX_MISTAKES, Mention, function_names};
+use crate::text::nearest;
 
-/// What every expression can see, besides `input` and the steps above it.
-const GLOBALS: [&str; 5] = ["now", "today", "workspace", "base_url", "web_url"];
+/// What every expression can see, besides the steps above it.
+const GLOBALS: [&str; 6] = ["web_url", "base_url", "workspace", "today", "now", "input"];
 
-/// The argument that is filled in from the workspace.
-const SLUG: &str = "slug";
+/// Words that an expression does not read as a variable.
+const RESERVED: &str = "input self true false none True False None and or not if else in is";
 
-/// The names that code can use at some point.
-#[derive(Clone, Default)]
-struct Visible<'a> {
-    names: Vec<&'a str>,
-    inputs: Vec<&'a str>,
-    /// The steps from here on.
-    later: &'a [Step],
-}
+/// The names that exist only in some places, and those places.
+const LOCAL: [(&str, &str); 6] = [
+    ("item", "a step with `each`"),
+    ("position", "a step with `each`, and in `where` and `until`"),
+    ("previous", "a step with `each`"),
+    ("row", "`where` and `until`, and in a lookup"),
+    ("result", "`note`, and in the `until` of a step with `each`"),
+    ("loop", "`{% for %}`"),
+];
 
-impl<'a> Visible<'a> {
-    fn new(inputs: Vec<&'a str>) -> Self {
-        Self {
-            names: GLOBALS.into_iter().chain(["input"]).collect(),
-            inputs,
-            later: &[],
-        }
-    }
-
-    fn with(&self, names: &[&'a str]) -> Self {
-        Self {
-            names: [&self.names, names].concat(),
-            ..self.clone()
-        }
-    }
+/// Goes through one tool, routine or lookup.
+struct Checker<'a, 'm> {
+    kit: &'a Kit,
+    entry: &'a Place,
+    inputs: IndexSet<&'a str>,
+    /// The names that code can use at this point.
+    visible: IndexSet<&'a str>,
+    steps: HashSet<&'a str>,
+    mistakes: &'m mut Vec<Mistake>,
 }
 
 fn names(parameters: &Parameters) -> Vec<&str> {
     parameters.0.iter().map(|(name, _)| name.as_str()).collect()
 }
 
-struct Checker<'a> {
-    kit: &'a Kit,
-    mistakes: Vec<Mistake>,
-}
-
 impl Kit {
     pub(super) fn mistakes(&self) -> Vec<Mistake> {
-        let mut checker = Checker {
-            kit: self,
-            mistakes: Vec::new(),
-        };
+        let mut mistakes = Vec::new();
         for tool in self.tools() {
-            checker.mistakes.extend(tool.signature.mistakes());
-            let visible = checker.steps(&tool.steps, Visible::new(tool.signature.names()));
+            let mut checker =
+                Checker::new(self, &tool.place, tool.signature.names(), &mut mistakes);
+            checker.steps(&tool.steps);
             checker.codes(
                 [&*tool.output].into_iter().chain(tool.error.as_deref()),
-                &visible,
+                &[],
+                None,
             );
         }
         for routine in self.routines.values() {
-            let visible = checker.steps(&routine.steps, Visible::new(names(&routine.input)));
-            checker.codes(routine.result.codes(), &visible);
+            let mut checker =
+                Checker::new(self, &routine.place, names(&routine.input), &mut mistakes);
+            checker.steps(&routine.steps);
+            checker.codes(routine.result.codes(), &[], None);
         }
         for lookup in self.lookups.values() {
-            let visible = Visible::new(names(&lookup.input));
-            checker.step(&lookup.source, &visible);
-            let naming = lookup
+            Checker::new(
+                self,
+                &lookup.source.place,
+                names(&lookup.input),
+                &mut mistakes,
+            )
+            .lookup(lookup);
+        }
+        mistakes
+    }
+}
+
+impl<'a, 'm> Checker<'a, 'm> {
+    fn new(
+        kit: &'a Kit,
+        entry: &'a Place,
+        inputs: Vec<&'a str>,
+        mistakes: &'m mut Vec<Mistake>,
+    ) -> Self {
+        Self {
+            kit,
+            entry,
+            inputs: inputs.into_iter().collect(),
+            visible: GLOBALS.into(),
+            steps: HashSet::new(),
+            mistakes,
+        }
+    }
+
+    fn lookup(&mut self, lookup: &'a Lookup) {
+        self.step(&lookup.source);
+        for (_, alias) in &lookup.aliases {
+            match alias {
+                Alias::Name(step) => self.step(step),
+                Alias::Row(test) => self.codes([&**test], &["row"], None),
+                Alias::Nothing => {}
+            }
+        }
+        // A row's names are kept with the row, so they may depend on nothing else.
+        self.visible.clear();
+        self.inputs.clear();
+        self.codes(
+            lookup
                 .matches
                 .iter()
                 .chain(&lookup.show)
-                .chain(&lookup.print);
-            checker.codes(naming, &Visible::default().with(&["row"]));
-            for (_, alias) in &lookup.aliases {
-                match alias {
-                    Alias::Name(step) => checker.step(step, &visible),
-                    Alias::Row(test) => checker.codes([&**test], &visible.with(&["row"])),
-                    Alias::Nothing => {}
-                }
-            }
-        }
-        checker.mistakes
+                .chain(&lookup.print),
+            &["row"],
+            None,
+        );
     }
-}
 
-impl<'a> Checker<'a> {
-    fn steps(&mut self, steps: &'a [Step], mut visible: Visible<'a>) -> Visible<'a> {
-        for (at, step) in steps.iter().enumerate() {
+    fn steps(&mut self, steps: &'a [Step]) {
+        self.steps = steps.iter().map(|step| step.name.as_str()).collect();
+        for step in steps {
             let name = step.name.as_str();
-            let mut letters = name.chars();
-            let word = letters
-                .next()
-                .is_some_and(|c| c.is_ascii_alphabetic() || c == '_')
-                && letters.all(|c| c.is_ascii_alphanumeric() || c == '_');
-            if !word {
-                self.mistakes.push(
-                    step.place.key().mistake(
-                        "a step's name is letters, digits and `_`, and starts with no digit",
-                    ),
-                );
-            } else if name == "input" || ["true", "false", "none"].contains(&&*name.to_lowercase())
-            {
-                self.mistakes.push(step.place.key().mistake(format!(
-                    "`{name}` already means something: name this step otherwise"
-                )));
+            let is_word = name.starts_with(|c: char| !c.is_ascii_digit())
+                && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            if !is_word {
+                let rule = "a step's name is letters, digits and `_`, and starts with no digit";
+                self.mistakes.push(step.place.key().mistake(rule));
+            } else if RESERVED.split(' ').any(|word| word == name) {
+                let taken = format!("`{name}` already means something: name this step otherwise");
+                self.mistakes.push(step.place.key().mistake(taken));
             }
-            visible.later = steps.split_at(at).1;
-            self.step(step, &visible);
-            visible.names.push(name);
-        }
-        Visible {
-            later: &[],
-            ..visible
+            self.step(step);
+            self.visible.insert(name);
         }
     }
 
-    fn step(&mut self, step: &'a Step, visible: &Visible<'a>) {
-        self.codes(step.each.iter().flat_map(Node::codes), visible);
-        let round = visible.with(if step.each.is_some() { &ROUND } else { &[] });
-        for (code, extra) in step.action_codes() {
-            self.codes([code], &round.with(extra));
+    fn step(&mut self, step: &'a Step) {
+        if self.mistakes.len() >= MAX_MISTAKES {
+            return;
         }
         let (kit, place) = (self.kit, &step.place);
-        let (key, name, parameters) = match &step.action {
+        self.codes(step.each.iter().flat_map(Node::codes), &[], None);
+        let round: &[&str] = if step.each.is_some() { &ROUND } else { &[] };
+        for (code, extra) in step.action_codes() {
+            self.codes([code], &[round, extra].concat(), Some(place));
+        }
+        let (key, what, name) = match &step.action {
             Action::Call(call) => {
                 if let Target::Named(method) = call.target {
-                    self.arguments(method, &step.args, &[], &place.at("args"));
+                    self.mistakes.extend(calls::of_call(
+                        method,
+                        &step.args,
+                        call.sync.as_deref(),
+                        place,
+                    ));
                 }
                 return;
             }
-            Action::Resolve(name, _) => (
-                "resolve",
-                name,
-                kit.lookups.get(name).map(|lookup| &lookup.input),
-            ),
-            Action::Rows(name, _) => (
-                "rows",
-                name,
-                kit.lookups.get(name).map(|lookup| &lookup.input),
-            ),
-            Action::Use(name) => (
-                "use",
-                name,
-                kit.routines.get(name).map(|routine| &routine.input),
-            ),
+            Action::Resolve(name, _) => ("resolve", "lookup", name),
+            Action::Rows(name, _) => ("rows", "lookup", name),
+            Action::Use(name) => ("use", "routine", name),
             Action::Let(_) | Action::Fail(_) => return,
         };
-        match parameters {
-            Some(parameters) => {
-                let declared = parameters
-                    .0
-                    .iter()
-                    .cloned()
-                    .chain([(SLUG.to_owned(), false)]);
-                let valid: Vec<_> = declared
-                    .map(|(name, required)| Name { name, required })
-                    .collect();
-                self.keys(&step.args, &valid, "input", &place.at("args"));
+        let spot = || place.at(key).value();
+        let found = match (key, kit.routines.get(name), kit.lookups.get(name)) {
+            ("use", Some(routine), _) => {
+                calls::of_part(&routine.input, &step.args, &place.at("args"))
             }
-            None if key == "use" => self.mistakes.push(place.at(key).value().unknown(
-                "routine",
-                name,
-                kit.routines.keys(),
-            )),
-            None => self.mistakes.push(place.at(key).value().unknown(
-                "lookup",
-                name,
-                kit.lookups.keys(),
-            )),
-        }
-    }
-
-    fn arguments(&mut self, method: &Method, node: &Node, path: &[&str], place: &Place) {
-        if let Some(mut valid) = method.names_at(path) {
-            valid
-                .iter_mut()
-                .filter(|key| path.is_empty() && key.name == SLUG)
-                .for_each(|slug| slug.required = false);
-            let what = if path.first() == Some(&"data") {
-                "body field"
-            } else {
-                "parameter"
-            };
-            self.keys(node, &valid, what, place);
-        }
-        if let Node::Map(fields) = node {
-            for (key, inner) in fields
-                .iter()
-                .filter(|(_, inner)| matches!(inner, Node::Map(_)))
-            {
-                self.arguments(method, inner, &[path, &[key]].concat(), &place.at(key));
-            }
-        }
-    }
-
-    /// Checks the keys of a map that is written out. A computed one is checked when it runs.
-    fn keys(&mut self, node: &Node, valid: &[Name], what: &str, place: &Place) {
-        let given = match node {
-            Node::Map(fields) => fields.as_slice(),
-            _ if node.is_absent() => &[],
-            Node::Code(_) => return,
-            _ => {
-                return self
-                    .mistakes
-                    .push(place.value().mistake("expected a map, or \"{{ … }}\""));
-            }
+            ("use", None, _) => vec![spot().unknown(what, name, kit.routines.keys())],
+            (_, _, Some(lookup)) => calls::of_part(&lookup.input, &step.args, &place.at("args")),
+            (_, _, None) => vec![spot().unknown(what, name, kit.lookups.keys())],
         };
-        let unknown: Vec<_> = given
-            .iter()
-            .filter(|(key, _)| !valid.iter().any(|own| own.name == *key))
-            .collect();
-        for (key, _) in &unknown {
-            self.mistakes.push(place.at(key).key().unknown(
-                what,
-                key,
-                valid.iter().map(|own| &own.name),
-            ));
-        }
-        // A misspelt key is probably the missing one.
-        let missing = valid.iter().filter(|own| {
-            unknown.is_empty() && own.required && !given.iter().any(|(key, _)| *key == own.name)
-        });
-        for own in missing {
-            self.mistakes.push(
-                place
-                    .key()
-                    .mistake(format!("the {what} `{}` is missing from `args`", own.name)),
-            );
-        }
+        let given = |mistake: Mistake| mistake.given(format!("/{what}s/{name}/input"));
+        self.mistakes.extend(found.into_iter().map(given));
     }
 
-    fn codes(&mut self, codes: impl IntoIterator<Item = &'a Code>, visible: &Visible<'_>) {
+    /// Checks code that can see the `extra` names too, and that may belong to a `step`.
+    fn codes(
+        &mut self,
+        codes: impl IntoIterator<Item = &'a Code>,
+        extra: &[&str],
+        step: Option<&Place>,
+    ) {
         for code in codes {
-            let mut found = Vec::new();
-            self.mistakes.extend(
-                code.references(&mut |reference| unknown_names(&reference, visible, &mut found)),
-            );
-            self.mistakes.extend(found);
+            if self.mistakes.len() >= MAX_MISTAKES {
+                return;
+            }
+            let unreadable = code.references(&mut |reference| {
+                for (variable, field) in &reference.outline.variables {
+                    let known = extra.contains(&&*variable.name)
+                        || reference.locals.contains(&variable.name);
+                    if !known && self.mistakes.len() < MAX_MISTAKES {
+                        let found =
+                            self.variable(&reference, variable, field.as_ref(), extra, step);
+                        self.mistakes.extend(found);
+                    }
+                }
+            });
+            self.mistakes.extend(unreadable);
         }
     }
-}
 
-fn unknown_names(reference: &Reference<'_>, visible: &Visible<'_>, mistakes: &mut Vec<Mistake>) {
-    let Reference {
-        outline,
-        locals,
-        spot,
-    } = reference;
-    for (variable, field) in &outline.variables {
+    fn variable(
+        &self,
+        reference: &Reference<'_>,
+        variable: &Mention,
+        field: Option<&Mention>,
+        extra: &[&str],
+        step: Option<&Place>,
+    ) -> Option<Mistake> {
         let name = variable.name.as_str();
-        if locals.contains(&variable.name) || has_function(name) {
-            continue;
+        if self.visible.contains(name) {
+            let field =
+                field.filter(|field| name == "input" && !self.inputs.contains(&*field.name))?;
+            let mistake = (reference.spot)(field).unknown("input", &field.name, &self.inputs);
+            return Some(mistake.given(self.entry.at("input").pointer));
         }
-        if visible.names.contains(&name) {
-            let unknown = field
-                .iter()
-                .filter(|field| name == "input" && !visible.inputs.contains(&&*field.name));
-            mistakes.extend(
-                unknown.map(|field| spot(field).unknown("input", &field.name, &visible.inputs)),
-            );
-        } else if visible.later.iter().any(|step| step.name == name) {
-            let mistake =
-                spot(variable).mistake(format!("the step `{name}` is used before it exists"));
-            mistakes.push(mistake.help("a step sees only the steps above it".to_owned()));
-        } else if visible.inputs.contains(&name) {
-            mistakes.push(
-                spot(variable)
-                    .unknown("variable", name, [format!("input.{name}")])
-                    .help(format!("did you mean `input.{name}`?")),
-            );
-        } else {
-            mistakes.push(spot(variable).unknown("variable", name, &visible.names));
+        if function_names().any(|function| function == name) {
+            return None;
         }
+        let spot = (reference.spot)(variable);
+        if self.steps.contains(name) {
+            let mistake = spot.mistake(format!("the step `{name}` is used before it exists"));
+            return Some(mistake.help("a step sees only the steps above it".to_owned()));
+        }
+        let valid = extra.iter().chain(self.visible.iter().rev()).copied();
+        let functions = function_names().filter(|function| nearest(name, [function]).is_some());
+        let mut mistake = spot.unknown(
+            "variable",
+            name,
+            valid.chain(functions.map(|name| -> &str { name })),
+        );
+        if self.inputs.contains(name) {
+            mistake = mistake.help(format!("did you mean `input.{name}`?"));
+        } else if let Some((_, home)) = LOCAL.iter().find(|local| local.0 == name) {
+            mistake = mistake.help(format!("`{name}` exists only in {home}"));
+            mistake = step.into_iter().fold(mistake, |mistake, step| {
+                mistake.given(step.at("each").pointer)
+            });
+        }
+        Some(mistake.given(self.entry.at("steps").pointer))
     }
-    let filters = outline
-        .filters
-        .iter()
-        .filter(|filter| !has_filter(&filter.name));
-    mistakes.extend(
-        filters.map(|filter| spot(filter).unknown("filter", &filter.name, known_filters())),
-    );
-    let tests = outline.tests.iter().filter(|test| !has_test(&test.name));
-    let common = [
-        "defined",
-        "undefined",
-        "none",
-        "string",
-        "number",
-        "in",
-        "eq",
-        "ne",
-        "startingwith",
-        "endingwith",
-    ];
-    mistakes.extend(tests.map(|test| spot(test).unknown("test", &test.name, common)));
 }

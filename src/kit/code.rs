@@ -3,13 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde_json::Value as Json;
 
 use super::report::Mistake;
 use super::source::{Place, Source, Spot};
 use crate::failure::{Failure, Fault};
-use crate::template::{Escape, Library, Mention, Outline, Program, Scope, TemplateError};
-use crate::value::{Rows, Value, from_json, is_absent, record};
+use crate::template::{
+    Escape, File, Library, MAX_MISTAKES, Mention, Outline, Program, Scope, TemplateError,
+    suggestion,
+};
+use crate::value::{Rows, Size, Value, from_json, is_absent, record};
 
 /// An expression or a template.
 #[derive(Debug)]
@@ -25,7 +29,7 @@ pub struct Code {
 pub(super) struct Reference<'a> {
     pub outline: &'a Outline,
     /// Names that the including template has set.
-    pub locals: &'a [String],
+    pub locals: &'a IndexSet<String>,
     pub spot: &'a dyn Fn(&Mention) -> Spot,
 }
 
@@ -40,6 +44,10 @@ pub enum Node {
     List(Vec<Node>),
     /// A map.
     Map(Vec<(String, Node)>),
+}
+
+fn source_of(file: &File) -> Arc<Source> {
+    Source::new(&file.path, file.text.clone())
 }
 
 impl Code {
@@ -101,7 +109,7 @@ impl Code {
             .as_ref()
             .and_then(|name| self.library.get(name).ok()?);
         let spot = match (file, error.range) {
-            (Some((path, text)), range) => Source::new(path, text).spot(range.unwrap_or_default()),
+            (Some(file), range) => source_of(&file).spot(range.unwrap_or_default()),
             (None, Some(range)) => self.spot(&range),
             (None, None) => self.place.value(),
         };
@@ -119,48 +127,50 @@ impl Code {
     /// Shows `visit` what this code and every file that it includes refer to. Gives the mistakes
     /// that keep any of them from being read.
     pub(super) fn references(&self, visit: &mut dyn FnMut(Reference<'_>)) -> Vec<Mistake> {
-        let outline = match self.program.outline() {
-            Ok(outline) => outline,
-            Err(error) => return vec![self.mistake(error)],
-        };
-        let (mut mistakes, mut seen) = (Vec::new(), Vec::new());
-        let mut pending = vec![(outline, None::<Arc<Source>>, Vec::new())];
-        while let Some((outline, file, locals)) = pending.pop() {
-            let spot = |mention: &Mention| match &file {
-                Some(file) => file.spot(mention.range.clone()),
-                None => self.spot(&mention.range),
+        let own = self.program.outline();
+        let (mut mistakes, mut seen) = (Vec::new(), IndexSet::new());
+        let mut pending = vec![(None::<Arc<File>>, IndexSet::new())];
+        while let Some((file, locals)) = pending.pop() {
+            let outline = file.as_deref().map_or(&own, File::outline);
+            let at = |range: &Range<usize>| match &file {
+                Some(file) => source_of(file).spot(range.clone()),
+                None => self.spot(range),
             };
+            let spot = |mention: &Mention| at(&mention.range);
             visit(Reference {
-                outline: &outline,
+                outline,
                 locals: &locals,
                 spot: &spot,
             });
+            mistakes.extend(outline.mistakes.iter().map(|error| {
+                let spot = at(&error.range.clone().unwrap_or_default());
+                spot.mistake(&error.message).help(error.help.clone())
+            }));
             for (included, set) in &outline.templates {
-                let name = &included.name;
-                if seen.contains(name) {
-                    continue;
-                }
-                seen.push(name.clone());
-                match self.library.get(name) {
-                    _ if name.is_empty() => mistakes
-                        .push(spot(included).mistake("a template's name must be written out")),
-                    Ok(Some((path, text))) => match Outline::of_template(&text) {
-                        Ok(inner) => pending.push((
-                            inner,
-                            Some(Source::new(path, text)),
-                            [&locals[..], set].concat(),
-                        )),
-                        Err(error) => mistakes.push(self.mistake(TemplateError {
-                            file: Some(name.clone()),
-                            ..error
-                        })),
-                    },
+                match self.library.get(&included.name) {
+                    _ if mistakes.len() >= MAX_MISTAKES || !seen.insert(included.name.clone()) => {}
+                    Ok(Some(inner)) => pending.push((Some(inner), &locals | set)),
                     Ok(None) => mistakes.push(spot(included).unknown(
                         "template",
-                        name,
+                        &included.name,
                         self.library.names(),
                     )),
                     Err(why) => mistakes.push(spot(included).mistake(why)),
+                }
+            }
+            for (wanted, from) in &outline.macros {
+                if let Ok(Some(from)) = self.library.get(from)
+                    && let Outline {
+                        locals,
+                        unreadable: false,
+                        ..
+                    } = from.outline()
+                    && !locals.contains(&wanted.name)
+                    && mistakes.len() < MAX_MISTAKES
+                {
+                    let mistake = spot(wanted)
+                        .mistake(format!("{} has no macro `{}`", from.path, wanted.name));
+                    mistakes.push(mistake.help(suggestion(&wanted.name, locals)));
                 }
             }
         }
@@ -220,20 +230,24 @@ impl Node {
 
     /// Gives the value. A list loses its absent entries.
     pub fn run(&self, scope: &Scope) -> Result<Value, Failure> {
-        match self {
-            Self::Constant(value) => Ok(value.clone()),
-            Self::Code(code) => code.run(scope),
+        let value = match self {
+            Self::Constant(value) => return Ok(value.clone()),
+            Self::Code(code) => return code.run(scope),
             Self::List(items) => {
                 let items = items.iter().map(|item| item.run(scope));
                 let items = items.filter(|item| !item.as_ref().is_ok_and(is_absent));
-                Ok(Rows::new(items.collect::<Result<_, _>>()?).into())
+                Rows::new(items.collect::<Result<_, _>>()?).into()
             }
             Self::Map(fields) => {
                 let fields = fields
                     .iter()
                     .map(|(key, item)| Ok((key.as_str(), item.run(scope)?)));
-                Ok(record(fields.collect::<Result<Vec<_>, Failure>>()?))
+                record(fields.collect::<Result<Vec<_>, Failure>>()?)
             }
+        };
+        match Size::of(&value).check(0) {
+            Ok(()) => Ok(value),
+            Err(error) => Err(self.blame(&TemplateError::from(error).message)),
         }
     }
 

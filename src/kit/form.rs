@@ -70,6 +70,7 @@ pub(super) struct ToolForm {
     /// An expression: if true, the reply is marked as an error.
     pub error: Option<String>,
     /// The size at which the reply is cut. Default: 20000.
+    #[schemars(range(min = 100))]
     pub max_tokens: Option<usize>,
 }
 

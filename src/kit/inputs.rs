@@ -3,17 +3,31 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::arguments::Signature;
+use super::arguments::{Signature, compile};
 use super::build::optional;
 use super::report::Mistake;
 use super::source::Place;
 use crate::catalog::Kind;
+use crate::template::MAX_MISTAKES;
 
 const TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "array", "object"];
 
 const KEYWORDS: &str = "type description title default examples enum format pattern minimum maximum \
     exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength items minItems maxItems uniqueItems \
     properties required additionalProperties minProperties maxProperties nullable like fields";
+
+const FORMATS: [&str; 10] = [
+    "date",
+    "date-time",
+    "time",
+    "duration",
+    "email",
+    "hostname",
+    "ipv4",
+    "ipv6",
+    "uri",
+    "uuid",
+];
 
 /// Some clients reject a whole tool list over one of these.
 const UNPORTABLE: [&str; 6] = ["anyOf", "oneOf", "allOf", "not", "const", "$ref"];
@@ -49,7 +63,7 @@ impl Inputs {
         &self,
         declared: impl Iterator<Item = (String, Json, Place)>,
         kind: Option<Kind>,
-        place: Place,
+        place: &Place,
         mistakes: &mut Vec<Mistake>,
     ) -> Signature {
         let mut declared: Vec<_> = declared.collect();
@@ -89,8 +103,7 @@ impl Inputs {
             parts: 0,
         }
         .fields(fields, &mut schema);
-        let places = declared.into_iter().map(|(_, _, place)| place).collect();
-        Signature::new(schema, places)
+        Signature::new(schema)
     }
 }
 
@@ -121,8 +134,14 @@ impl Expansion<'_> {
             None if TYPES.contains(&name) => self.schema(&json!({"type": name}), place),
             None => {
                 let valid = self.shared.0.keys().map(String::as_str).chain(TYPES);
-                self.mistakes
-                    .push(place.value().unknown("input", name, valid));
+                if self.mistakes.len() < MAX_MISTAKES {
+                    self.mistakes.push(
+                        place
+                            .value()
+                            .unknown("input", name, valid)
+                            .given(format!("/inputs/{name}")),
+                    );
+                }
                 self.named("string", place)
             }
         }
@@ -178,8 +197,20 @@ impl Expansion<'_> {
             schema.insert(keyword.clone(), value);
         }
         if !complete(&mut schema) && self.mistakes.len() == mistakes_before {
+            self.mistakes.push(
+                place
+                    .key()
+                    .mistake("this input needs a `type`")
+                    .given(&place.pointer),
+            );
+        }
+        if let Some(default) = written.get("default").filter(|_| !place.is_built_in())
+            && let Ok(validator) = compile(&schema.clone().into())
+            && let Err(error) = validator.validate(default)
+        {
+            let spot = place.at("default").value();
             self.mistakes
-                .push(place.key().mistake("this input needs a `type`"));
+                .push(spot.mistake(format!("the default does not fit: {error}")));
         }
         schema
     }
@@ -193,12 +224,30 @@ impl Expansion<'_> {
                 .value()
                 .mistake("an input has one type")
                 .help("for null, add `nullable: true`".to_owned()),
+            ("format", Some(name)) if !FORMATS.contains(&name) => {
+                place.value().unknown("format", name, FORMATS)
+            }
+            ("required", _) if value.is_boolean() => place
+                .key()
+                .mistake("an input is required unless its name ends in `?`"),
+            ("nullable", _) if !value.is_boolean() => {
+                place.value().mistake("expected true or false")
+            }
             ("fields", _) => place.value().mistake("expected a map here"),
             _ if UNPORTABLE.contains(&keyword) => place
                 .key()
                 .mistake(format!("some MCP clients reject `{keyword}`")),
-            _ if known().any(|name| name == keyword) => return false,
-            _ => place.key().unknown("keyword", keyword, known()),
+            _ if !known().any(|name| name == keyword) => {
+                place.key().unknown("keyword", keyword, known())
+            }
+            // A test checks the built-in kit, and starting must be quick.
+            _ if place.is_built_in() => return false,
+            _ => match compile(&json!({keyword: value})) {
+                Ok(_) => return false,
+                Err(why) => place
+                    .value()
+                    .mistake(format!("this is no valid `{keyword}`: {why}")),
+            },
         };
         self.mistakes.push(mistake);
         true

@@ -25,7 +25,7 @@ fn built_in() -> Result<(KitForm, Arc<Source>), KitError> {
 impl Kit {
     /// The kit in the binary. A test checks it, so starting does not.
     pub fn builtin() -> Result<Self, KitError> {
-        let (kit, mistakes) = Builder::new(Library::default(), Vec::new()).build(vec![built_in()?]);
+        let (kit, mistakes) = Builder::new(Library::default()).build(vec![built_in()?]);
         KitError::of(mistakes).map(|()| kit)
     }
 
@@ -65,7 +65,7 @@ impl Kit {
             path.with_file_name("")
                 .join(form.templates.as_deref().unwrap_or("templates"))
         });
-        if form.templates.is_some() && folder.as_deref().is_some_and(|folder| !folder.is_dir()) {
+        if form.templates.is_some() && !folder.as_deref().is_some_and(Path::is_dir) {
             mistakes.push(
                 source
                     .place("/templates")
@@ -83,8 +83,10 @@ impl Kit {
             .transpose()?;
         let layers = base.into_iter().chain([(form, source.clone())]).collect();
 
-        let (kit, built) = Builder::new(Library::new(folder), misfits.damaged).build(layers);
-        mistakes.extend(built.into_iter().chain(kit.mistakes()));
+        let (kit, built) = Builder::new(Library::new(folder)).build(layers);
+        let found = built.into_iter().chain(kit.mistakes());
+        let found = found.filter(|mistake| !mistake.follows_from(&misfits.damaged));
+        mistakes.extend(found.map(|mistake| mistake.traced(source)));
         KitError::of(mistakes).map(|()| Self { watched, ..kit })
     }
 }

@@ -21,6 +21,9 @@ use crate::value::{Value, absent, field, record};
 /// The names that each round of an `each` step can see.
 pub(super) const ROUND: [&str; 3] = ["item", "position", "previous"];
 
+/// The input and argument that is filled in from the workspace.
+pub(super) const SLUG: &str = "slug";
+
 /// Tools, and the lookups and routines that they use.
 #[derive(Debug, Default)]
 pub struct Kit {
@@ -53,6 +56,7 @@ pub struct Tool {
     /// The size at which the reply is cut.
     pub max_tokens: usize,
     pub(super) signature: Arc<Signature>,
+    pub(super) place: Place,
 }
 
 /// The inputs of a routine or a lookup, each with whether it is required.
@@ -68,6 +72,7 @@ pub struct Routine {
     pub steps: Vec<Step>,
     /// Its value.
     pub result: Node,
+    pub(super) place: Place,
 }
 
 /// A list of rows, and how people name them.
@@ -294,7 +299,12 @@ impl Step {
 
     /// Whether the step reads a variable of this name.
     pub fn reads(&self, name: &str) -> bool {
-        self.analysed().names.iter().any(|own| own == name)
+        self.variables().iter().any(|own| own == name)
+    }
+
+    /// The variables that the step reads.
+    pub fn variables(&self) -> &[String] {
+        &self.analysed().names
     }
 
     /// Whether `when` chooses among the items of `each`, and not whether the step runs.

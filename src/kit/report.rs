@@ -1,23 +1,25 @@
 //! Mistakes in a kit, and how they are shown.
 
+use std::collections::HashSet;
 use std::fmt;
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::source::Spot;
-use crate::text::{closest, nearest, printable};
+use super::source::{Source, Spot};
+use crate::template::suggestion;
+use crate::text::printable;
 
 /// The most mistakes that one report shows.
 const SHOWN: usize = 50;
-
-/// The most valid names that one mistake lists.
-const LISTED: usize = 12;
 
 #[derive(Debug, Clone)]
 pub(super) struct Mistake {
     spot: Spot,
     message: String,
     help: Option<String>,
+    /// The pointers of the entries that would have to change for this to be right.
+    grounds: Vec<String>,
 }
 
 impl Spot {
@@ -26,6 +28,7 @@ impl Spot {
             spot: self,
             message: message.into(),
             help: None,
+            grounds: Vec::new(),
         }
     }
 
@@ -36,17 +39,8 @@ impl Spot {
         name: &str,
         valid: impl IntoIterator<Item = T>,
     ) -> Mistake {
-        let valid = closest(name, valid);
-        let help = match nearest(name, valid.first()) {
-            Some(near) => format!("did you mean `{}`?", near.as_ref()),
-            None if valid.is_empty() => "there are none here".to_owned(),
-            None => {
-                let listed: Vec<&str> = valid.iter().take(LISTED).map(AsRef::as_ref).collect();
-                let more = if valid.len() > LISTED { ", …" } else { "" };
-                format!("expected one of: {}{more}", listed.join(", "))
-            }
-        };
-        self.mistake(format!("unknown {what} `{name}`")).help(help)
+        self.mistake(format!("unknown {what} `{name}`"))
+            .help(suggestion(name, valid))
     }
 }
 
@@ -56,6 +50,42 @@ impl Mistake {
             help: help.into(),
             ..self
         }
+    }
+
+    /// Says that this is a mistake only given what is at `pointer`.
+    pub fn given(mut self, pointer: impl Into<String>) -> Self {
+        self.grounds.push(pointer.into());
+        self
+    }
+
+    /// Whether this only follows from an entry that is reported already.
+    pub fn follows_from(&self, damaged: &HashSet<String>) -> bool {
+        self.grounds.iter().any(|pointer| {
+            let outwards = pointer
+                .match_indices('/')
+                .map(|(at, _)| pointer.split_at(at).0);
+            outwards
+                .chain([&**pointer])
+                .any(|path| damaged.contains(path))
+        })
+    }
+
+    /// Moves a mistake in a built-in source to the entry of `own` that caused it.
+    pub fn traced(self, own: &Arc<Source>) -> Self {
+        let entries = self
+            .grounds
+            .iter()
+            .filter(|_| self.spot.source.is_built_in());
+        let mut entries = entries
+            .map(|pointer| own.place(&pointer.split('/').take(3).collect::<Vec<_>>().join("/")));
+        let Some(entry) = entries.find(|entry| entry.is_written()) else {
+            return self;
+        };
+        let message = format!("this entry does not fit the {}", self.spot.source.name);
+        entry
+            .key()
+            .mistake(message)
+            .help(format!("there it leads to: {}", self.message))
     }
 
     fn order(&self) -> (&str, usize, &str) {
@@ -99,8 +129,8 @@ impl KitError {
             0 => return Ok(()),
             1 => {}
             count if count <= SHOWN => parts.push(format!("{count} mistakes")),
-            count => parts.push(format!(
-                "{count} mistakes, of which the first {SHOWN} are shown"
+            _ => parts.push(format!(
+                "more than {SHOWN} mistakes: the others are not shown"
             )),
         }
         Err(Self(parts.join("\n\n")))

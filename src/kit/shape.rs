@@ -1,25 +1,27 @@
 //! Checks a document against the kit's JSON Schema, and takes out what does not fit, so that the
 //! rest can still be checked.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use jsonschema::error::{TypeKind, ValidationErrorKind as Kind};
-use jsonschema::{ValidationError, Validator};
+use jsonschema::{JsonType, ValidationError, Validator};
 use once_cell::sync::Lazy;
 use serde_json::Value as Json;
 
 use super::form;
 use super::report::Mistake;
 use super::source::Source;
+use crate::text::nearest;
 
 static SCHEMA: Lazy<Json> = Lazy::new(form::schema);
 static VALIDATOR: Lazy<Option<Validator>> = Lazy::new(|| jsonschema::validator_for(&SCHEMA).ok());
 
-/// The mistakes, and the pointers of the maps that lost an entry to one.
+/// The mistakes, and the pointers of the entries that were lost to one.
 #[derive(Default)]
 pub(super) struct Misfits {
     pub mistakes: Vec<Mistake>,
-    pub damaged: Vec<String>,
+    pub damaged: HashSet<String>,
     wrong: Vec<String>,
 }
 
@@ -42,16 +44,15 @@ pub(super) fn prune(source: &Arc<Source>, document: &mut Json) -> Misfits {
             *document = Json::Null;
             continue;
         };
+        misfits.damaged.insert(format!("{outer}/{key}"));
         let key = key.replace("~1", "/").replace("~0", "~");
         let is_entry = outer.ends_with("/steps") || outer.matches('/').count() == 1;
         if let Some(map) = document.pointer_mut(outer).and_then(Json::as_object_mut) {
             if is_entry {
                 // The name stays known, so its uses are not reported too.
                 map.insert(key, serde_json::Map::new().into());
-                misfits.damaged.push(pointer.clone());
             } else {
-                map.shift_remove(&key);
-                misfits.damaged.push(outer.to_owned());
+                map.swap_remove(&key);
             }
         }
     }
@@ -64,7 +65,7 @@ impl Misfits {
         let Some(first) = errors.first() else { return };
         let pointer = first.instance_path().as_str();
         let place = source.place(pointer);
-        let (mut types, mut words) = (Vec::new(), Vec::new());
+        let (mut types, mut words, mut bound) = (Vec::new(), Vec::new(), None);
         for error in errors {
             match error.kind() {
                 Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
@@ -95,12 +96,15 @@ impl Misfits {
                     let valid = SCHEMA
                         .pointer(&format!("{owner}/properties"))
                         .and_then(Json::as_object);
+                    let valid = || valid.into_iter().flat_map(serde_json::Map::keys);
                     for key in unexpected {
-                        let valid = valid.into_iter().flat_map(serde_json::Map::keys);
                         self.mistakes
-                            .push(place.at(key).key().unknown("key", key, valid));
+                            .push(place.at(key).key().unknown("key", key, valid()));
+                        let meant = nearest(key, valid());
+                        let lost = valid().filter(|own| meant.is_none_or(|meant| meant == *own));
+                        let lost = lost.filter(|own| error.instance().get(own).is_none());
+                        self.damaged.extend(lost.map(|own| place.at(own).pointer));
                     }
-                    self.damaged.push(pointer.to_owned());
                     return;
                 }
                 Kind::Type {
@@ -109,6 +113,8 @@ impl Misfits {
                 Kind::Type {
                     kind: TypeKind::Multiple(set),
                 } => types.extend(set.iter().map(|one| one.to_string())),
+                Kind::Minimum { limit } => bound = Some(format!("at least {limit}")),
+                Kind::Maximum { limit } => bound = Some(format!("at most {limit}")),
                 Kind::Constant { expected_value } => words.extend(expected_value.as_str()),
                 Kind::Enum { options } => words.extend(
                     options
@@ -122,14 +128,20 @@ impl Misfits {
         }
         types.retain(|name| name != "null");
         types.dedup();
-        let mistake = match first.instance().as_str() {
-            Some(word) if !words.is_empty() => place.value().unknown("value", word, words),
+        let found = first.instance();
+        let mistake = match (found.as_str(), bound) {
+            (Some(word), _) if !words.is_empty() => place.value().unknown("value", word, words),
+            (_, Some(bound)) => place.value().mistake(format!("expected {bound} here")),
             _ if types.is_empty() => place.value().mistake(first.to_string()),
             _ => {
                 let types: Vec<_> = types.iter().map(|name| in_words(name)).collect();
+                let (wanted, found) = (
+                    types.join(", or "),
+                    in_words(JsonType::from(&**found).as_str()),
+                );
                 place
                     .value()
-                    .mistake(format!("expected {} here", types.join(" or ")))
+                    .mistake(format!("expected {wanted}, not {found}"))
             }
         };
         self.mistakes.push(mistake);
@@ -143,6 +155,8 @@ fn in_words(json_type: &str) -> &'static str {
         "array" => "a list",
         "string" => "text",
         "boolean" => "true or false",
-        _ => "a whole number",
+        "integer" => "a whole number",
+        "null" => "nothing",
+        _ => "a number",
     }
 }

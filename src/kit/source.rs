@@ -10,19 +10,32 @@ use std::sync::Arc;
 use once_cell::sync::OnceCell;
 use serde_saphyr::granit_parser::{Event, Parser, Span};
 
+/// How the names of the sources in the binary begin.
+const BUILT_IN: &str = "built-in ";
+
 /// The text of a kit or a template.
 #[derive(Debug)]
 pub(super) struct Source {
     pub name: String,
     pub text: Arc<str>,
-    entries: OnceCell<HashMap<String, Entry>>,
+    /// The values of the document, the outermost first.
+    values: OnceCell<Vec<Written>>,
 }
 
+/// One value of a YAML document.
+#[derive(Debug, Default)]
+struct Written {
+    range: Range<usize>,
+    scalar: String,
+    is_list: bool,
+    entries: HashMap<String, Entry>,
+}
+
+/// An entry of a map or a list. That of an alias leads to the anchor's value.
 #[derive(Debug, Clone, Default)]
 struct Entry {
     key: Option<Range<usize>>,
-    value: Range<usize>,
-    scalar: String,
+    value: usize,
 }
 
 /// Bytes of a source.
@@ -39,11 +52,8 @@ pub(super) struct Place {
     pub pointer: String,
 }
 
-fn child(pointer: &str, key: impl Display) -> String {
-    format!(
-        "{pointer}/{}",
-        key.to_string().replace('~', "~0").replace('/', "~1")
-    )
+fn escaped(key: impl Display) -> String {
+    key.to_string().replace('~', "~0").replace('/', "~1")
 }
 
 impl Source {
@@ -51,8 +61,12 @@ impl Source {
         Arc::new(Self {
             name: name.into(),
             text: text.into(),
-            entries: OnceCell::new(),
+            values: OnceCell::new(),
         })
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.name.starts_with(BUILT_IN)
     }
 
     pub fn spot(self: &Arc<Self>, range: Range<usize>) -> Spot {
@@ -70,122 +84,179 @@ impl Source {
         }
     }
 
-    fn index(&self) -> HashMap<String, Entry> {
-        struct Open {
-            pointer: String,
-            /// The entries so far, in a list.
-            length: Option<usize>,
-            key: Option<(String, Range<usize>)>,
-        }
-        let mut entries = HashMap::new();
-        let mut open: Vec<Open> = Vec::new();
-        for (event, span) in Parser::new_from_str(&self.text).map_while(Result::ok) {
-            let range = Span::byte_range(&span).unwrap_or_default();
-            let scalar = match &event {
-                Event::Scalar { value, .. } => value.to_string(),
-                Event::MappingStart { .. } | Event::SequenceStart { .. } | Event::Alias { .. } => {
-                    String::new()
-                }
-                Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
-                    open.pop();
-                    continue;
-                }
-                _ => continue,
-            };
-            let (pointer, key) = match open.last_mut() {
-                None => (String::new(), None),
-                Some(Open {
-                    pointer,
-                    length: Some(length),
-                    ..
-                }) => {
-                    *length += 1;
-                    (child(pointer, *length - 1), None)
-                }
-                Some(Open { pointer, key, .. }) => match key.take() {
-                    Some((name, range)) => (child(pointer, name), Some(range)),
-                    None => {
-                        *key = Some((scalar, range));
-                        continue;
-                    }
-                },
-            };
-            if let Event::MappingStart { .. } | Event::SequenceStart { .. } = event {
-                let length = matches!(event, Event::SequenceStart { .. }).then_some(0);
-                open.push(Open {
-                    pointer: pointer.clone(),
-                    length,
-                    key: None,
-                });
-            }
-            entries.insert(
-                pointer,
-                Entry {
-                    key,
-                    value: range,
-                    scalar,
-                },
-            );
-        }
-        entries
+    fn values(&self) -> &[Written] {
+        self.values.get_or_init(|| index(&self.text))
     }
+
+    /// The entry `key` of a value, which a merge key may have brought in.
+    fn entry(&self, value: usize, key: &str) -> Option<&Entry> {
+        let entries = &self.values().get(value)?.entries;
+        entries.get(key).or_else(|| {
+            let merged = entries.get("<<")?.value;
+            let list = self.values().get(merged).filter(|merged| merged.is_list);
+            let Some(list) = list else {
+                return self.entry(merged, key);
+            };
+            let mut maps = (0..).map_while(|at: usize| list.entries.get(&at.to_string()));
+            maps.find_map(|map| self.entry(map.value, key))
+        })
+    }
+}
+
+fn index(text: &str) -> Vec<Written> {
+    let (mut values, mut anchors) = (Vec::<Written>::new(), HashMap::new());
+    // The maps and lists around the next value, each with the key that awaits its value.
+    let mut open: Vec<(usize, Option<usize>)> = Vec::new();
+    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
+        let (anchor, scalar, is_list) = match event {
+            Event::Scalar {
+                value, anchor_id, ..
+            } => (anchor_id, Some(value.into_owned()), false),
+            Event::MappingStart { anchor_id, .. } => (anchor_id, None, false),
+            Event::SequenceStart { anchor_id, .. } => (anchor_id, None, true),
+            Event::Alias { anchor_id, .. } => {
+                let value = anchors.get(&anchor_id).copied().unwrap_or_default();
+                attach(&mut values, open.last_mut(), value);
+                continue;
+            }
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
+                open.pop();
+                continue;
+            }
+            _ => continue,
+        };
+        let (at, opens) = (values.len(), scalar.is_none());
+        anchors.insert(anchor, at);
+        values.push(Written {
+            range: Span::byte_range(&span).unwrap_or_default(),
+            scalar: scalar.unwrap_or_default(),
+            is_list,
+            entries: HashMap::new(),
+        });
+        attach(&mut values, open.last_mut(), at);
+        open.extend(opens.then_some((at, None)));
+    }
+    values
+}
+
+/// Makes `value` the next key or entry of the map or list that is open.
+fn attach(values: &mut [Written], open: Option<&mut (usize, Option<usize>)>, value: usize) {
+    let Some((outer, awaiting)) = open else {
+        return;
+    };
+    let key = awaiting.take().and_then(|key| values.get(key));
+    let key = key.map(|key| (escaped(&key.scalar), Some(key.range.clone())));
+    let Some(outer) = values.get_mut(*outer) else {
+        return;
+    };
+    match key.or_else(|| {
+        outer
+            .is_list
+            .then(|| (outer.entries.len().to_string(), None))
+    }) {
+        Some((name, key)) => drop(outer.entries.insert(name, Entry { key, value })),
+        None => *awaiting = Some(value),
+    }
+}
+
+/// The characters of a scalar as it is written, each with its bytes. An escape is one character.
+fn spelling(written: &str, quote: Option<char>) -> impl Iterator<Item = (char, Range<usize>)> {
+    let mut at = usize::from(quote.is_some());
+    std::iter::from_fn(move || {
+        let rest = written.get(at..)?;
+        let mut chars = rest.chars();
+        let hex = |digits: usize| {
+            let code = u32::from_str_radix(rest.get(2..2 + digits)?, 16).ok()?;
+            Some((char::from_u32(code)?, 2 + digits))
+        };
+        let (found, length) = match (chars.next()?, chars.next()) {
+            ('\\', Some(escape)) if quote == Some('"') => match escape {
+                'x' => hex(2)?,
+                'u' => hex(4)?,
+                'U' => hex(8)?,
+                '"' | '\\' | '/' => (escape, 2),
+                _ => (' ', 2),
+            },
+            (plain, _) => (plain, plain.len_utf8()),
+        };
+        at += length;
+        Some((found, at - length..at))
+    })
 }
 
 impl Place {
     pub fn at(&self, key: impl Display) -> Self {
         Self {
             source: self.source.clone(),
-            pointer: child(&self.pointer, key),
+            pointer: format!("{}/{}", self.pointer, escaped(key)),
         }
     }
 
-    /// What an alias brought in has no place of its own, so the nearest entry around it stands in.
-    fn entry(&self) -> Entry {
-        let entries = self.source.entries.get_or_init(|| self.source.index());
-        let mut outwards =
-            std::iter::successors(Some(&*self.pointer), |path| Some(path.rsplit_once('/')?.0));
-        outwards
-            .find_map(|path| entries.get(path))
-            .cloned()
-            .unwrap_or_default()
+    pub fn is_built_in(&self) -> bool {
+        self.source.is_built_in()
+    }
+
+    /// The entry, or else the nearest one around it, and whether it is the entry itself.
+    fn find(&self) -> (Entry, bool) {
+        let mut found = Entry::default();
+        for key in self.pointer.split('/').skip(1) {
+            match self.source.entry(found.value, key) {
+                Some(inner) => found = inner.clone(),
+                None => return (found, false),
+            }
+        }
+        (found, true)
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.find().1
+    }
+
+    fn written(&self) -> Option<&Written> {
+        self.source.values().get(self.find().0.value)
     }
 
     pub fn key(&self) -> Spot {
-        let entry = self.entry();
-        self.source.spot(entry.key.unwrap_or(entry.value))
+        let range = self
+            .find()
+            .0
+            .key
+            .or_else(|| Some(self.written()?.range.clone()));
+        self.source.spot(range.unwrap_or_default())
     }
 
     /// The value if it is a scalar, and otherwise its key.
     pub fn value(&self) -> Spot {
-        let entry = self.entry();
-        if entry.scalar.is_empty() {
-            self.key()
-        } else {
-            self.source.spot(entry.value)
+        match self.written() {
+            Some(Written { range, scalar, .. }) if !scalar.is_empty() && !range.is_empty() => {
+                self.source.spot(range.clone())
+            }
+            _ => self.key(),
         }
     }
 
     /// Some bytes of a string's value, which quoting, folding and indentation have moved in the source.
-    pub fn inside(&self, range: &Range<usize>) -> Spot {
-        let Entry { value, scalar, .. } = self.entry();
-        let written = self.source.text.get(value.clone()).unwrap_or_default();
-        let quote = usize::from(written.starts_with(['"', '\'']) && written != scalar);
-        let mut written = written.char_indices().skip(quote);
-        let mut found = scalar
-            .char_indices()
-            .filter(|(_, c)| !c.is_whitespace())
-            .map_while(|(at, c)| {
-                let (position, _) = written.find(|(_, own)| *own == c)?;
-                Some((
-                    at,
-                    value.start + position..value.start + position + c.len_utf8(),
-                ))
+    pub fn inside(&self, wanted: &Range<usize>) -> Spot {
+        let moved = self.written().and_then(|Written { range, scalar, .. }| {
+            let written = self.source.text.get(range.clone())?;
+            let quote = written.chars().next();
+            // A block may begin with a quote too, and then its value has that quote.
+            let quote = quote.filter(|c| {
+                "\"'".contains(*c)
+                    && !scalar.starts_with(written.lines().next().unwrap_or_default())
             });
-        let Some((_, first)) = found.find(|(at, _)| *at >= range.start) else {
-            return self.value();
-        };
-        let last = found.take_while(|(at, _)| *at < range.end).last();
-        self.source
-            .spot(first.start..last.map_or(first.end, |(_, last)| last.end))
+            let mut written = spelling(written, quote);
+            let mut found = scalar
+                .char_indices()
+                .filter(|(_, c)| !c.is_whitespace() && !c.is_control())
+                .map_while(|(at, c)| Some((at, written.find(|(own, _)| *own == c)?.1)));
+            let (_, first) = found.find(|(at, _)| *at >= wanted.start)?;
+            let last = found.take_while(|(at, _)| *at < wanted.end).last();
+            Some(
+                range.start + first.start
+                    ..range.start + last.map_or(first.end, |(_, last)| last.end),
+            )
+        });
+        moved.map_or_else(|| self.value(), |range| self.source.spot(range))
     }
 }

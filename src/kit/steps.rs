@@ -13,6 +13,7 @@ use super::form::{Catch, SaveForm, StepForm};
 use super::model::{Action, Call, Step, Target};
 use super::source::Place;
 use crate::catalog::{self, Api, Kind, Method, Shape, Verb};
+use crate::template::MAX_MISTAKES;
 use crate::value::absent;
 
 impl Builder {
@@ -95,17 +96,18 @@ impl Builder {
             ("let", form.r#let.is_some()),
             ("fail", form.fail.is_some()),
         ];
-        let mut kinds = kinds
+        let mut given = kinds
             .into_iter()
             .filter(|(_, given)| *given)
             .map(|(kind, _)| kind);
-        let Some(kind) = kinds.next() else {
+        let Some(kind) = given.next() else {
             return self.lacks(
                 place,
+                &kinds.map(|(kind, _)| kind),
                 "a step needs one of `call`, `resolve`, `rows`, `use`, `let` and `fail`",
             );
         };
-        if let Some(second) = kinds.next() {
+        if let Some(second) = given.next() {
             let mistake = place
                 .at(second)
                 .key()
@@ -115,7 +117,7 @@ impl Builder {
                 .push(mistake.help("make it two steps".to_owned()));
         }
         if kind == "resolve" && form.name.is_none() {
-            self.lacks(place, "`resolve` needs the `name` to look up");
+            self.lacks(place, &["name"], "`resolve` needs the `name` to look up");
         }
         let options: [(&str, bool, &[&str]); 12] = [
             (
@@ -147,8 +149,11 @@ impl Builder {
                 .at(option)
                 .key()
                 .mistake(format!("`{option}` does not go with `{kind}`"));
-            self.mistakes
-                .push(mistake.help(format!("it goes with `{}`", homes.join("`, `"))));
+            self.mistakes.push(
+                mistake
+                    .help(format!("it goes with `{}`", homes.join("`, `")))
+                    .given(place.at("each").pointer),
+            );
         }
     }
 
@@ -159,6 +164,7 @@ impl Builder {
             (computed, None) => {
                 self.lacks(
                     place,
+                    &["allow"],
                     "a computed method needs `allow`: read, write or destructive",
                 );
                 Target::Computed(computed, Kind::Read)
@@ -210,6 +216,9 @@ impl Builder {
 
     /// The method that a step names, with the step's options checked against it.
     fn method(&mut self, name: &str, form: &StepForm, place: &Place) -> Option<&'static Method> {
+        if self.mistakes.len() >= MAX_MISTAKES {
+            return None;
+        }
         let method = match catalog::method(name) {
             Ok(method) => method,
             Err(error) => {
@@ -289,7 +298,11 @@ impl Builder {
 
     fn save(&mut self, form: &SaveForm, place: &Place) -> Node {
         if form.name.is_some() == form.stem.is_some() {
-            self.lacks(place, "`save` needs either `name` or `stem`");
+            self.lacks(
+                place,
+                &["name", "stem"],
+                "`save` needs either `name` or `stem`",
+            );
         }
         let SaveForm {
             name,

@@ -10,6 +10,7 @@ use super::source::Source;
 const MAX_DEPTH: usize = 32;
 const MAX_ALIASES: usize = 1000;
 const MAX_NODES: usize = 100_000;
+const MAX_TEXT_MIB: usize = 4;
 
 /// Reads `text`, which errors call `name`.
 pub fn parse_yaml<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, KitError> {
@@ -20,7 +21,7 @@ pub(super) fn parse<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T, Mist
     let options = serde_saphyr::options! {
         // Otherwise a state named No is false.
         strict_booleans: true,
-        budget: serde_saphyr::budget! { max_depth: MAX_DEPTH, max_aliases: MAX_ALIASES, max_nodes: MAX_NODES },
+        budget: serde_saphyr::budget! { max_depth: MAX_DEPTH, max_aliases: MAX_ALIASES, max_nodes: MAX_NODES, max_total_scalar_bytes: MAX_TEXT_MIB << 20, enforce_alias_anchor_ratio: false },
     };
     serde_saphyr::from_str_with_options(&source.text, options)
         .map_err(|error| explain(source, error.without_snippet()))
@@ -50,26 +51,70 @@ fn explain(source: &Arc<Source>, error: &serde_saphyr::Error) -> Mistake {
         .split(|c: char| !c.is_whitespace())
         .next()
         .unwrap_or_default();
-    let unquoted = [": {{", "- {{", ": {%", ": [{{"]
-        .iter()
-        .find_map(|opening| text.find(opening));
-    let unquoted = unquoted.filter(|offset| !text.split_at(*offset).0.contains(['"', '\'']));
     let said = error.to_string();
-    let said = said
-        .rsplit_once(" at line ")
-        .map_or(&*said, |(message, _)| message);
-    match (error, indent.find('\t'), unquoted) {
+    let said = said.split(" at line ").next().unwrap_or_default();
+    let limits = format!(
+        "the limits are {MAX_DEPTH} levels and {MAX_ALIASES} aliases, and with aliases expanded {MAX_NODES} values and {MAX_TEXT_MIB} MiB"
+    );
+    let (spot, message, help) = match (error, indent.find('\t'), unquoted_tag(text)) {
         (serde_saphyr::Error::DuplicateMappingKey { key, .. }, ..) => {
-            let key = key.as_deref().unwrap_or_default();
-            here.mistake(format!("duplicate key `{key}`")).help("each key may appear once in a map".to_owned())
+            let message = format!("duplicate key `{}`", key.as_deref().unwrap_or_default());
+            return here
+                .mistake(message)
+                .help("each key may appear once in a map".to_owned());
         }
-        (serde_saphyr::Error::Budget { .. }, ..) => here.mistake("this file is too large or too deeply nested").help(format!(
-            "the limits are {MAX_DEPTH} levels, {MAX_ALIASES} aliases, and {MAX_NODES} values with the aliases expanded"
-        )),
-        (_, Some(tab), _) => at(tab, 1).mistake("a tab in the indentation").help("YAML is indented with spaces".to_owned()),
-        (_, _, Some(offset)) => at(offset + 2, 2)
-            .mistake("a value that starts with `{{` or `{%` must be quoted")
-            .help("YAML reads a bare `{` as the start of a map: write \"{{ … }}\"".to_owned()),
-        _ => here.mistake(format!("invalid YAML: {said}")),
+        // A limit that is reached inside an alias comes wrapped in another error, as text.
+        _ if said.contains("budget breached") || said.contains("limit exceeded") => (
+            here,
+            "this file is too large or too deeply nested",
+            &*limits,
+        ),
+        (_, Some(tab), _) => (
+            at(tab, 1),
+            "a tab in the indentation",
+            "YAML is indented with spaces",
+        ),
+        _ if said.contains("mapping values are not allowed") => (
+            here,
+            "a key cannot begin here",
+            "if this is text, quote it; if it is a key, line it up with the others",
+        ),
+        (_, _, Some(offset)) => (
+            at(offset, 2),
+            "text with `{{` or `{%` must be quoted here",
+            "YAML reads a bare `{` as the start of a map: write \"{{ … }}\"",
+        ),
+        _ if said.contains("expected string scalar") || said.contains("null into string") => {
+            (here, "expected text", "a key is text too: put it in quotes")
+        }
+        _ if said.contains("block mapping, did not find expected key") => (
+            here,
+            "expected a key",
+            "check the indentation, and the quotes around the value before this",
+        ),
+        _ if said.contains("multiple YAML documents") => (
+            here,
+            "a second document",
+            "a file holds one: remove the `---` above",
+        ),
+        _ => return here.mistake(format!("invalid YAML: {said}")),
+    };
+    spot.mistake(message).help(help.to_owned())
+}
+
+/// Where a line has its first `{{` or `{%` outside quotes.
+fn unquoted_tag(line: &str) -> Option<usize> {
+    let mut quote = None;
+    for (at, c) in line.char_indices() {
+        let (before, rest) = line.split_at(at);
+        match quote {
+            Some(open) if c == open && !before.ends_with('\\') => quote = None,
+            None if "\"'".contains(c) && before.ends_with([' ', '[', '{', ',', '\'']) => {
+                quote = Some(c)
+            }
+            None if rest.starts_with("{{") || rest.starts_with("{%") => return Some(at),
+            _ => {}
+        }
     }
+    None
 }

@@ -8,13 +8,10 @@ use once_cell::sync::Lazy;
 
 use super::filters;
 use crate::text::one_line;
-use crate::value::is_absent;
+use crate::value::{is_absent, last_missing_field, settle};
 
 /// The work that one expression or template may do: enough for a few passes over 100,000 rows.
 pub(super) const FUEL: u64 = 5_000_000;
-
-/// minijinja's filters that [`filters::register`] leaves as they are.
-const UNCHANGED_FILTERS: &str = "attr batch bool chain count default dictsort e escape format groupby indent items length safe slice zip";
 
 pub(super) static ENVIRONMENT: Lazy<Environment<'static>> = Lazy::new(|| {
     let mut environment = Environment::new();
@@ -24,7 +21,11 @@ pub(super) static ENVIRONMENT: Lazy<Environment<'static>> = Lazy::new(|| {
     environment.set_recursion_limit(100);
     environment.set_formatter(print);
     environment.remove_global("debug");
-    let undefined = |value: &Value| value.is_undefined() || is_absent(value);
+    environment.remove_filter("pprint");
+    let undefined = |value: &Value| {
+        last_missing_field();
+        value.is_undefined() || is_absent(value)
+    };
     environment.add_test("undefined", undefined);
     environment.add_test("defined", move |value: &Value| !undefined(value));
     filters::register(&mut environment);
@@ -32,6 +33,9 @@ pub(super) static ENVIRONMENT: Lazy<Environment<'static>> = Lazy::new(|| {
 });
 
 fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error> {
+    if value.as_object().is_some() {
+        filters::charge_for_text(state, &settle(value.clone())?)?;
+    }
     let written = match (value.kind(), state.auto_escape()) {
         _ if is_absent(value) => Ok(()),
         (ValueKind::Undefined, _) => return Err(ErrorKind::UndefinedError.into()),
@@ -47,28 +51,7 @@ fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error
     Ok(written?)
 }
 
-fn holds(test: &str, name: &str) -> bool {
-    let answer = ENVIRONMENT.empty_state().perform_test(test, &[name.into()]);
-    answer.unwrap_or_default()
-}
-
-/// Whether there is a filter of this name.
-pub fn has_filter(name: &str) -> bool {
-    holds("filter", name)
-}
-
-/// Whether there is a test of this name, as in `x is defined`.
-pub fn has_test(name: &str) -> bool {
-    holds("test", name)
-}
-
-/// Whether there is a function of this name, such as `range`.
-pub fn has_function(name: &str) -> bool {
-    ENVIRONMENT.globals().any(|(known, _)| known == name)
-}
-
-/// The names of the filters, for suggestions.
-pub fn known_filters() -> Vec<&'static str> {
-    let own = filters::all().into_iter().map(|(name, ..)| name);
-    own.chain(UNCHANGED_FILTERS.split(' ')).collect()
+/// The names of the functions, such as `range`.
+pub fn function_names() -> impl Iterator<Item = &'static str> {
+    ENVIRONMENT.globals().map(|(name, _)| name)
 }

@@ -5,14 +5,32 @@ use std::ops::Range;
 use minijinja::ErrorKind;
 
 use super::environment::FUEL;
-use crate::text::{TextError, nearest};
+use crate::text::{TextError, closest, nearest};
 use crate::value::last_missing_field;
 
-/// The most fields that an error lists.
-const LISTED_FIELDS: usize = 30;
+/// After this many mistakes no more are looked for, since each costs a search for the nearest name.
+pub const MAX_MISTAKES: usize = 200;
+
+/// The most valid names that are compared with a wrong one, and the most that are listed.
+const COMPARED: usize = 500;
+const LISTED: usize = 12;
+
+/// The valid name that `name` is probably a typo of, or else a list of them.
+pub fn suggestion<T: AsRef<str>>(name: &str, valid: impl IntoIterator<Item = T>) -> String {
+    let valid = closest(name, valid.into_iter().take(COMPARED));
+    match nearest(name, valid.first()) {
+        Some(near) => format!("did you mean `{}`?", near.as_ref()),
+        None if valid.is_empty() => "there are none here".to_owned(),
+        None => {
+            let listed: Vec<&str> = valid.iter().take(LISTED).map(AsRef::as_ref).collect();
+            let more = if valid.len() > LISTED { ", …" } else { "" };
+            format!("expected one of: {}{more}", listed.join(", "))
+        }
+    }
+}
 
 /// A mistake in a source, or data that a filter refused.
-#[derive(Debug, Clone, thiserror::Error)]
+#[derive(Debug, Clone, Default, thiserror::Error)]
 #[error("{message}")]
 pub struct TemplateError {
     /// What is wrong.
@@ -28,10 +46,34 @@ pub struct TemplateError {
 }
 
 impl TemplateError {
-    /// `inline` is the name under which the source that was run is known to minijinja.
-    pub(super) fn new(error: &minijinja::Error, inline: &str) -> Self {
+    pub(super) fn saying(message: impl Into<String>, help: impl Into<Option<String>>) -> Self {
+        Self {
+            message: message.into(),
+            help: help.into(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn unknown<T: AsRef<str>>(
+        what: &str,
+        name: &str,
+        valid: impl IntoIterator<Item = T>,
+    ) -> Self {
+        Self::saying(format!("unknown {what} `{name}`"), suggestion(name, valid))
+    }
+
+    pub(super) fn at(self, range: Range<usize>) -> Self {
+        Self {
+            range: Some(range),
+            ..self
+        }
+    }
+}
+
+impl From<minijinja::Error> for TemplateError {
+    fn from(error: minijinja::Error) -> Self {
         use std::error::Error as _;
-        let mut error = error;
+        let mut error = &error;
         while let Some(cause) = error.source().and_then(|cause| cause.downcast_ref()) {
             error = cause;
         }
@@ -46,9 +88,8 @@ impl TemplateError {
             ),
             kind => (error.detail().map_or(kind.to_string(), str::to_owned), None),
         };
-        let file = error
-            .name()
-            .filter(|name| *name != inline && !name.starts_with('<'));
+        // The source that was run has a name in angle brackets.
+        let file = error.name().filter(|name| !name.starts_with('<'));
         Self {
             message: refusal.map_or(message, ToString::to_string),
             help,
@@ -60,20 +101,15 @@ impl TemplateError {
 }
 
 fn undefined() -> (String, Option<String>) {
-    let Some((name, fields)) = last_missing_field() else {
-        return ("this value is undefined".into(), None);
+    let (message, help) = match last_missing_field() {
+        Some((name, fields)) => (
+            format!("there is no field `{name}`"),
+            suggestion(&name.to_string(), fields.iter()),
+        ),
+        None => (
+            "this value is undefined".into(),
+            "only a map has fields. For a list use `pluck`; for what may be null or missing, `default`".into(),
+        ),
     };
-    let help = match nearest(&name.to_string(), fields.iter()) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None if fields.is_empty() => "the value is an empty map".into(),
-        None => {
-            let fields: Vec<&str> = fields
-                .iter()
-                .take(LISTED_FIELDS)
-                .map(|key| &**key)
-                .collect();
-            format!("the fields are {}", fields.join(", "))
-        }
-    };
-    (format!("there is no field `{name}`"), Some(help))
+    (message, Some(help))
 }

@@ -11,11 +11,29 @@ mod time;
 use minijinja::value::{Kwargs, Rest, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters as jinja};
 
-use crate::value::{absent, is_absent, settle};
+use once_cell::sync::Lazy;
+pub(super) use rows::OPERATORS;
+pub(super) use strings::pattern;
+pub(super) use time::zone;
+
+use crate::value::{Size, absent, is_absent, last_missing_field, list, metered, settle};
+
+/// The filters that take no part in the rule for absent values.
+const UNWRAPPED: &str = "attr batch bool chain count d default dictsort e escape format groupby indent items length safe slice zip";
+
+/// The filters that read or write all the text of their value.
+const TEXT_FILTERS: &str = "closest cut edit fit fold html images join json json_within listed markdown matches mentions pieces string tokens";
+
+/// The bytes that one unit of fuel pays for: made into values, handled as text, or searched.
+const MADE_PER_FUEL: usize = 64;
+const TEXT_PER_FUEL: usize = 16;
+const SEARCHED_PER_FUEL: usize = 128;
+
+static WRAPPED: Lazy<Vec<(&str, Takes, Value)>> = Lazy::new(wrapped);
 
 /// How a filter treats the value that it is applied to.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Takes {
+enum Takes {
     /// An absent value gives an absent result.
     Present,
     /// The same, and an argument names a field that the rows must have.
@@ -34,7 +52,13 @@ macro_rules! filters {
     };
 }
 
-pub(super) fn all() -> Vec<(&'static str, Takes, Value)> {
+/// The name of every filter.
+pub fn filter_names() -> impl Iterator<Item = &'static str> + Clone {
+    let wrapped = WRAPPED.iter().map(|(name, ..)| *name);
+    wrapped.chain(UNWRAPPED.split(' '))
+}
+
+fn wrapped() -> Vec<(&'static str, Takes, Value)> {
     let present = filters![Present:
         jinja::abs, jinja::capitalize, jinja::first, jinja::float, jinja::int, jinja::last,
         jinja::lines, jinja::list, jinja::lower, jinja::max, jinja::min, jinja::reject,
@@ -56,10 +80,18 @@ pub(super) fn all() -> Vec<(&'static str, Takes, Value)> {
 }
 
 pub(super) fn register(environment: &mut Environment<'static>) {
-    for (name, takes, filter) in all() {
-        environment.add_filter(name, move |state: &mut State, args: Rest<ValueOrKwargs>| {
-            apply(state, name, takes, &filter, args.into_values())
-        });
+    for (name, takes, filter) in WRAPPED.iter() {
+        let cost = cost(name);
+        environment.add_filter(
+            *name,
+            move |state: &mut State, args: Rest<ValueOrKwargs>| {
+                let (result, made) =
+                    metered(|| apply(state, name, *takes, cost, filter, args.into_values()));
+                state
+                    .consume_fuel((made / MADE_PER_FUEL) as u64)
+                    .and(result)
+            },
+        );
     }
     for name in ["default", "d"] {
         environment.add_filter(name, default);
@@ -68,10 +100,30 @@ pub(super) fn register(environment: &mut Environment<'static>) {
     environment.add_function("resources", api::resources);
 }
 
+/// The fuel that a filter takes for the value that it is applied to. minijinja cannot see that work.
+fn cost(name: &str) -> fn(&Value) -> usize {
+    match name {
+        "first" | "last" => |_| 0,
+        "containing" => |value| Size::of(value).bytes / SEARCHED_PER_FUEL,
+        _ if TEXT_FILTERS.split(' ').any(|own| own == name) => text_cost,
+        _ => |value| list(value).len() / 2,
+    }
+}
+
+fn text_cost(value: &Value) -> usize {
+    Size::of(value).bytes / TEXT_PER_FUEL
+}
+
+/// Takes the fuel for turning a settled value into text.
+pub(super) fn charge_for_text(state: &State, value: &Value) -> Result<(), Error> {
+    state.consume_fuel(text_cost(value) as u64)
+}
+
 fn apply(
     state: &mut State,
     name: &str,
     takes: Takes,
+    cost: fn(&Value) -> usize,
     filter: &Value,
     args: Vec<Value>,
 ) -> Result<Value, Error> {
@@ -90,6 +142,7 @@ fn apply(
     if takes != Takes::Anything && is_absent(&subject) {
         return Ok(subject);
     }
+    state.consume_fuel(cost(&subject) as u64)?;
     if takes == Takes::Field {
         let named = args
             .last()
@@ -103,6 +156,7 @@ fn apply(
     }
     // The first or least of no rows is absent, not a mistake.
     let result = filter.call(state, &args)?;
+    Size::of(&result).check(0)?;
     Ok(if result.is_undefined() {
         absent()
     } else {
@@ -113,6 +167,7 @@ fn apply(
 /// `{{ row.note | default("none") }}` replaces what is absent, missing or null. With `true` as its
 /// second argument it replaces everything false.
 fn default(value: &Value, other: Option<Value>, if_false: Option<bool>) -> Value {
+    last_missing_field();
     let empty = value.is_undefined() || value.is_none() || is_absent(value);
     if empty || (if_false == Some(true) && !value.is_true()) {
         other.unwrap_or_else(absent)

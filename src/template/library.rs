@@ -5,19 +5,35 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use include_dir::{Dir, include_dir};
+use once_cell::sync::OnceCell;
 
-use crate::text::read_file;
+use super::Outline;
+use crate::text::{as_typed, read_file};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
-/// Where a template was read, and its text.
-type File = (String, Arc<str>);
+/// One template file.
+#[derive(Debug)]
+pub struct File {
+    /// Where it was read.
+    pub path: String,
+    /// Its text.
+    pub text: Arc<str>,
+    outline: OnceCell<Outline>,
+}
+
+impl File {
+    /// The names that it refers to.
+    pub fn outline(&self) -> &Outline {
+        self.outline.get_or_init(|| Outline::of(&self.text, false))
+    }
+}
 
 /// Template files by name. Each is read once, so a kit does not change under a call in flight.
 #[derive(Debug, Default)]
 pub struct Library {
     folder: Option<PathBuf>,
-    read: Mutex<HashMap<String, File>>,
+    read: Mutex<HashMap<String, Arc<File>>>,
 }
 
 impl Library {
@@ -29,8 +45,8 @@ impl Library {
         }
     }
 
-    /// The path and text of a template, `None` if there is none, or why it cannot be read.
-    pub fn get(&self, name: &str) -> Result<Option<File>, String> {
+    /// A template, `None` if there is none, or why it cannot be read.
+    pub fn get(&self, name: &str) -> Result<Option<Arc<File>>, String> {
         let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(file) = read.get(name) {
             return Ok(Some(file.clone()));
@@ -41,14 +57,21 @@ impl Library {
         }
         let own = self.folder.as_ref().map(|folder| folder.join(name));
         let file = match own.filter(|path| path.is_file()) {
-            Some(path) => Some((path.display().to_string(), read_file(&path)?.into())),
+            Some(path) => Some((path.display().to_string(), read_file(&path)?)),
             None => {
                 let text = BUILT_IN
                     .get_file(name)
                     .and_then(|file| file.contents_utf8());
-                text.map(|text| (format!("built-in templates/{name}"), text.into()))
+                text.map(|text| (format!("built-in templates/{name}"), as_typed(text)))
             }
         };
+        let file = file.map(|(path, text)| {
+            Arc::new(File {
+                path,
+                text: text.into(),
+                outline: OnceCell::new(),
+            })
+        });
         read.extend(file.clone().map(|file| (name.to_owned(), file)));
         Ok(file)
     }

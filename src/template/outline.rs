@@ -4,20 +4,13 @@
 
 use std::ops::Range;
 
-use minijinja::machinery::ast::{CallArg, Expr, Macro, Stmt};
+use indexmap::{IndexMap, IndexSet};
+use minijinja::machinery::ast::{Call, CallArg, Expr, Filter, Macro, Stmt};
 use minijinja::machinery::{Span, parse, parse_expr};
 
-use super::TemplateError;
+use super::lint::{self, Argument};
 use super::program::INLINE;
-
-/// Filters whose text argument at this position names a filter (`true`) or a test.
-const NAMING_FILTERS: [(&str, usize, bool); 5] = [
-    ("map", 0, true),
-    ("select", 0, false),
-    ("reject", 0, false),
-    ("selectattr", 1, false),
-    ("rejectattr", 1, false),
-];
+use super::{MAX_MISTAKES, TemplateError};
 
 /// A name, and its bytes in the source.
 #[derive(Debug, Clone)]
@@ -33,13 +26,18 @@ pub struct Mention {
 pub struct Outline {
     /// Variables and functions, each with the field that is read from it, if any.
     pub variables: Vec<(Mention, Option<Mention>)>,
-    /// Filters.
-    pub filters: Vec<Mention>,
-    /// Tests.
-    pub tests: Vec<Mention>,
-    /// Template files, each with the local names that it can see. A computed name is empty.
-    pub templates: Vec<(Mention, Vec<String>)>,
-    locals: Vec<String>,
+    /// Template files, each with the local names that it can see.
+    pub templates: Vec<(Mention, IndexSet<String>)>,
+    /// Macros, each with the file that it is taken from.
+    pub macros: Vec<(Mention, String)>,
+    /// The names that the source sets, which another can import.
+    pub locals: IndexSet<String>,
+    /// What is wrong whatever the source is used for.
+    pub mistakes: Vec<TemplateError>,
+    /// Whether the source could not be parsed, so that nothing is known of its names.
+    pub unreadable: bool,
+    /// The files that are imported whole, by their local names.
+    modules: IndexMap<String, String>,
 }
 
 fn mention(name: &str, span: Span) -> Mention {
@@ -50,31 +48,52 @@ fn mention(name: &str, span: Span) -> Mention {
 }
 
 /// The span of a filter or test begins with its name and covers its arguments too.
-fn leading(name: &str, span: Span) -> Mention {
-    let start = span.start_offset as usize;
-    Mention {
-        name: name.to_owned(),
-        range: start..start + name.len(),
-    }
+fn leading(name: &str, span: Span) -> Range<usize> {
+    span.start_offset as usize..span.start_offset as usize + name.len()
+}
+
+/// The span of a field covers the value that it is read from too.
+fn trailing(name: &str, span: Span) -> Mention {
+    let mut field = mention(name, span);
+    field.range.start = field.range.end.saturating_sub(name.len());
+    field
 }
 
 fn constant(expr: &Expr) -> Option<Mention> {
-    Some(mention(expr.as_const()?.as_str()?, expr.span()))
+    match expr {
+        Expr::Const(text) => Some(mention(text.value.as_str()?, expr.span())),
+        _ => None,
+    }
+}
+
+fn variable(expr: &Expr) -> Option<Mention> {
+    match expr {
+        Expr::Var(var) => Some(mention(var.id, var.span())),
+        _ => None,
+    }
 }
 
 impl Outline {
-    pub(super) fn of_expression(source: &str) -> Result<Self, TemplateError> {
+    pub(super) fn of(source: &str, is_expression: bool) -> Self {
         let mut outline = Self::default();
-        outline.expr(&parse_expr(source).map_err(|error| TemplateError::new(&error, INLINE))?);
-        Ok(outline)
+        let read = lint::depth(source, is_expression).and_then(|()| {
+            let read = if is_expression {
+                parse_expr(source).map(|tree| outline.expr(&tree))
+            } else {
+                parse(source, INLINE, Default::default()).map(|tree| outline.stmt(&tree))
+            };
+            read.map_err(|error| lint::syntax(error, source, is_expression))
+        });
+        outline.unreadable = read.is_err();
+        outline.mistakes.extend(read.err());
+        outline
     }
 
-    /// The outline of a template's text.
-    pub fn of_template(source: &str) -> Result<Self, TemplateError> {
-        let mut outline = Self::default();
-        let tree = parse(source, INLINE, Default::default());
-        outline.stmt(&tree.map_err(|error| TemplateError::new(&error, INLINE))?);
-        Ok(outline)
+    fn judge(&mut self, range: Range<usize>, verdict: impl FnOnce() -> Result<(), TemplateError>) {
+        if self.mistakes.len() < MAX_MISTAKES {
+            self.mistakes
+                .extend(verdict().err().map(|error| error.at(range)));
+        }
     }
 
     fn block(&mut self, body: &[Stmt]) {
@@ -91,16 +110,24 @@ impl Outline {
 
     fn bind(&mut self, target: &Expr) {
         match target {
-            Expr::Var(var) => self.locals.push(var.id.to_owned()),
+            Expr::Var(var) => {
+                self.modules.swap_remove(var.id);
+                self.locals.insert(var.id.to_owned());
+            }
             Expr::List(list) => list.items.iter().for_each(|item| self.bind(item)),
             Expr::Tuple(tuple) => tuple.items.iter().for_each(|item| self.bind(item)),
             other => self.expr(other),
         }
     }
 
-    fn file(&mut self, name: &Expr) {
-        let name = constant(name).unwrap_or_else(|| mention("", name.span()));
-        self.templates.push((name, self.locals.clone()));
+    fn file(&mut self, name: &Expr) -> Option<String> {
+        let Some(file) = constant(name) else {
+            let computed = TemplateError::saying("a template's name must be written out", None);
+            self.judge(mention("", name.span()).range, || Err(computed));
+            return None;
+        };
+        self.templates.push((file.clone(), self.locals.clone()));
+        Some(file.name)
     }
 
     fn macro_body(&mut self, declared: &Macro) {
@@ -113,7 +140,15 @@ impl Outline {
 
     fn stmt(&mut self, stmt: &Stmt) {
         match stmt {
-            Stmt::Template(template) => self.block(&template.children),
+            Stmt::Template(template) => {
+                // A macro may call one that is declared below it.
+                for child in &template.children {
+                    if let Stmt::Macro(declared) = child {
+                        self.locals.insert(declared.name.to_owned());
+                    }
+                }
+                self.block(&template.children);
+            }
             Stmt::EmitExpr(emit) => self.expr(&emit.expr),
             Stmt::ForLoop(each) => {
                 self.expr(&each.iter);
@@ -152,30 +187,29 @@ impl Outline {
             }
             Stmt::Block(block) => self.scoped(&["super"], |this| this.block(&block.body)),
             Stmt::Import(import) => {
-                self.file(&import.expr);
+                let file = self.file(&import.expr);
                 self.bind(&import.name);
+                self.modules
+                    .extend(variable(&import.name).map(|local| local.name).zip(file));
             }
             Stmt::FromImport(import) => {
-                self.file(&import.expr);
+                let file = self.file(&import.expr);
                 for (name, alias) in &import.names {
+                    self.macros.extend(variable(name).zip(file.clone()));
                     self.bind(alias.as_ref().unwrap_or(name));
                 }
             }
-            Stmt::Extends(extends) => self.file(&extends.name),
-            Stmt::Include(include) => self.file(&include.name),
+            Stmt::Extends(extends) => drop(self.file(&extends.name)),
+            Stmt::Include(include) => drop(self.file(&include.name)),
             Stmt::Macro(declared) => {
-                self.locals.push(declared.name.to_owned());
+                self.locals.insert(declared.name.to_owned());
                 self.macro_body(declared);
             }
             Stmt::CallBlock(block) => {
-                self.expr(&block.call.expr);
-                self.args(&block.call.args);
+                self.call(&block.call);
                 self.macro_body(&block.macro_decl);
             }
-            Stmt::Do(run) => {
-                self.expr(&run.call.expr);
-                self.args(&run.call.args);
-            }
+            Stmt::Do(run) => self.call(&run.call),
             Stmt::EmitRaw(_) | Stmt::Continue(_) | Stmt::Break(_) => {}
         }
     }
@@ -196,9 +230,47 @@ impl Outline {
 
     fn member(&mut self, of: &Expr, field: Option<Mention>) {
         match of {
-            Expr::Var(var) if self.locals.iter().any(|local| local == var.id) => {}
+            Expr::Var(var) if self.locals.contains(var.id) => self
+                .macros
+                .extend(field.zip(self.modules.get(var.id).cloned())),
             Expr::Var(var) => self.variables.push((mention(var.id, var.span()), field)),
             other => self.expr(other),
+        }
+    }
+
+    fn call(&mut self, call: &Call) {
+        self.args(&call.args);
+        if let Expr::GetAttr(get) = &call.expr {
+            match &get.expr {
+                // `self.title()` prints a block again.
+                Expr::Var(var) if var.id == "self" => return,
+                // A local name may be `loop`, or an imported file.
+                Expr::Var(var) if self.locals.contains(var.id) => {}
+                _ => self.judge(trailing(get.name, get.span()).range, || {
+                    Err(lint::method(get.name))
+                }),
+            }
+        }
+        self.expr(&call.expr);
+    }
+
+    fn filter(&mut self, filter: &Filter, span: Span) {
+        let name = filter.name;
+        self.exprs(&filter.expr);
+        self.judge(leading(name, span), || lint::filter(name));
+        self.args(&filter.args);
+        for (at, arg) in filter.args.iter().enumerate() {
+            let (place, value) = match arg {
+                CallArg::Pos(value) => (Argument::At(at), value),
+                CallArg::Kwarg(keyword, value) => {
+                    self.judge(leading(name, span), || lint::keyword(name, keyword));
+                    (Argument::Named(keyword), value)
+                }
+                _ => break,
+            };
+            if let Some(text) = constant(value) {
+                self.judge(text.range, || lint::literal(name, place, &text.name));
+            }
         }
     }
 
@@ -224,40 +296,18 @@ impl Outline {
                 self.exprs([&choice.test_expr, &choice.true_expr]);
                 self.exprs(&choice.false_expr);
             }
-            Expr::Filter(filter) => {
-                self.exprs(&filter.expr);
-                self.filters.push(leading(filter.name, filter.span()));
-                self.args(&filter.args);
-                let naming = NAMING_FILTERS.iter().find(|naming| naming.0 == filter.name);
-                if let Some(&(_, position, names_filter)) = naming
-                    && let Some(CallArg::Pos(name)) = filter.args.get(position)
-                {
-                    let names = if names_filter {
-                        &mut self.filters
-                    } else {
-                        &mut self.tests
-                    };
-                    names.extend(constant(name));
-                }
-            }
+            Expr::Filter(filter) => self.filter(filter, filter.span()),
             Expr::Test(test) => {
                 self.expr(&test.expr);
-                self.tests.push(leading(test.name, test.span()));
+                self.judge(leading(test.name, test.span()), || lint::test(test.name));
                 self.args(&test.args);
             }
-            Expr::GetAttr(get) => {
-                let mut field = mention(get.name, get.span());
-                field.range.start = field.range.end.saturating_sub(get.name.len());
-                self.member(&get.expr, Some(field));
-            }
+            Expr::GetAttr(get) => self.member(&get.expr, Some(trailing(get.name, get.span()))),
             Expr::GetItem(get) => {
                 self.member(&get.expr, constant(&get.subscript_expr));
                 self.expr(&get.subscript_expr);
             }
-            Expr::Call(call) => {
-                self.expr(&call.expr);
-                self.args(&call.args);
-            }
+            Expr::Call(call) => self.call(call),
             Expr::List(list) => self.exprs(&list.items),
             Expr::Tuple(tuple) => self.exprs(&tuple.items),
             Expr::Map(map) => self.exprs(map.keys.iter().chain(&map.values)),
@@ -272,7 +322,7 @@ mod tests {
     #[test]
     fn finds_sliced_and_reassigned_names_but_no_locals() {
         let source = "{% set rows = rows | sort %}{% for r in rows + more[:n] %}{{ r.id ~ input.x }}{% endfor %}";
-        let outline = Outline::of_template(source).unwrap();
+        let outline = Outline::of(source, false);
         let names: Vec<_> = outline
             .variables
             .iter()
@@ -281,6 +331,5 @@ mod tests {
         assert_eq!(names, ["rows", "more", "n", "input"]);
         let field = outline.variables[3].1.as_ref().unwrap();
         assert_eq!(&source[field.range.clone()], "x");
-        assert_eq!(&source[outline.filters[0].range.clone()], "sort");
     }
 }

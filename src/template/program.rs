@@ -66,7 +66,13 @@ impl Program {
         let inner = source.trim_end_matches('\n').strip_prefix("{{");
         match inner.and_then(|rest| rest.strip_suffix("}}")) {
             // The padding keeps byte offsets the same as in the whole string.
-            Some(inner) if !inner.contains("{{") => Some(Self::expression(&format!("  {inner}"))),
+            Some(inner) if !inner.contains("{{") => {
+                let start = inner
+                    .strip_prefix(['-', '+'])
+                    .map(|rest| format!("   {rest}"));
+                let padded = start.unwrap_or_else(|| format!("  {inner}"));
+                Some(Self::expression(padded.trim_end_matches(['-', '+'])))
+            }
             _ if source.contains("{{") || source.contains("{%") => {
                 Some(Self::template(source, escape, library))
             }
@@ -79,19 +85,15 @@ impl Program {
         matches!(self.form, Form::Expression(_))
     }
 
-    /// The names that the source refers to, or its syntax error.
-    pub fn outline(&self) -> Result<Outline, TemplateError> {
-        match self.form {
-            Form::Expression(_) => Outline::of_expression(&self.source),
-            Form::Template { .. } => Outline::of_template(&self.source),
-        }
+    /// The names that the source refers to, and its mistakes.
+    pub fn outline(&self) -> Outline {
+        Outline::of(&self.source, self.is_expression())
     }
 
     /// Runs the program. The result is settled.
     pub fn run(&self, scope: &Scope) -> Result<Value, TemplateError> {
         last_missing_field();
-        self.evaluate(scope)
-            .map_err(|error| TemplateError::new(&error, INLINE))
+        scope.spending(|| Ok(self.evaluate(scope)?))
     }
 
     fn evaluate(&self, scope: &Scope) -> Result<Value, Error> {
@@ -132,7 +134,7 @@ impl Program {
         });
         environment.set_loader(move |name| match library.get(name) {
             // minijinja drops a source's last line break, and an included file needs its own.
-            Ok(file) => Ok(file.map(|(_, text)| hide_tag_lines(&text) + "\n")),
+            Ok(file) => Ok(file.map(|file| hide_tag_lines(&file.text) + "\n")),
             Err(why) => Err(Error::new(ErrorKind::TemplateNotFound, why)),
         });
         environment.add_template_owned(INLINE, hide_tag_lines(&self.source))?;

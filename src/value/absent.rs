@@ -11,8 +11,7 @@ use once_cell::sync::Lazy;
 
 use super::record::{Record, pairs, record};
 use super::rows::Rows;
-
-const MAX_DEPTH: usize = 128;
+use super::size::{MAX_ENTRIES, Size, too_long};
 
 #[derive(Debug)]
 struct Absent;
@@ -56,30 +55,32 @@ pub fn is_absent(value: &Value) -> bool {
 }
 
 /// Makes the result of an expression plain data: lists lose their absent entries, lazy sequences are
-/// run, and an undefined value at any depth is an error.
+/// run, and an undefined value at any depth is an error. So is a value past the limits.
 pub fn settle(value: Value) -> Result<Value, Error> {
-    settle_at(value, 0)
+    let mut left = MAX_ENTRIES;
+    let settled = settle_at(value, 0, &mut left)?;
+    Size::of(&settled).check(0).map(|()| settled)
 }
 
-fn settle_at(value: Value, depth: usize) -> Result<Value, Error> {
+fn settle_at(value: Value, depth: usize, left: &mut usize) -> Result<Value, Error> {
     let settled = value.downcast_object_ref::<Record>().is_some()
         || value.downcast_object_ref::<Rows>().is_some();
+    let mut entry = |item| {
+        *left = left.checked_sub(1).ok_or_else(too_long)?;
+        Size::default().check(depth)?;
+        settle_at(item, depth + 1, left)
+    };
     match value.kind() {
         _ if settled => Ok(value),
         _ if is_absent(&value) => Ok(absent()),
-        _ if depth > MAX_DEPTH => Err(Error::new(
-            ErrorKind::InvalidOperation,
-            format!("a value may be nested at most {MAX_DEPTH} deep"),
-        )),
         ValueKind::Undefined => Err(ErrorKind::UndefinedError.into()),
         ValueKind::Seq | ValueKind::Iterable => {
-            let items = value.try_iter()?.checked();
-            let items = items.map(|item| settle_at(item?, depth + 1));
+            let items = value.try_iter()?.checked().map(|item| entry(item?));
             let kept = items.filter(|item| !item.as_ref().is_ok_and(is_absent));
             Ok(Rows::new(kept.collect::<Result<_, _>>()?).into())
         }
         ValueKind::Map => {
-            let fields = pairs(&value).map(|(key, item)| Ok((key, settle_at(item, depth + 1)?)));
+            let fields = pairs(&value).map(|(key, item)| Ok((key, entry(item)?)));
             Ok(record(fields.collect::<Result<Vec<_>, Error>>()?))
         }
         _ => Ok(value),

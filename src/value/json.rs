@@ -99,8 +99,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
                 .eq(keys.iter().map(|key| &**key))
         };
         if let Some(shape) = self.0.iter().find(same) {
-            let (keys, values) = (shape.clone(), values.into());
-            return Ok(Value::from_object(Record { keys, values }));
+            return Ok(Value::from_object(Record::shaped(shape.clone(), values)));
         }
         let record = Record::new(keys.into_iter().zip(values));
         if self.0.len() < SHARED_SHAPES {

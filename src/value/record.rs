@@ -8,6 +8,7 @@ use minijinja::Value;
 use minijinja::value::{Enumerator, Object, ValueKind};
 
 use super::absent::is_absent;
+use super::size::Size;
 
 /// Up to this many keys, comparing each is faster than hashing one.
 const SCANNED_KEYS: usize = 24;
@@ -17,7 +18,8 @@ pub(super) type Keys = Arc<IndexSet<Box<str>>>;
 #[derive(Debug)]
 pub(super) struct Record {
     pub(super) keys: Keys,
-    pub(super) values: Box<[Value]>,
+    values: Box<[Value]>,
+    pub(super) size: Size,
 }
 
 thread_local! {
@@ -29,8 +31,13 @@ impl Record {
         let fields = fields.into_iter().map(|(key, value)| (key.into(), value));
         let fields: IndexMap<Box<str>, Value> = fields.collect();
         let (keys, values): (IndexSet<_>, Vec<_>) = fields.into_iter().unzip();
+        Self::shaped(Arc::new(keys), values)
+    }
+
+    pub(super) fn shaped(keys: Keys, values: Vec<Value>) -> Self {
         Self {
-            keys: Arc::new(keys),
+            size: Size::around(&values, keys.iter().map(|key| key.len()).sum()),
+            keys,
             values: values.into(),
         }
     }

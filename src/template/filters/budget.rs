@@ -18,14 +18,12 @@ pub(super) fn cut(value: &str, tokens: usize) -> String {
 }
 
 /// `{{ text | pieces(1000) }}` splits a text into parts of at most so many tokens, and at least one.
-pub(super) fn pieces(mut value: &str, tokens: usize) -> Rows {
-    let mut pieces = Vec::new();
-    while pieces.is_empty() || !value.is_empty() {
-        let piece;
-        (piece, value) = value.split_at(text::cut(value, tokens).len());
-        pieces.push(piece.into());
-    }
-    Rows::new(pieces)
+pub(super) fn pieces(value: &str, tokens: usize) -> Result<Rows, Error> {
+    let split = |text| str::split_at(text, text::cut(text, tokens).len());
+    let pieces = std::iter::successors(Some(split(value)), |(_, rest)| {
+        (!rest.is_empty()).then(|| split(rest))
+    });
+    Rows::bounded(pieces.map(|(piece, _)| piece.into()))
 }
 
 /// `{{ lines | fit(1000) }}` gives as many lines as fit in so many tokens, and at least the first.

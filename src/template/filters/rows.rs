@@ -12,6 +12,10 @@ use super::{given, invalid};
 use crate::text;
 use crate::value::{Rows, field, is_absent, is_list, list, record};
 
+/// What `where` compares by.
+pub(in crate::template) const OPERATORS: [&str; 9] =
+    ["==", "!=", "<", "<=", ">", ">=", "in", "not in", "has"];
+
 pub(super) fn rows(value: &Value) -> Result<&[Value], Error> {
     if is_list(value) {
         return Ok(list(value));
@@ -116,7 +120,8 @@ pub(super) fn filter(
         "has" => &|own| several.iter().all(|one| list(own).contains(one)),
         _ => {
             return Err(invalid(format!(
-                "`{operator}` is none of ==, !=, <, <=, >, >=, in, not in, has"
+                "`{operator}` is none of {}",
+                OPERATORS.join(", ")
             )));
         }
     };

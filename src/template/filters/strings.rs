@@ -6,8 +6,8 @@ use moka::sync::Cache;
 use once_cell::sync::Lazy;
 use regex::Regex;
 
-use super::invalid;
 use super::rows::{pluck, rows};
+use super::{TEXT_PER_FUEL, invalid};
 use crate::text;
 use crate::value::Rows;
 
@@ -29,6 +29,9 @@ pub(super) fn join(
     };
     named.assert_all_used()?;
     let separator = separator.unwrap_or_default();
+    state.consume_fuel(
+        (separator.len().saturating_mul(rows(&value)?.len()) / TEXT_PER_FUEL) as u64,
+    )?;
     let parts = rows(&value)?.iter().map(|part| state.format(part.clone()));
     let joined = parts.collect::<Result<Vec<_>, _>>()?.join(separator);
     Ok(match state.auto_escape() {
@@ -51,13 +54,27 @@ pub(super) fn plural(count: usize, one: &str, many: Option<&str>) -> String {
     }
 }
 
-/// `{{ "A-1, B-2" | matches("[A-Z]-[0-9]") }}` gives every match of a regular expression. If it has
-/// groups, each match is the list of them.
-pub(super) fn matches(value: &Value, pattern: &str) -> Result<Rows, Error> {
+/// A compiled regular expression.
+pub(in crate::template) fn pattern(source: &str) -> Result<Regex, Error> {
     static COMPILED: Lazy<Cache<String, Result<Regex, regex::Error>>> =
         Lazy::new(|| Cache::new(64));
-    let regex = COMPILED.get_with_by_ref(pattern, || Regex::new(pattern));
-    let regex = regex.map_err(|error| invalid(error.to_string()))?;
+    let regex = COMPILED.get_with_by_ref(source, || Regex::new(source));
+    regex.map_err(|error| {
+        // The lines before the last draw the pattern again.
+        let said = error.to_string();
+        let why = said
+            .lines()
+            .last()
+            .unwrap_or_default()
+            .trim_start_matches("error: ");
+        invalid(format!("this is not a regular expression: {why}"))
+    })
+}
+
+/// `{{ "A-1, B-2" | matches("[A-Z]-[0-9]") }}` gives every match of a regular expression. If it has
+/// groups, each match is the list of them.
+pub(super) fn matches(value: &Value, source: &str) -> Result<Rows, Error> {
+    let regex = pattern(source)?;
     let text = value.to_string();
     let found = regex.captures_iter(&text).map(|groups| {
         let mut texts: Vec<Value> = groups
@@ -71,5 +88,5 @@ pub(super) fn matches(value: &Value, pattern: &str) -> Result<Rows, Error> {
             Rows::new(texts).into()
         }
     });
-    Ok(Rows::new(found.collect()))
+    Rows::bounded(found)
 }

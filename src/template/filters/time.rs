@@ -24,6 +24,12 @@ fn parse(text: &str) -> Result<Timestamp, Error> {
     parsed.map_err(|_| invalid(format!("`{text}` is neither a date nor a timestamp")))
 }
 
+/// The time zone of this name.
+pub(in crate::template) fn zone(name: &str) -> Result<TimeZone, Error> {
+    TimeZone::get(name)
+        .map_err(|_| invalid(format!("`{name}` is not a time zone such as Europe/Paris")))
+}
+
 /// `{{ "2027-01-02T01:00:00+05:30" | time }}` gives `2027-01-01T19:30:00Z`, which compares with `now`.
 pub(super) fn time(value: Option<&str>) -> Result<Option<String>, Error> {
     value
@@ -32,14 +38,13 @@ pub(super) fn time(value: Option<&str>) -> Result<Option<String>, Error> {
 }
 
 /// `{{ "2027-01-01T23:00:00Z" | date }}` gives `2027-01-01`, and `date("Asia/Tokyo")` `2027-01-02`.
-pub(super) fn date(value: Option<&str>, zone: Option<&Value>) -> Result<Option<String>, Error> {
+pub(super) fn date(value: Option<&str>, place: Option<&Value>) -> Result<Option<String>, Error> {
     let Some(text) = value else { return Ok(None) };
     let time = parse(text)?;
     Ok(Some(
-        match given(zone).filter(|_| text.len() > DATE_LENGTH) {
-            Some(zone) => time
-                .in_tz(&zone.to_string())
-                .map_err(|error| invalid(error.to_string()))?
+        match given(place).filter(|_| text.len() > DATE_LENGTH) {
+            Some(name) => time
+                .to_zoned_datetime(zone(&name.to_string())?)
                 .date()
                 .to_string(),
             None => text.chars().take(DATE_LENGTH).collect(),
