@@ -9,6 +9,7 @@ mod library;
 mod lint;
 mod outline;
 mod program;
+mod rewrite;
 mod scope;
 
 pub use environment::function_names;

@@ -35,6 +35,11 @@ pub(super) fn of_call(
         example: example.unwrap_or_default(),
         mistakes: Vec::new(),
     };
+    if let Json::Object(example) = &mut probe.example
+        && method.takes(SLUG)
+    {
+        example.insert(SLUG.into(), SLUG.into());
+    }
     probe.node(args, &[], &place.at("args"));
     if let Some(field) = sync {
         probe.value(field.into(), &["params", "order_by"], &place.at("sync"));

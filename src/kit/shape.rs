@@ -70,13 +70,9 @@ impl Misfits {
             match error.kind() {
                 Kind::AnyOf { context } | Kind::OneOfNotValid { context } => {
                     // A choice of the right type, which failed on a detail, is the one that was meant.
-                    let wrong_type = |e: &ValidationError| {
-                        e.instance_path() == error.instance_path()
-                            && matches!(e.kind(), Kind::Type { .. })
-                    };
                     let meant: Vec<_> = context
                         .iter()
-                        .filter(|choice| !choice.iter().any(wrong_type))
+                        .filter(|choice| !choice.iter().any(|inner| has_wrong_type(inner, pointer)))
                         .collect();
                     match meant.as_slice() {
                         [one] => one.iter().for_each(|inner| self.add(source, &[inner])),
@@ -146,6 +142,16 @@ impl Misfits {
         };
         self.mistakes.push(mistake);
         self.wrong.push(pointer.to_owned());
+    }
+}
+
+fn has_wrong_type(error: &ValidationError, pointer: &str) -> bool {
+    match error.kind() {
+        _ if error.instance_path().as_str() != pointer => false,
+        Kind::AnyOf { context } | Kind::OneOfNotValid { context } => context
+            .iter()
+            .all(|choice| choice.iter().any(|inner| has_wrong_type(inner, pointer))),
+        kind => matches!(kind, Kind::Type { .. }),
     }
 }
 

@@ -16,6 +16,7 @@ pub(super) use rows::OPERATORS;
 pub(super) use strings::pattern;
 pub(super) use time::zone;
 
+use super::rewrite::SETTLE;
 use crate::value::{Size, absent, is_absent, last_missing_field, list, metered, settle};
 
 /// The filters that take no part in the rule for absent values.
@@ -85,25 +86,35 @@ pub(super) fn register(environment: &mut Environment<'static>) {
         environment.add_filter(
             *name,
             move |state: &mut State, args: Rest<ValueOrKwargs>| {
-                let (result, made) =
+                let outcome =
                     metered(|| apply(state, name, *takes, cost, filter, args.into_values()));
-                state
-                    .consume_fuel((made / MADE_PER_FUEL) as u64)
-                    .and(result)
+                charging(state, outcome)
             },
         );
     }
     for name in ["default", "d"] {
         environment.add_filter(name, default);
     }
+    environment.add_filter(SETTLE, |state: &State, value: Value| {
+        charging(state, metered(|| settle(value)))
+    });
     environment.add_function("describe", api::describe);
     environment.add_function("resources", api::resources);
+}
+
+/// The result, once the bytes that were made for it are paid for.
+fn charging(state: &State, (result, made): (Result<Value, Error>, usize)) -> Result<Value, Error> {
+    state
+        .consume_fuel((made / MADE_PER_FUEL) as u64)
+        .and(result)
 }
 
 /// The fuel that a filter takes for the value that it is applied to. minijinja cannot see that work.
 fn cost(name: &str) -> fn(&Value) -> usize {
     match name {
         "first" | "last" => |_| 0,
+        // Every other byte may become a value.
+        "lines" | "split" => |value| Size::of(value).bytes / 2,
         "containing" => |value| Size::of(value).bytes / SEARCHED_PER_FUEL,
         _ if TEXT_FILTERS.split(' ').any(|own| own == name) => text_cost,
         _ => |value| list(value).len() / 2,

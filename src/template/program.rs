@@ -6,7 +6,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, Expression, Value};
 use once_cell::sync::OnceCell;
 
 use super::environment::ENVIRONMENT;
-use super::{Library, Outline, Scope, TemplateError};
+use super::{Library, Outline, Scope, TemplateError, rewrite};
 use crate::value::{last_missing_field, settle};
 
 pub(super) const INLINE: &str = "<inline>";
@@ -93,7 +93,20 @@ impl Program {
     /// Runs the program. The result is settled.
     pub fn run(&self, scope: &Scope) -> Result<Value, TemplateError> {
         last_missing_field();
-        scope.spending(|| Ok(self.evaluate(scope)?))
+        scope.spending(|| {
+            self.evaluate(scope)
+                .map_err(|error| self.located(error.into()))
+        })
+    }
+
+    /// The error with its position in the text as it was written.
+    fn located(&self, mut error: TemplateError) -> TemplateError {
+        if let Form::Template { library, .. } = &self.form {
+            let file = error.file.as_ref().and_then(|name| library.get(name).ok()?);
+            let source = file.as_ref().map_or(&*self.source, |file| &file.text);
+            error.range = error.range.map(|range| rewrite::original(source, range));
+        }
+        error
     }
 
     fn evaluate(&self, scope: &Scope) -> Result<Value, Error> {
@@ -134,36 +147,12 @@ impl Program {
         });
         environment.set_loader(move |name| match library.get(name) {
             // minijinja drops a source's last line break, and an included file needs its own.
-            Ok(file) => Ok(file.map(|file| hide_tag_lines(&file.text) + "\n")),
+            Ok(file) => Ok(file.map(|file| rewrite::compiled(&file.text) + "\n")),
             Err(why) => Err(Error::new(ErrorKind::TemplateNotFound, why)),
         });
-        environment.add_template_owned(INLINE, hide_tag_lines(&self.source))?;
+        environment.add_template_owned(INLINE, rewrite::compiled(&self.source))?;
         Ok(Box::new(environment))
     }
-}
-
-/// Makes a line that holds only a `{% … %}` tag or a comment print nothing, by moving its indent and
-/// line break into the tag, so that byte offsets stay true.
-///
-/// minijinja's `trim_blocks` would also swallow the line break after `text {% endif %}`.
-fn hide_tag_lines(source: &str) -> String {
-    let hide = |line: &str| {
-        let tag = line.strip_suffix('\n')?.trim_start_matches(' ');
-        let (open, rest) = tag.split_at_checked(2)?;
-        let (inner, close) = rest.split_at_checked(rest.len().checked_sub(2)?)?;
-        let alone = matches!((open, close), ("{%", "%}") | ("{#", "#}")) && !inner.contains(close);
-        let controlled = inner.starts_with(['-', '+']) || inner.ends_with(['-', '+']);
-        let indent = " ".repeat(line.len() - tag.len() - 1);
-        (alone && !controlled).then(|| format!("{open}{indent}{inner}\n{close}"))
-    };
-    let mut raw = false;
-    let lines = source.split_inclusive('\n').map(|line| {
-        raw = (raw || line.contains("{% raw")) && !line.contains("endraw");
-        hide(line)
-            .filter(|_| !raw)
-            .unwrap_or_else(|| line.to_owned())
-    });
-    lines.collect()
 }
 
 #[cfg(test)]

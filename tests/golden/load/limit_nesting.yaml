@@ -1,0 +1,9 @@
+# Nesting past the limit.
+tool: t
+kit: |
+  tools:
+    t:
+      description: A tool.
+      steps:
+        a: {let: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]}
+      output: Done.

@@ -1,0 +1,4 @@
+# A templates folder that does not exist.
+tool: t
+kit: |
+  templates: nowhere

@@ -1,0 +1,9 @@
+# An alias without its anchor.
+tool: t
+kit: |
+  tools:
+    t:
+      description: A tool.
+      steps:
+        a: *missing
+      output: Done.

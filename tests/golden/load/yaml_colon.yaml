@@ -1,0 +1,7 @@
+# A colon and a space in unquoted text.
+tool: t
+kit: |
+  tools:
+    t:
+      description: A tool.
+      output: Time: {{ now }}

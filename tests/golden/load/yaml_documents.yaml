@@ -1,0 +1,6 @@
+# A second document.
+tool: t
+kit: |
+  tools: {}
+  ---
+  tools: {}

@@ -1,0 +1,4 @@
+# A file that is not a map.
+tool: t
+kit: |
+  - tools
