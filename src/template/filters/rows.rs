@@ -105,7 +105,6 @@ pub(super) fn filter(
     } else {
         std::slice::from_ref(wanted)
     };
-    #[expect(clippy::mutable_key_type, reason = "settled values do not change")]
     let set: HashSet<&Value> = several.iter().collect();
     let ordered = |own: &Value| given(Some(own)).is_some();
     let test: &dyn Fn(&Value) -> bool = match operator {
