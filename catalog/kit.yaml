@@ -320,7 +320,7 @@ routines:
         args: {<<: *of_issue, data: {url: "{{ input.url }}", title: "{{ input.title }}"}}
         catch: [400]
         note: "linked {{ input.issue.key }} to {{ input.url }}"
-      rejected: {when: posted.error and 'already exists' not in posted.error, fail: "The link was not added. {{ posted.error }}"}
+      rejected: {when: posted.error and 'already exists' not in posted.error, fail: "{{ posted.error }}"}
     result: "{{ posted.error is undefined }}"
 
   # ---- Cycles and modules, which are both called groups here. `type` is `cycle` or `module`.
@@ -380,8 +380,10 @@ routines:
         call: "v1.workspaces.projects.{{ to.type }}s.workItems.add"
         allow: write
         args: "{{ {'project': to.project, to.type: to.group, 'workItemIds': input.moves | pluck('id')} }}"
+      # Plane answers with the group's link rows, and a dry run with what was sent.
+      inside: {let: "{{ links | pluck('issue') if links is sequence else links.issues | default([]) }}"}
       made:
-        let: "{{ input.moves | where('id', 'in', links | pluck('issue') if links is sequence else []) }}"
+        let: "{{ input.moves | where('id', 'in', inside) }}"
         note: "{{ result | join(', ', attribute='key') ~ ' put in the ' ~ to.type ~ ' ' ~ to.name if result }}"
     result: "{{ made | pluck('id') }}"
 
@@ -865,17 +867,30 @@ routines:
       issue: {use: issue, args: {key: "{{ input.key }}"}}
       plan: {use: plan_update, args: {issue: "{{ issue }}", change: "{{ change }}"}}
       html: {let: "{{ input.comment | html(format=input.format) }}"}
-      changes: {use: apply_update, args: "{{ plan }}"}
-      moves: {use: join_all, args: {moves: "{{ plan.moves }}"}}
-      unmoved: {when: moves | pluck('error'), fail: "{{ moves | pluck('error') | join(' ') }}"}
-      linked: {when: input.link, use: link, args: {issue: "{{ issue }}", url: "{{ input.link }}"}}
-      commented: {when: html, use: comment, args: {issue: "{{ issue }}", html: "{{ html }}"}, catch: true}
-      uncommented: {when: commented.error, fail: "The comment failed. {{ commented.error }}"}
+      # The first failure ends the writes, and the error names those that it left out.
+      written: {use: apply_update, args: "{{ plan }}", catch: true}
+      moves: {when: not written.error, use: join_all, args: {moves: "{{ plan.moves }}"}}
+      errors: {let: "{{ [written.error] + moves | pluck('error') }}"}
+      linked: {when: input.link and not errors, use: link, args: {issue: "{{ issue }}", url: "{{ input.link }}"}, catch: true}
+      commented: {when: html and not (errors or linked.error), use: comment, args: {issue: "{{ issue }}", html: "{{ html }}"}, catch: true}
+      problems:
+        let:
+          - "{{ errors | join(' ') if errors }}"
+          - "{{ 'The link failed. ' ~ linked.error if linked.error }}"
+          - "{{ 'The comment failed. ' ~ commented.error if commented.error }}"
+      left_out:
+        let:
+          - "{{ plan.moves | pluck('type') if written.error }}"
+          - "{{ 'link' if input.link and not linked }}"
+          - "{{ 'comment' if html and not commented }}"
+      failed:
+        when: problems
+        fail: "{{ problems | join(' ') }}{{ ' Not attempted: ' ~ left_out | flatten | join(', ') ~ '.' if left_out | flatten }}"
       added:
         let:
-          - "{{ ('link: added ' if linked else 'link: already there, ') ~ input.link if input.link }}"
-          - "{{ 'comment: added' if html }}"
-    result: {key: "{{ issue.key }}", changes: "{{ changes + moves | pluck('says') + added }}"}
+          - "{{ ('link: added ' if linked.value else 'link: already there, ') ~ input.link if linked }}"
+          - "{{ 'comment: added' if commented }}"
+    result: {key: "{{ issue.key }}", changes: "{{ written.value + moves | pluck('says') + added }}"}
 
   # ---- Many items at once
 
@@ -1104,7 +1119,10 @@ routines:
         resolve: intake_request
         name: "{{ given.key or input.key }}"
         args: {projects: "{{ [one] if one else all | selectattr('intake_view') }}"}
-    result: "{{ found }}"
+        catch: [no_match]
+      switched_off: {when: found.error and one and not one.intake_view, fail: "Intake is switched off in {{ one.identifier }}."}
+      missing: {when: found.error, fail: "{{ found.error }}"}
+    result: "{{ found.value }}"
 
   # Accepts or declines one request, and says which. Plane silently ignores anyone but an admin.
   triage:
@@ -1119,8 +1137,12 @@ routines:
         when: request.status != wanted
         call: v1.workspaces.projects.intakes.update
         args: {project: "{{ request.project }}", intake: "{{ request.id }}", data: {status: "{{ 1 if wanted == 'accepted' else -1 }}"}}
-        catch: [unstored, forbidden]
-      ignored: {when: sent.error, fail: "It is still {{ request.status }}: only an admin of the project may {{ input.decision }} it."}
+        catch: [unstored, forbidden, invalid]
+      ignored:
+        when: sent.error
+        fail: >-
+          It is still {{ request.status }}. Only an admin of the project may {{ input.decision }} it.
+          {{ sent.error if sent.kind == 'invalid' }}
     result: "{{ wanted if sent else 'was ' ~ wanted ~ ' already' }}"
 
   # ---- The generic tools
@@ -1141,7 +1163,7 @@ routines:
 
   # v1 wants UUIDs in its paths, so a name or a key is turned into one.
   path_ids:
-    input: [project?, workItem?, state?, label?, cycle?, module?]
+    input: [project?, workItem?, identifier?, intake?, state?, label?, cycle?, module?]
     steps:
       named:
         each: "{{ input | list }}"
@@ -1154,6 +1176,8 @@ routines:
       elsewhere:
         when: issue and issue.project.id != here.project | lower
         fail: "{{ issue.key }} is in the project {{ issue.project.identifier }}. Send that as project."
+      key: {when: "'identifier' in named", use: key, args: {text: "{{ input.identifier | string }}"}}
+      request: {when: "'intake' in named", use: intake_request, args: {key: "{{ input.intake | string }}"}}
       state: {when: "'state' in named", resolve: state, name: "{{ input.state }}", args: "{{ here }}"}
       label: {when: "'label' in named", resolve: label, name: "{{ input.label }}", args: "{{ here }}"}
       cycle: {when: "'cycle' in named", resolve: cycle, name: "{{ input.cycle }}", args: "{{ here }}"}
@@ -1161,6 +1185,8 @@ routines:
     result:
       project: "{{ project.id }}"
       workItem: "{{ issue.id }}"
+      identifier: "{{ key.key }}"
+      intake: "{{ request.id }}"
       state: "{{ state.id }}"
       label: "{{ label.id }}"
       cycle: "{{ cycle and cycle.id }}"

@@ -6,6 +6,10 @@
   args: {resource: v1.workspaces.projects.cycles, method: retrieve, args: {project: ACME, cycle: current, params: {fields: [name]}}}
 - tool: plane_read
   args: {resource: v1.workspaces.projects.modules, method: retrieve, args: {project: ACME, module: Checkout, params: {fields: [name]}}}
+- tool: plane_read
+  args: {resource: v1.workspaces.workItems, method: retrieveByIdentifier, args: {identifier: eng-2, params: {fields: [name]}}}
+- tool: plane_read
+  args: {resource: v1.workspaces.projects.intakes, method: retrieve, args: {project: ACME, intake: ACME-135, params: {fields: [status]}}}
 - {tool: plane_read, args: {resource: v1.workspaces.projects.cycles, method: retrieve, args: {project: ACME, cycle: none}}}
 - {tool: plane_read, args: {resource: v1.workspaces.projects.labels, method: retrieve, args: {project: ENG, label: BUG}}}
 - tool: plane_call

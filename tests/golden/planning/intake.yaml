@@ -8,3 +8,4 @@
 - {tool: plane_triage, args: {keys: [3D-3], decision: accept}}
 - {tool: plane_list_intake, args: {project: 3D}}
 - {tool: plane_triage, args: {keys: [3D-3], decision: accept}, key: jose}
+- {tool: plane_triage, args: {keys: [ENG-5], decision: accept}}

@@ -1,8 +1,8 @@
 # Gita is a guest and Otto is deactivated. Plane lists both as members of ENG.
 - {tool: plane_update_issue, args: {key: ENG-7, assignees: [gita]}}
-- {tool: plane_update_issue, args: {key: ENG-7, assignees: [jose, otto], priority: low, comment: Not posted.}}
+- {tool: plane_update_issue, args: {key: ENG-7, assignees: [jose, otto], priority: low, module: Reliability, comment: Not posted.}}
 - {tool: plane_update_issue, args: {key: ENG-7, add_assignees: [gita, otto]}}
-- {tool: plane_update_issue, args: {key: ENG-5, assignees: [gita]}}
+- {tool: plane_update_issue, args: {key: ENG-5, assignees: [gita, jose]}}
 # Otto was assigned before.
 - {tool: plane_update_issue, args: {key: ENG-3, priority: low}}
 - {tool: plane_update_issue, args: {key: ENG-3, add_assignees: [me]}}
