@@ -1,6 +1,6 @@
 //! The built binary as an MCP server on stdio, confined to a test's projects.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::plane::Project;
 use crate::harness::{Sandbox, Session, text_of};
@@ -35,9 +35,7 @@ impl Server {
 
     /// A tool's whole result.
     pub fn call(&mut self, tool: &str, args: Value) -> Value {
-        // Progress keeps the session patient while the server waits out a rate limit.
-        let params = json!({"name": tool, "arguments": args, "_meta": {"progressToken": 0}});
-        let result = self.session.request("tools/call", params);
+        let result = self.session.call(tool, args.clone());
         // The test runner shows this when the test fails.
         println!("{tool} {args}\n{}", result["content"][0]["text"]);
         result
