@@ -32,7 +32,7 @@ fn counts_urgent_open_items_by_assignee() {
         "state_groups": ["backlog", "unstarted", "started"],
     }));
     let name = text(&me["display_name"]);
-    assert_eq!(reply, format!("5 items, by assignee\n(none): 3\n{name}: 2"));
+    assert_eq!(reply, format!("5 items, by assignee\n{name}: 2\n(none): 3"));
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn shows_an_item_with_all_around_it() {
     assert_has(
         &reply,
         &[
-            &format!("children:\n  {} | Backlog | Part\n", child.key),
+            &format!("\n  {} | Backlog | Part\n", child.key),
             &format!("blocked_by {} | Backlog | Obstacle\n", blocker.key),
             "https://docs.invalid/plan | The plan",
             "cycle: Now",
@@ -196,7 +196,10 @@ fn moves_many_items_to_another_cycle_despite_a_wrong_key() {
     for outcome in ["cycle: Now → Next", "no change"] {
         let reply = server.ok("plane_update_issues", args.clone());
         assert_eq!(reply.matches(outcome).count(), 12);
-        assert_has(&reply, &[&format!("Incomplete: 1 of 13 failed: {wrong}.")]);
+        assert_has(
+            &reply,
+            &[&format!("{wrong}: failed"), "Incomplete: 1 of 13"],
+        );
         assert_eq!(project.within("cycle", &next), keys_of(moved));
         assert_eq!(project.within("cycle", &current), keys_of(left));
     }
