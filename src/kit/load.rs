@@ -17,9 +17,14 @@ use crate::text::{as_typed, read_file};
 
 const BUILT_IN: &str = include_str!("../../catalog/kit.yaml");
 
+/// The same, as `build.rs` converts it. The YAML is read only to show a place in it.
+const BUILT_IN_JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/kit.json"));
+
 fn built_in() -> Result<(KitForm, Arc<Source>), KitError> {
     let source = Source::new("built-in kit.yaml", as_typed(BUILT_IN));
-    Ok((yaml::parse(&source)?, source))
+    let form = serde_json::from_str(BUILT_IN_JSON);
+    let form = form.map_err(|error| KitError(format!("{}: {error}", source.name)))?;
+    Ok((form, source))
 }
 
 impl Kit {
@@ -53,6 +58,10 @@ impl Kit {
             shape::prune(source, &mut document)
         };
         let mut mistakes = misfits.mistakes;
+        mistakes.extend(source.cut_short().map(|spot| {
+            let mistake = spot.mistake("YAML reads the rest of this line as a comment");
+            mistake.help("put the whole text in quotes".to_owned())
+        }));
         let form = match Option::<KitForm>::deserialize(document) {
             Ok(form) => form.unwrap_or_default(),
             Err(error) => {
@@ -88,5 +97,16 @@ impl Kit {
         let found = found.filter(|mistake| !mistake.follows_from(&misfits.damaged));
         mistakes.extend(found.map(|mistake| mistake.traced(source)));
         KitError::of(mistakes).map(|()| Self { watched, ..kit })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_converted_kit_is_what_the_loader_would_read() {
+        let read: Json = yaml::parse_yaml("kit.yaml", &as_typed(BUILT_IN)).unwrap();
+        assert_eq!(read.to_string(), BUILT_IN_JSON);
     }
 }

@@ -88,6 +88,19 @@ impl Source {
         self.values.get_or_init(|| index(&self.text))
     }
 
+    /// Each `#{{` that YAML took for a comment, though it goes on from the text before it.
+    pub fn cut_short(self: &Arc<Self>) -> impl Iterator<Item = Spot> {
+        let texts = self
+            .values()
+            .iter()
+            .filter(|value| !value.scalar.is_empty());
+        texts.filter_map(|value| {
+            let rest = self.text.get(value.range.end..)?.strip_prefix(" #{{")?;
+            let end = self.text.len() - rest.len();
+            Some(self.spot(value.range.end + 1..end))
+        })
+    }
+
     /// The entry `key` of a value, which a merge key may have brought in.
     fn entry(&self, value: usize, key: &str) -> Option<&Entry> {
         let entries = &self.values().get(value)?.entries;
