@@ -18,7 +18,7 @@ kit: |
       output: Done.
     long:
       description: Says too much.
-      max_tokens: 80
+      max_tokens: 100
       output: "{% for n in range(500) %}{{ n }} {% endfor %}"
 calls:
   - {tool: many}
