@@ -16,7 +16,7 @@ const BARE: &str = "bare values";
 /// The flags that every tool has, apart from the settings.
 const COMMON_FLAGS: [&str; 4] = ["help", "null", "trace", "dry-run"];
 const LIST_HELP: &str =
-    "Repeat a list's flag for each item, or give it JSON: '[]' is the empty list.";
+    "Repeat a list's flag for each item, or give it JSON. Fixed choices go between commas instead. '[]' is the empty list.";
 
 pub struct ToolCommand {
     /// The tool's name in the kit.

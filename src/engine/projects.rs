@@ -36,6 +36,12 @@ pub(super) struct Allowed {
     row_field: Option<&'static str>,
 }
 
+/// The id of the project that a row names.
+pub(super) fn project_of(row: &Value) -> Option<&Value> {
+    let project = PROJECT_FIELDS.iter().find_map(|name| field(row, name))?;
+    field(project, Paging::ID).or(Some(project))
+}
+
 /// The identifier that a key starts with.
 fn identifier(key: &str) -> Option<&str> {
     let (identifier, number) = key.rsplit_once('-')?;

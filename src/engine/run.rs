@@ -1,6 +1,6 @@
 //! One call of one tool, from its arguments to its reply.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -50,6 +50,10 @@ pub(super) struct Run<'a> {
     pub saved: Mutex<Saved>,
     /// Under an allow-list, what the gate has let this call see.
     pub seen: Mutex<Vec<Value>>,
+    /// The projects in which a request of this call has succeeded.
+    pub entered: Mutex<HashSet<String>>,
+    /// Whether a batch has begun.
+    pub batched: AtomicBool,
     pen: OnceCell<OwnedMutexGuard<()>>,
     globals: Scope,
     steps: AtomicUsize,
@@ -142,6 +146,8 @@ impl<'a> Run<'a> {
             reads: Mutex::default(),
             saved: Mutex::default(),
             seen: Mutex::default(),
+entered: Mutex::default(),
+batched: AtomicBool::default(),
             pen: OnceCell::new(),
             steps: AtomicUsize::new(0),
             engine,

@@ -6,7 +6,9 @@ use serde_json::Value as Json;
 
 use super::routine::arguments;
 use crate::catalog::{self, Kind, Method, Scope as Reach};
+use crate::engine::lock;
 use crate::engine::pages::Selection;
+use crate::engine::projects::project_of;
 use crate::engine::read::{Keep, Query};
 use crate::engine::run::{Frame, Outcome, Run};
 use crate::failure::{Failure, Fault};
@@ -95,6 +97,15 @@ impl Run<'_> {
         };
         let outcome = outcome.await;
         self.remember(&outcome);
+        let project = match (&method.scope, &outcome) {
+            (Reach::Argument(name), _) => args.get(name).and_then(Json::as_str).map(str::to_owned),
+            (Reach::Key(_), Ok(row)) => project_of(row).map(ToString::to_string),
+            _ => None,
+        };
+        let is_member = project.is_some_and(|project| match outcome {
+            Ok(_) => !lock(&self.entered).insert(project),
+            Err(_) => lock(&self.entered).contains(&project),
+        });
         outcome.map_err(|failure| {
             if let Some(starved) = frame
                 .starved
@@ -103,13 +114,13 @@ impl Run<'_> {
             {
                 starved.store(true, Ordering::Relaxed);
             }
-            with_causes(failure, method, frame)
+            with_causes(failure, method, frame, is_member)
         })
     }
 }
 
 /// Plane gives the same 403 for several causes, so the possible ones are added.
-fn with_causes(failure: Failure, method: &Method, frame: &Frame) -> Failure {
+fn with_causes(failure: Failure, method: &Method, frame: &Frame, is_member: bool) -> Failure {
     let Some(workspace) = frame
         .workspace
         .as_deref()
@@ -119,6 +130,7 @@ fn with_causes(failure: Failure, method: &Method, frame: &Frame) -> Failure {
     };
     let workspace = quoted(workspace);
     let causes = match method.scope {
+_ if is_member => "The key's user has too low a role in the project for this.".to_owned(),
         Reach::Argument(_) | Reach::Key(_) => {
             format!(
                 "The key's user has too low a role for this or has not joined the project, or the workspace {workspace} has no such project."
