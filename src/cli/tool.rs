@@ -15,8 +15,7 @@ use crate::text::{one_line, printable};
 const BARE: &str = "bare values";
 /// The flags that every tool has, apart from the settings.
 const COMMON_FLAGS: [&str; 4] = ["help", "null", "trace", "dry-run"];
-const LIST_HELP: &str =
-    "Repeat a list's flag for each item, or give it JSON. Fixed choices go between commas instead. '[]' is the empty list.";
+const LIST_HELP: &str = "Repeat a list's flag for each item, or give it JSON. Fixed choices go between commas instead. '[]' is the empty list.";
 
 pub struct ToolCommand {
     /// The tool's name in the kit.

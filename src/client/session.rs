@@ -362,7 +362,7 @@ impl Session {
                 if limit.is_some_and(|limit| until > limit) {
                     return Err(not_attempted(format!(
                         "Plane's rate limit is reached for another {} s.",
-                        wait.as_secs() + 1
+                        (wait.as_secs() + 1).next_multiple_of(10)
                     )));
                 }
                 self.signal(|| Signal::Waiting(wait));

@@ -130,7 +130,7 @@ fn with_causes(failure: Failure, method: &Method, frame: &Frame, is_member: bool
     };
     let workspace = quoted(workspace);
     let causes = match method.scope {
-_ if is_member => "The key's user has too low a role in the project for this.".to_owned(),
+        _ if is_member => "The key's user has too low a role in the project for this.".to_owned(),
         Reach::Argument(_) | Reach::Key(_) => {
             format!(
                 "The key's user has too low a role for this or has not joined the project, or the workspace {workspace} has no such project."

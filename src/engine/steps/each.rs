@@ -77,7 +77,8 @@ impl Run<'_> {
         }
         // Where failures are caught item by item, an answer in time is worth more than a long wait.
         // That holds for a lone item too, if the report of an earlier batch is waiting on it.
-        let in_batch = step.catch.is_some() && (self.batched.fetch_or(count > 1, Ordering::Relaxed) || count > 1);
+        let in_batch = step.catch.is_some()
+            && (self.batched.fetch_or(count > 1, Ordering::Relaxed) || count > 1);
         let starved = in_batch.then(Arc::<AtomicBool>::default);
         let frame = Frame {
             starved: starved.clone().or_else(|| frame.starved.clone()),
