@@ -1258,11 +1258,12 @@ tools:
     steps:
       project: {when: input.project, use: project, args: {name: "{{ input.project }}"}}
       person: {resolve: member, name: "{{ input.assignee }}", args: {project: "{{ project.id }}"}}
+      with_people: {let: "{{ input.count_by is undefined or input.count_by == 'assignee' }}"}
+      # Reading many projects may use up the rate limit, so the names are cached first.
+      early: {when: with_people and not input.project, rows: member, catch: true}
       found: {use: search, args: "{{ input | merge(project=project, person=person and person.id) }}"}
       page: {let: "{{ found.rows if input.count_by else found.rows[input.offset or 0:][:input.limit] }}"}
-      assigned:
-        when: input.count_by is undefined or input.count_by == 'assignee'
-        let: "{{ page | group('assignees') | pluck('key') | select }}"
+      assigned: {when: with_people, let: "{{ page | group('assignees') | pluck('key') | select }}"}
       people: {when: assigned, use: people_names, args: {ids: "{{ assigned }}", project: "{{ project.id }}"}}
       counts: {when: input.count_by, use: counts, args: {found: "{{ found }}", by: "{{ input.count_by }}", people: "{{ people }}"}}
     template: search.j2
