@@ -70,7 +70,7 @@ async fn a_higher_limit_is_used_without_a_wait() {
 }
 
 #[tokio::test]
-async fn independent_reads_overlap_and_one_key_does_not_hold_up_another() {
+async fn independent_reads_overlap() {
     let kit = "
 tools:
   both:
@@ -81,12 +81,14 @@ tools:
     output: Done.
 ";
     let hang = json!({"path": "*/members/", "delay_ms": 600_000});
-    let options = json!({"replies": [hang], "rate_limit": {"requests": 2, "seconds": 60}});
-    let mut rig = Rig::with_kit(options, kit).await;
+    let mut rig = Rig::with_kit(json!({"replies": [hang]}), kit).await;
     rig.cancel_at(|event| matches!(event, Event::Exchange(done) if done.status == Some(200)));
     assert_has(&rig.error("both", json!({})).await, &["cancelled"]);
+}
 
-    rig.caller = rig::admin();
+#[tokio::test]
+async fn one_keys_wait_does_not_hold_up_another() {
+    let mut rig = Rig::new(json!({"rate_limit": {"requests": 2, "seconds": 60}})).await;
     rig.cancel_at(|event| is_wait(&event));
     while !rig.call("plane_read", me()).await.is_error {}
     rig.caller = rig::admin();

@@ -65,7 +65,7 @@ impl Model {
                 .for_each(|id| self.write(id)),
             3 => self.create(),
             // Stamped a moment before it is committed.
-            4 => drop(self.live.insert(id, (self.rng.u32(..), self.now - 2))),
+            4 | 5 => drop(self.live.insert(id, (self.rng.u32(..), self.now - 4))),
             _ => self.write(id),
         }
     }
@@ -134,11 +134,11 @@ async fn kept_rows_equal_the_list_after_any_changes() {
                     model.change();
                 }
                 // A burst of edits alone changes no count, so only the stamps can reveal it.
-                let burst = model.rng.choice([0, 0, 0, 0, 30, 60]).unwrap();
+                let burst = model.rng.choice([0, 0, 0, 30, 30, 60]).unwrap();
                 for id in model.rng.choose_multiple(model.live.keys().copied(), burst) {
                     model.write(id);
                 }
-                model.now += model.rng.choice([0, 1, 10, 600]).unwrap();
+                model.now += model.rng.choice([0, 1, 2, 2, 10, 600]).unwrap();
                 model.requests = 0;
             }
             let reply = rig::call(&engine, rig::admin(), "synced", json!({"project": "p"})).await;
