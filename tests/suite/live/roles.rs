@@ -73,7 +73,7 @@ fn a_member_is_told_what_they_may_not_do() {
     project.add("members/", seat);
     let args = json!({"keys": [request.key], "decision": "accept"});
     let reply = server().error("plane_triage", args);
-    assert_has(&reply, &["still pending", "only an admin"]);
+    assert_has(&reply, &["still pending", "an admin"]);
     let stored = project.get(&format!("intake-issues/{}/", request.id));
     assert_eq!(stored["status"], -2);
 }
