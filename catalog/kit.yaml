@@ -1141,7 +1141,7 @@ routines:
       ignored:
         when: sent.error
         fail: >-
-          It is still {{ request.status }}. Only an admin of the project may {{ input.decision }} it.
+          It is still {{ request.status }}: only an admin of the project may {{ input.decision }} it.
           {{ sent.error if sent.kind == 'invalid' }}
     result: "{{ wanted if sent else 'was ' ~ wanted ~ ' already' }}"
 

@@ -4,3 +4,5 @@ calls:
   - tool: plane_create_issues
     args: {project: ACME, items: [{title: A}, {title: B}, {title: C}, {title: D}]}
     key: jose
+  # An item that was changed, but not yet moved, has to be sent again too.
+  - {tool: plane_update_issues, args: {keys: [ACME-119, ACME-126, ACME-133], state: Done, module: Accounts}, key: priya}
