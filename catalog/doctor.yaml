@@ -54,7 +54,7 @@ tools:
     toolset: doctor
     description: Whether Plane serves API v2.
     steps:
-      served: {use: has_v2}
+      served: {use: _has_v2}
     output: |
       {% if served -%}
       Served.

@@ -1,5 +1,6 @@
 # The built-in tools. docs/kit.md explains the language.
 # Read a tool from `tools` at the end, and look up each `use` under `routines`.
+# A name that starts with `_` is private, so that no entry of a user's kit replaces it by accident.
 # As in any YAML, `&name` marks a value, `*name` repeats it, and `<<` adds its keys to a map.
 extends: none
 templates: ../templates
@@ -7,18 +8,18 @@ templates: ../templates
 inputs:
   project: {type: string}
   key: {type: string}
-  keys: {type: array, items: key, minItems: 1, maxItems: 50}
+  _keys: {type: array, items: key, minItems: 1, maxItems: 50}
   title: {type: string, maxLength: 255}
   names: {type: array, items: string}
   priority: {type: string, enum: [urgent, high, medium, low, none]}
   state_groups: {type: array, items: {enum: [backlog, unstarted, started, completed, cancelled]}}
   date: {type: string, format: date}
-  date_or_null: {like: date, nullable: true}
+  _date_or_null: {like: date, nullable: true}
   format: {type: string, enum: [text, markdown]}
-  url: {type: string, pattern: '^https?://\S+$'}
+  _url: {type: string, pattern: '^https?://\S+$'}
   limit: {type: integer, minimum: 1, maximum: 200}
-  offset: {type: integer, minimum: 0}
-  row_limit: {type: integer, minimum: 1, maximum: 1000}
+  _offset: {type: integer, minimum: 0}
+  _row_limit: {type: integer, minimum: 1, maximum: 1000}
 
 lookups:
   project:
@@ -28,8 +29,8 @@ lookups:
     show: "{{ row.identifier }}"
     cache: 5m
   # The projects that can be worked in, for the routine `project`.
-  my_project:
-    use: my_projects
+  _my_project:
+    use: _my_projects
     match: [row.id]
   state:
     input: [project]
@@ -45,9 +46,9 @@ lookups:
     cache: 5m
   member:
     input: [project?]
-    use: people
+    use: _people
     args: "{{ input }}"
-    aliases: {me: {use: my_id}, none: null}
+    aliases: {me: {use: _my_id}, none: null}
     match: [row.id, row.email, row.display_name, "row.first_name ~ ' ' ~ row.last_name", "'@' ~ row.display_name", "'@' ~ row.email"]
     show: "{{ row.display_name }} <{{ row.email }}>"
     print: [row.display_name, row.email]
@@ -72,9 +73,9 @@ lookups:
     aliases: {none: null}
     match: [row.id, row.name, "row.name ~ ' (module)'"]
     cache: 5m
-  intake_request:
+  _intake_request:
     input: [projects]
-    use: intake_requests
+    use: _intake_requests
     args: "{{ input }}"
     match: [row.key, row.title]
     show: "{{ row.key }} {{ row.title | cut(40) }}"
@@ -89,23 +90,23 @@ routines:
     result: "{{ user }}"
 
   # What the name `me` stands for.
-  my_id:
+  _my_id:
     steps:
       me: {use: me}
     result: "{{ me.id }}"
 
   # Whether the instance serves API v2: true, false, or null if the probe settled nothing.
-  has_v2:
+  _has_v2:
     steps:
       probe: {call: users.me, cache: 1h, catch: true}
     result: "{{ true if probe.error is undefined else false if probe.status == 404 else none }}"
 
   # The members of a project, or of the workspace. A guest may list only those of their projects.
-  people:
+  _people:
     input: [project?]
     steps:
       all: {when: not input.project, call: v1.workspaces.members.list, cache: 5m, catch: [forbidden]}
-      joined: {when: all.error, use: my_projects}
+      joined: {when: all.error, use: _my_projects}
       lists:
         each: "{{ [input.project] if input.project else joined | pluck('id') }}"
         call: v1.workspaces.projects.members.list
@@ -114,7 +115,7 @@ routines:
     result: "{{ lists[0] if input.project else all.value or lists | flatten | unique(attribute='id') }}"
 
   # Names by id that cover `ids`. The workspace is asked only about those who are not in the project.
-  people_names:
+  _people_names:
     input: [ids, project?]
     steps:
       members: {rows: member, ids: "{{ input.ids }}", args: {project: "{{ input.project }}"}}
@@ -122,17 +123,17 @@ routines:
     result: "{{ others.value.names | merge(members.names) }}"
 
   # Names by id for the people mentioned in an item's description. Absent, and free, if nobody is.
-  mentioned:
+  _mentioned:
     input: [issue]
     steps:
       ids: {let: "{{ input.issue.description_html | mentions }}"}
-      names: {when: ids, use: people_names, args: {ids: "{{ ids }}", project: "{{ input.issue.project.id }}"}}
+      names: {when: ids, use: _people_names, args: {ids: "{{ ids }}", project: "{{ input.issue.project.id }}"}}
     result: "{{ names }}"
 
   # ---- Projects
 
   # The projects whose items can be read and written.
-  my_projects:
+  _my_projects:
     steps:
       all: {rows: project}
     result: "{{ all | selectattr('is_member') | rejectattr('archived_at') | order('identifier') }}"
@@ -143,7 +144,7 @@ routines:
     steps:
       found: {resolve: project, name: "{{ input.name }}"}
       # This reads the cached list again, in case the project has just been joined or restored.
-      again: {when: found.archived_at or not found.is_member, resolve: my_project, name: "{{ found.id }}", catch: [no_match]}
+      again: {when: found.archived_at or not found.is_member, resolve: _my_project, name: "{{ found.id }}", catch: [no_match]}
       archived:
         when: again.error and found.archived_at
         fail: The project {{ found.identifier }} is archived. Restore it in Plane first.
@@ -153,7 +154,7 @@ routines:
   # ---- Finding one item
 
   # {identifier, number, key} of a key or a web link. Absent for any other text.
-  key:
+  _key:
     input: [text]
     steps:
       link: {let: "{{ input.text | trim | matches('^https?://.+/([^/]+)/browse/([^/?#]+)') | first }}"}
@@ -167,16 +168,16 @@ routines:
   issue:
     input: [key, expand?]
     steps:
-      given: {use: key, args: {text: "{{ input.key }}"}}
+      given: {use: _key, args: {text: "{{ input.key }}"}}
       params: {let: {expand: "{{ ['project', 'parent'] + input.expand }}"}}
       by_key:
         when: given
         call: v1.workspaces.workItems.retrieveByIdentifier
         args: {identifier: "{{ given.key }}", params: "{{ params }}"}
         catch: [forbidden, not_found, refused]
-      missing: {when: by_key.kind == 'not_found', use: no_such_issue, args: "{{ given }}"}
+      missing: {when: by_key.kind == 'not_found', use: _no_such_issue, args: "{{ given }}"}
       # A key of no known project may be a title, such as UTF-8.
-      hit: {when: not by_key.value, use: titled, args: {title: "{{ input.key | trim }}", as_key: "{{ given }}", why: "{{ by_key.error }}"}}
+      hit: {when: not by_key.value, use: _titled, args: {title: "{{ input.key | trim }}", as_key: "{{ given }}", why: "{{ by_key.error }}"}}
       by_title:
         when: hit
         call: v1.workspaces.projects.workItems.retrieve
@@ -186,14 +187,14 @@ routines:
     result: "{{ row | merge(key=key, url=web_url ~ '/' ~ workspace ~ '/browse/' ~ key ~ '/') }}"
 
   # Fails, saying why Plane answered 404 for a key.
-  no_such_issue:
+  _no_such_issue:
     input: [identifier, key]
     steps:
       project: {use: project, args: {name: "{{ input.identifier }}"}}
       missing: {fail: "{{ input.key }} does not exist, or is archived, a draft, or in intake. Check the key, or try plane_list_intake."}
 
   # Fails, saying why Plane refused a key.
-  refused_key:
+  _refused_key:
     input: [identifier, number, why]
     steps:
       project: {use: project, args: {name: "{{ input.identifier }}"}}
@@ -203,7 +204,7 @@ routines:
       refused: {fail: "{{ input.why }}"}
 
   # The one search result with this whole title. `as_key` and `why` tell of a first try as a key.
-  titled:
+  _titled:
     input: [title, as_key?, why?]
     steps:
       hits: {call: v1.workspaces.workItems.search, args: {params: {search: "{{ input.title }}", limit: 100000}}}
@@ -212,8 +213,8 @@ routines:
         each: "{{ exact or hits.issues | containing(input.title, 'name') }}"
         when: item.name | fold == input.title | fold
         let: "{{ item }}"
-      refused: {when: not same and input.as_key, use: refused_key, args: "{{ input.as_key | merge(why=input.why) }}"}
-      near: {when: not same, use: near_titles, args: {title: "{{ input.title }}", hits: "{{ hits.issues }}"}}
+      refused: {when: not same and input.as_key, use: _refused_key, args: "{{ input.as_key | merge(why=input.why) }}"}
+      near: {when: not same, use: _near_titles, args: {title: "{{ input.title }}", hits: "{{ hits.issues }}"}}
       unclear:
         when: same | length != 1
         fail: |-
@@ -223,7 +224,7 @@ routines:
     result: "{{ same[0] }}"
 
   # Search results whose titles are like this one, closest first. Without `hits`, its longer words are searched.
-  near_titles:
+  _near_titles:
     input: [title, hits]
     steps:
       # Search answers 200 for a wrong workspace, and this does not.
@@ -237,7 +238,7 @@ routines:
     result: "{{ hits[:500] | closest(input.title, 'name') }}"
 
   # The key of an item's parent, which Plane's web app allows to be in another project.
-  parent_key:
+  _parent_key:
     input: [issue]
     steps:
       parent: {let: "{{ input.issue.parent }}"}
@@ -248,10 +249,10 @@ routines:
   # ---- Descriptions, comments and links
 
   # An item's description as Markdown: its `length`, and as much of it from `offset` as one reply shows.
-  description:
+  _description:
     input: [issue, offset?]
     steps:
-      people: {use: mentioned, args: "{{ input }}"}
+      people: {use: _mentioned, args: "{{ input }}"}
       read: {let: "{{ input.issue.description_html | markdown(people) }}", catch: true}
       text: {let: "{{ read.value or '' }}"}
     result:
@@ -261,7 +262,7 @@ routines:
       error: "{{ read.error }}"
 
   # An item's comments as Plane stores them, oldest first.
-  comments:
+  _comments:
     input: [issue]
     steps:
       rows:
@@ -272,23 +273,23 @@ routines:
     result: "{{ rows | reverse | order('created_at') }}"
 
   # The comments as `entries` of text. A very long one is split, so that `offset` can reach all of it.
-  discussion:
+  _discussion:
     input: [issue]
     steps:
-      comments: {use: comments, args: "{{ input }}"}
+      comments: {use: _comments, args: "{{ input }}"}
       people:
         when: comments
-        use: people_names
+        use: _people_names
         args: {ids: "{{ comments | pluck('comment_html') | mentions }}", project: "{{ input.issue.project.id }}"}
       before: {let: "{{ input.issue.description_html | images | length }}"}
       texts:
         each: "{{ comments }}"
-        use: comment_text
+        use: _comment_text
         args: {row: "{{ item }}", people: "{{ people }}", images: "{{ previous.images or before }}"}
     result: {count: "{{ comments | length }}", entries: "{{ texts | pluck('entries') | flatten }}"}
 
   # The entries of one comment. `images` counts the images before it, and in the result those up to its end.
-  comment_text:
+  _comment_text:
     input: [row, people, images]
     steps:
       row: {let: "{{ input.row }}"}
@@ -312,7 +313,7 @@ routines:
     result: "{{ posted }}"
 
   # Adds a link. False if the item had it already.
-  link:
+  _link:
     input: [issue, url, title?]
     steps:
       posted:
@@ -326,7 +327,7 @@ routines:
   # ---- Cycles and modules, which are both called groups here. `type` is `cycle` or `module`.
 
   # A group with its items, as `rows` and `ids`. An item never says where it is, so each group has to be asked.
-  group_items:
+  _group_items:
     input: [type, project, group, params?]
     steps:
       rows:
@@ -336,7 +337,7 @@ routines:
     result: "{{ input.group | merge(rows=rows, ids=rows | pluck('id')) }}"
 
   # The groups that have items now, newest first. Archived ones keep theirs.
-  filled_groups:
+  _filled_groups:
     input: [type, project]
     steps:
       lists:
@@ -347,22 +348,22 @@ routines:
     result: "{{ lists | flatten | selectattr('total_issues') | order('-created_at') }}"
 
   # Those groups, each with its items.
-  all_group_items:
+  _all_group_items:
     input: [type, project]
     steps:
-      groups: {use: filled_groups, args: "{{ input }}"}
-      filled: {each: "{{ groups }}", use: group_items, args: "{{ input | merge(group=item) }}"}
+      groups: {use: _filled_groups, args: "{{ input }}"}
+      filled: {each: "{{ groups }}", use: _group_items, args: "{{ input | merge(group=item) }}"}
     result: "{{ filled }}"
 
   # The `id` and `name` of an item's cycle, asking at most `most` cycles.
-  cycle_of:
+  _cycle_of:
     input: [issue, most?]
     steps:
       here: {let: {type: cycle, project: "{{ input.issue.project.id }}"}}
-      cycles: {use: filled_groups, args: "{{ here }}"}
+      cycles: {use: _filled_groups, args: "{{ here }}"}
       asked:
         each: "{{ cycles[:input.most or none] }}"
-        use: group_items
+        use: _group_items
         args: "{{ here | merge(group=item) }}"
         until: input.issue.id in result.ids
       found: {let: "{{ asked | where('ids', 'has', input.issue.id) | first }}"}
@@ -372,7 +373,7 @@ routines:
 
   # Puts items into one group with one request, and gives the ids of those that are in it then.
   # A move is the {type, project, group, name} of the group, with the {id, key} of the item.
-  join:
+  _join:
     input: [moves]
     steps:
       to: {let: "{{ input.moves[0] }}"}
@@ -388,10 +389,10 @@ routines:
     result: "{{ made | pluck('id') }}"
 
   # Makes moves with one request per group, and gives them back. One that was not made has an `error` and its `kind`.
-  join_all:
+  _join_all:
     input: [moves]
     steps:
-      joined: {each: "{{ input.moves | group('group') }}", use: join, args: {moves: "{{ item.rows }}"}, catch: true}
+      joined: {each: "{{ input.moves | group('group') }}", use: _join, args: {moves: "{{ item.rows }}"}, catch: true}
       answers: {let: "{{ joined | index('item.key') }}"}
       moves:
         each: "{{ input.moves }}"
@@ -409,18 +410,18 @@ routines:
     input: [project?, person?, query?, state_groups?, state?, priority?, labels?, cycle?, module?, parent?,
             due_before?, updated_since?, completed_since?, sort?, count_by?]
     steps:
-      mine: {when: not input.project, use: my_projects}
+      mine: {when: not input.project, use: _my_projects}
       parent: {when: input.parent, use: issue, args: {key: "{{ input.parent }}"}}
       filters: {let: "{{ input | merge(parent=parent.id) }}"}
       # v2's list lacks what these filters need. If it fails in any way, `rows` is absent and each project is read by v1.
       wide:
         when: not (input.query or input.cycle or input.module or input.updated_since or input.completed_since)
-        use: wide_items
+        use: _wide_items
         args: "{{ filters }}"
         catch: true
       parts:
         each: "{{ [input.project] if input.project else mine }}"
-        use: matching_items
+        use: _matching_items
         args: {project: "{{ item.id }}", filters: "{{ filters }}", rows: "{{ wide.value | where('project', '==', item.id) }}"}
         catch: true
       read: {let: "{{ parts | selectattr('value') }}"}
@@ -443,10 +444,10 @@ routines:
       skipped: "{{ parts | where('kind', '==', 'no_match') | pluck('item.identifier') }}"
 
   # With v2, one filtered list serves every project. Its rows are put in the form of v1's. Absent without v2.
-  wide_items:
+  _wide_items:
     input: [project?, person?, state_groups?, priority?, parent?, due_before?]
     steps:
-      v2: {use: has_v2}
+      v2: {use: _has_v2}
       fields:
         let: [id, sequence_id, name, project_id, state_id, priority, assignee_ids, label_ids, parent_id, target_date, created_at,
               is_draft, archived_at]
@@ -486,7 +487,7 @@ routines:
     result: "{{ items }}"
 
   # The items of one project that pass the `filters` of `search`. Community Edition cannot filter, so it is all done here.
-  matching_items:
+  _matching_items:
     input: [project, filters, rows?]
     steps:
       want: {let: "{{ input.filters }}"}
@@ -505,11 +506,11 @@ routines:
       # A cycle or module is shorter than its project, so the first of them gives the rows.
       inside:
         each: "{{ [['cycle', cycle] if cycle, ['module', module] if module] }}"
-        use: group_items
+        use: _group_items
         args: "{{ here | merge(type=item[0], group=item[1], params=params if position == 1) }}"
       outside:
         each: "{{ ['cycle' if cycle is none, 'module' if module is none] }}"
-        use: all_group_items
+        use: _all_group_items
         args: "{{ here | merge(type=item) }}"
       # Naming `state` makes this wait for it, so that a project without that state is not read.
       read:
@@ -542,7 +543,7 @@ routines:
     result: {rows: "{{ found }}", labels: "{{ named.names }}", gap: "{{ read.error }}"}
 
   # {name, count} for each group of what `search` found, largest first. States and labels of one name count as one.
-  counts:
+  _counts:
     input: [found, by, people?]
     steps:
       field: {let: "{{ {'state': 'state.name', 'assignee': 'assignees', 'label': 'labels'}[input.by] | default(input.by) }}"}
@@ -563,7 +564,7 @@ routines:
   # ---- Creating and updating. A plan resolves every name and writes nothing.
 
   # The fields that a create and an update share: `data` to send, the `parent` item, and the `cycle` and `module` to join.
-  fields:
+  _fields:
     input: [project, given]
     steps:
       given: {let: "{{ input.given }}"}
@@ -597,7 +598,7 @@ routines:
       module: "{{ module and here | merge(type='module', group=module.id, name=modules.names[module.id]) }}"
 
   # Names by id for the `wanted` fields of `row`, as templates/fields.j2 takes them. `parents` are items with their keys.
-  field_names:
+  _field_names:
     input: [project, row, wanted, parents]
     steps:
       here: {let: {project: "{{ input.project }}"}}
@@ -611,25 +612,25 @@ routines:
       parent: "{{ input.parents | index('id', 'key') }}"
 
   # Refuses a start after the target. Plane does so only when one request has both.
-  dates_in_order:
+  _dates_in_order:
     input: [start_date?, target_date?]
     steps:
       backwards:
         when: input.start_date and input.target_date and input.start_date > input.target_date
         fail: "The start date {{ input.start_date }} would be after the target date {{ input.target_date }}. Change one of them."
 
-  # What `apply_create` needs.
-  plan_create:
+  # What `_apply_create` needs.
+  _plan_create:
     input: &create [project, title, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?,
                     parent?, cycle?, module?]
     steps:
-      dates: {use: dates_in_order, args: "{{ input }}"}
+      dates: {use: _dates_in_order, args: "{{ input }}"}
       project: {use: project, args: {name: "{{ input.project }}"}}
-      fields: {use: fields, args: {project: "{{ project }}", given: "{{ input }}"}}
-      me: {when: input.assignees is undefined, use: my_id}
+      fields: {use: _fields, args: {project: "{{ project }}", given: "{{ input }}"}}
+      me: {when: input.assignees is undefined, use: _my_id}
       data: {let: "{{ fields.data | merge(assignees=[me] if me, description_html=input.description | html(format=input.format)) }}"}
       names:
-        use: field_names
+        use: _field_names
         args:
           project: "{{ project.id }}"
           row: "{{ data }}"
@@ -637,8 +638,8 @@ routines:
           parents: ["{{ fields.parent }}"]
     result: {project: "{{ project }}", data: "{{ data }}", names: "{{ names }}", moves: "{{ [fields.cycle, fields.module] | select }}"}
 
-  # Creates a planned item, and leaves its `moves` to `join_all`. `unstored` says what Plane did not keep.
-  apply_create:
+  # Creates a planned item, and leaves its `moves` to `_join_all`. `unstored` says what Plane did not keep.
+  _apply_create:
     input: [project, data, names, moves]
     steps:
       sent:
@@ -678,15 +679,15 @@ routines:
   create_issue:
     input: *create
     steps:
-      plan: {use: plan_create, args: "{{ input }}"}
-      created: {use: apply_create, args: "{{ plan }}"}
-      moves: {use: join_all, args: {moves: "{{ created.moves }}"}}
+      plan: {use: _plan_create, args: "{{ input }}"}
+      created: {use: _apply_create, args: "{{ plan }}"}
+      moves: {use: _join_all, args: {moves: "{{ created.moves }}"}}
       problems: {let: "{{ [created.unstored] + moves | pluck('error') }}"}
       incomplete: {when: problems, fail: "{{ problems | join(' ') }}"}
     result: "{{ created }}"
 
   # Gives an update's inputs back, unless they ask for nothing or contradict each other.
-  checked_change:
+  _checked_change:
     input: &update [key, title?, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?,
                     cycle?, module?, add_labels?, remove_labels?, add_assignees?, remove_assignees?, comment?, link?, clear?]
     steps:
@@ -700,11 +701,11 @@ routines:
         when: item[0] in asked and item[1] in asked
         fail: "{{ item[0] }} replaces the whole list, so it cannot go with {{ item[1] }}. Send one of them."
       set_and_cleared: {each: "{{ input.clear }}", when: "input[item]", fail: "{{ item }} is both set and cleared. Send one of the two."}
-      dates: {use: dates_in_order, args: "{{ input }}"}
+      dates: {use: _dates_in_order, args: "{{ input }}"}
     result: "{{ input }}"
 
   # The ids of `old`, with the rows of `add` and without those of `remove`. Absent if there are neither.
-  edited_list:
+  _edited_list:
     input: [what, old, add, remove]
     steps:
       add: {let: "{{ input.add | pluck('id') }}"}
@@ -713,7 +714,7 @@ routines:
     result: "{{ (input.old + add) | unique | reject('in', remove) if add or remove }}"
 
   # The `labels` and `assignees` of an item after a change's add_… and remove_… inputs.
-  edited_lists:
+  _edited_lists:
     input: [issue, change]
     steps:
       here: {let: {project: "{{ input.issue.project.id }}"}}
@@ -723,16 +724,16 @@ routines:
       remove_people: {resolve: member, name: "{{ input.change.remove_assignees }}", args: "{{ here }}"}
       labels:
         when: add_labels or remove_labels
-        use: edited_list
+        use: _edited_list
         args: {what: label, old: "{{ input.issue.labels }}", add: "{{ add_labels }}", remove: "{{ remove_labels }}"}
       people:
         when: add_people or remove_people
-        use: edited_list
+        use: _edited_list
         args: {what: person, old: "{{ input.issue.assignees }}", add: "{{ add_people }}", remove: "{{ remove_people }}"}
     result: {labels: "{{ labels }}", assignees: "{{ people }}"}
 
   # Refuses a parent that is the item itself, or below it. Plane would accept both.
-  no_loop:
+  _no_loop:
     input: [issue, parent]
     steps:
       near: {let: "{{ input.issue.id in [input.parent.id, input.parent.parent.id | default] }}"}
@@ -752,10 +753,10 @@ routines:
 
   # The HTML that replaces a description, keeping the blocks whose text is the same, and the `people` that the old one mentions.
   # Without `description`, it is empty.
-  new_description:
+  _new_description:
     input: [issue, description?, format?]
     steps:
-      old: {use: description, args: "{{ input }}"}
+      old: {use: _description, args: "{{ input }}"}
       unreadable: {when: old.error, fail: "The description of {{ input.issue.key }} can be changed only in Plane. {{ old.error }}"}
       unseen:
         when: input.description and old.shown | length < old.length
@@ -766,36 +767,36 @@ routines:
       html: "{{ input.description | html(format=input.format, old=input.issue.description_html, people=old.people) or '<p></p>' }}"
       people: "{{ old.people }}"
 
-  # What `apply_update` and `join_all` need. `change` comes from `checked_change`.
-  plan_update:
+  # What `_apply_update` and `_join_all` need. `change` comes from `_checked_change`.
+  _plan_update:
     input: [issue, change]
     steps:
       issue: {let: "{{ input.issue }}"}
       clear: {let: "{{ input.change.clear }}"}
       old: {let: "{{ issue | merge(parent=issue.parent.id if issue.parent else none) }}"}
-      fields: {use: fields, args: {project: "{{ issue.project }}", given: "{{ input.change }}"}}
-      lists: {use: edited_lists, args: "{{ input }}"}
-      text: {when: "input.change.description or 'description' in clear", use: new_description, args: "{{ input.change | merge(input) }}"}
+      fields: {use: _fields, args: {project: "{{ issue.project }}", given: "{{ input.change }}"}}
+      lists: {use: _edited_lists, args: "{{ input }}"}
+      text: {when: "input.change.description or 'description' in clear", use: _new_description, args: "{{ input.change | merge(input) }}"}
       cleared:
         let:
           start_date: "{{ none if 'start_date' in clear }}"
           target_date: "{{ none if 'target_date' in clear }}"
           parent: "{{ none if 'parent' in clear }}"
       wanted: {let: "{{ fields.data | merge(lists, cleared, description_html=text.html) }}"}
-      dates: {when: wanted.start_date or wanted.target_date, use: dates_in_order, args: "{{ old | merge(wanted) }}"}
-      ancestry: {when: fields.parent, use: no_loop, args: {issue: "{{ issue }}", parent: "{{ fields.parent }}"}}
+      dates: {when: wanted.start_date or wanted.target_date, use: _dates_in_order, args: "{{ old | merge(wanted) }}"}
+      ancestry: {when: fields.parent, use: _no_loop, args: {issue: "{{ issue }}", parent: "{{ fields.parent }}"}}
       # Only what differs is sent, so that sending a change again changes nothing.
       data: {let: "{{ wanted | unlike(old) }}"}
-      old_parent: {when: old.parent and data.parent is defined, use: parent_key, args: "{{ input }}"}
+      old_parent: {when: old.parent and data.parent is defined, use: _parent_key, args: "{{ input }}"}
       names:
-        use: field_names
+        use: _field_names
         args:
           project: "{{ issue.project.id }}"
           row: "{{ old }}"
           wanted: "{{ data | list }}"
           parents: "{{ [fields.parent, {'id': old.parent, 'key': old_parent} if old_parent] }}"
       places:
-        use: plan_moves
+        use: _plan_moves
         args:
           issue: "{{ issue }}"
           cycle: "{{ none if 'cycle' in clear else fields.cycle }}"
@@ -803,15 +804,15 @@ routines:
     result: "{{ places | merge(old=old, data=data, names=names | merge(mentions=text.people)) }}"
 
   # The `moves` that an item must make, and what it must leave. Null is no cycle, or no module.
-  plan_moves:
+  _plan_moves:
     input: [issue, cycle?, module?]
     steps:
       here: {let: {type: module, project: "{{ input.issue.project.id }}"}}
       mover: {let: {id: "{{ input.issue.id }}", key: "{{ input.issue.key }}"}}
       # Joining a cycle leaves the old one by itself, so naming that is worth only a few requests.
-      was: {when: input.cycle is defined, use: cycle_of, args: {issue: "{{ input.issue }}", most: "{{ 6 if input.cycle }}"}}
-      target: {when: input.module, use: group_items, args: "{{ here | merge(group={'id': input.module.group}) }}"}
-      modules: {when: input.module is none, use: all_group_items, args: "{{ here }}"}
+      was: {when: input.cycle is defined, use: _cycle_of, args: {issue: "{{ input.issue }}", most: "{{ 6 if input.cycle }}"}}
+      target: {when: input.module, use: _group_items, args: "{{ here | merge(group={'id': input.module.group}) }}"}
+      modules: {when: input.module is none, use: _all_group_items, args: "{{ here }}"}
       to_cycle:
         when: input.cycle and was.id != input.cycle.group
         let: "{{ input.cycle | merge(mover, says='cycle: ' ~ was.name ~ ' → ' ~ input.cycle.name) }}"
@@ -823,8 +824,8 @@ routines:
       leave_cycle: "{{ was if input.cycle is none and was.id }}"
       leave_modules: "{{ modules | where('ids', 'has', mover.id) }}"
 
-  # Writes a planned update, and gives its changes as lines. Its `moves` are left to `join_all`.
-  apply_update:
+  # Writes a planned update, and gives its changes as lines. Its `moves` are left to `_join_all`.
+  _apply_update:
     input: [old, data, names, leave_cycle?, leave_modules?]
     steps:
       ids: {let: {project: "{{ input.old.project.id }}", workItem: "{{ input.old.id }}"}}
@@ -863,15 +864,15 @@ routines:
   update_issue:
     input: *update
     steps:
-      change: {use: checked_change, args: "{{ input }}"}
+      change: {use: _checked_change, args: "{{ input }}"}
       issue: {use: issue, args: {key: "{{ input.key }}"}}
-      plan: {use: plan_update, args: {issue: "{{ issue }}", change: "{{ change }}"}}
+      plan: {use: _plan_update, args: {issue: "{{ issue }}", change: "{{ change }}"}}
       html: {let: "{{ input.comment | html(format=input.format) }}"}
       # The first failure ends the writes, and the error names those that it left out.
-      written: {use: apply_update, args: "{{ plan }}", catch: true}
-      moves: {when: not written.error, use: join_all, args: {moves: "{{ plan.moves }}"}}
+      written: {use: _apply_update, args: "{{ plan }}", catch: true}
+      moves: {when: not written.error, use: _join_all, args: {moves: "{{ plan.moves }}"}}
       errors: {let: "{{ [written.error] + moves | pluck('error') }}"}
-      linked: {when: input.link and not errors, use: link, args: {issue: "{{ issue }}", url: "{{ input.link }}"}, catch: true}
+      linked: {when: input.link and not errors, use: _link, args: {issue: "{{ issue }}", url: "{{ input.link }}"}, catch: true}
       commented: {when: html and not (errors or linked.error), use: comment, args: {issue: "{{ issue }}", html: "{{ html }}"}, catch: true}
       problems:
         let:
@@ -895,23 +896,23 @@ routines:
   # ---- Many items at once
 
   # The items of those keys that share a project with two others. One page of the project saves a request for each.
-  listed_issues:
+  _listed_issues:
     input: [keys, change]
     steps:
-      keys: {each: "{{ input.keys }}", use: key, args: {text: "{{ item }}"}, catch: true}
+      keys: {each: "{{ input.keys }}", use: _key, args: {text: "{{ item }}"}, catch: true}
       lists:
         each: [assignees, labels]
         when: input.change[item] is defined or input.change['add_' ~ item] or input.change['remove_' ~ item]
         let: "{{ item }}"
       pages:
         each: "{{ keys | pluck('value') | group('identifier') | where('count', '>', 2) }}"
-        use: numbered_issues
+        use: _numbered_issues
         args: {identifier: "{{ item.key }}", numbers: "{{ item.rows | pluck('number') | unique }}", lists: "{{ lists }}"}
         catch: true
     result: "{{ pages | pluck('value') | flatten }}"
 
   # Those of a project's items with these numbers that few pages reach. `lists` are the costly fields to read too.
-  numbered_issues:
+  _numbered_issues:
     input: [identifier, numbers, lists]
     steps:
       project: {use: project, args: {name: "{{ input.identifier }}"}}
@@ -936,18 +937,18 @@ routines:
         let: "{{ item | merge(project=project, key=project.identifier ~ '-' ~ item.sequence_id) }}"
     result: "{{ issues }}"
 
-  # `plan_update` for one key, whose item may be among those `listed`.
-  plan_listed:
+  # `_plan_update` for one key, whose item may be among those `listed`.
+  _plan_listed:
     input: [key, listed, change]
     steps:
-      given: {use: key, args: {text: "{{ input.key }}"}}
+      given: {use: _key, args: {text: "{{ input.key }}"}}
       known: {when: given, let: "{{ input.listed | where('key', '==', given.key) | first }}"}
       fetched: {when: not known, use: issue, args: {key: "{{ input.key }}"}}
-      plan: {use: plan_update, args: {issue: "{{ known or fetched }}", change: "{{ input.change }}"}}
+      plan: {use: _plan_update, args: {issue: "{{ known or fetched }}", change: "{{ input.change }}"}}
     result: "{{ plan }}"
 
   # How one key's `plan` ended, given all updates `done` and all `moves`: what was `made`, and any `error`.
-  update_outcome:
+  _update_outcome:
     input: [plan, done, moves]
     steps:
       old: {let: "{{ input.plan.value.old }}"}
@@ -961,7 +962,7 @@ routines:
       kind: "{{ failure.kind }}"
 
   # How one create ended, given all `moves`. An item that exists has no `kind`, so it is never among those to send again.
-  create_outcome:
+  _create_outcome:
     input: [done, number, moves]
     steps:
       new: {let: "{{ input.done.value }}"}
@@ -978,7 +979,7 @@ routines:
   # ---- The sections of plane_get_issue. Each gives `lines`, and the `count` of all there are.
 
   # The sub-items in the item's own project. No route lists them, but in this order the items without a parent come last.
-  children:
+  _children:
     input: [issue]
     steps:
       project: {let: "{{ input.issue.project }}"}
@@ -994,10 +995,10 @@ routines:
     result: &all_lines {lines: "{{ lines }}", count: "{{ lines | length }}"}
 
   # The first related items. A relation carries only ids, so each costs a request.
-  related:
+  _related:
     input: [issue]
     steps:
-      relations: {use: relations, args: "{{ input }}"}
+      relations: {use: _relations, args: "{{ input }}"}
       others:
         each: "{{ relations[:20] }}"
         call: v1.workspaces.projects.workItems.retrieve
@@ -1014,7 +1015,7 @@ routines:
     result: {lines: "{{ lines }}", count: "{{ relations | length }}"}
 
   # The web links, oldest first.
-  links:
+  _links:
     input: [issue]
     steps:
       rows: {call: v1.workspaces.projects.workItems.links.iterate, args: *of_issue}
@@ -1022,7 +1023,7 @@ routines:
     result: *all_lines
 
   # The attached files, oldest first, with their `rows` too.
-  attachments:
+  _attachments:
     input: [issue]
     steps:
       listed: {call: v1.workspaces.projects.workItems.attachments.list, args: *of_issue}
@@ -1031,7 +1032,7 @@ routines:
     result: {<<: *all_lines, rows: "{{ rows }}"}
 
   # The changes that Plane logged, newest first.
-  history:
+  _history:
     input: [issue]
     steps:
       rows:
@@ -1049,7 +1050,7 @@ routines:
   # ---- Relations and intake
 
   # An item's relations, each as {type, project_id, issue_id}.
-  relations:
+  _relations:
     input: [issue]
     steps:
       lists: {call: v1.workspaces.projects.workItems.relations.list, args: *of_issue}
@@ -1057,12 +1058,12 @@ routines:
     result: "{{ typed | flatten }}"
 
   # Relates an item to those of the keys `to`. Gives all that were `found`, and the ids of the `new` ones.
-  relate:
+  _relate:
     input: [issue, relation, to]
     steps:
       named: {each: "{{ input.to }}", use: issue, args: {key: "{{ item }}"}}
       found: {let: "{{ named | unique(attribute='id') }}"}
-      known: {use: relations, args: "{{ input }}"}
+      known: {use: _relations, args: "{{ input }}"}
       itself: {when: "input.issue.id in found | pluck('id')", fail: "{{ input.issue.key }} cannot be related to itself."}
       # Plane keeps one relation per pair, ignores a second, and its API cannot remove one.
       other_type:
@@ -1077,7 +1078,7 @@ routines:
         args: {<<: *of_issue, data: {relation_type: "{{ input.relation }}", issues: "{{ new | pluck('id') }}"}}
         catch: [unknown_outcome]
       # Plane's answer gives `blocking` as `blocked_by`, so only the list tells what was stored.
-      after: {when: new, use: relations, args: "{{ input }}", catch: true}
+      after: {when: new, use: _relations, args: "{{ input }}", catch: true}
       stored: {let: "{{ (after.value or []) | where('type', '==', input.relation) | pluck('issue_id') }}"}
       made:
         let: "{{ new | where('id', 'in', stored) | pluck('key') }}"
@@ -1088,7 +1089,7 @@ routines:
     result: {found: "{{ found }}", new: "{{ new | pluck('id') }}"}
 
   # The intake requests of some projects, oldest first.
-  intake_requests:
+  _intake_requests:
     input: [projects]
     steps:
       identifiers: {let: "{{ input.projects | index('id', 'identifier') }}"}
@@ -1109,14 +1110,14 @@ routines:
     result: "{{ rows }}"
 
   # One request by key, link or title. The routes for items do not see it until it is accepted.
-  intake_request:
+  _intake_request:
     input: [key]
     steps:
-      given: {use: key, args: {text: "{{ input.key }}"}}
+      given: {use: _key, args: {text: "{{ input.key }}"}}
       one: {when: given, use: project, args: {name: "{{ given.identifier }}"}}
-      all: {when: not given, use: my_projects}
+      all: {when: not given, use: _my_projects}
       found:
-        resolve: intake_request
+        resolve: _intake_request
         name: "{{ given.key or input.key }}"
         args: {projects: "{{ [one] if one else all | selectattr('intake_view') }}"}
         catch: [no_match]
@@ -1125,7 +1126,7 @@ routines:
     result: "{{ found.value }}"
 
   # Accepts or declines one request, and says which. Plane silently ignores anyone but an admin.
-  triage:
+  _triage:
     input: [request, decision]
     steps:
       request: {let: "{{ input.request }}"}
@@ -1148,21 +1149,21 @@ routines:
   # ---- The generic tools
 
   # The arguments to send for a catalog method. Refuses v2 where there is none.
-  api_args:
+  _api_args:
     input: [resource, method, args?]
     steps:
       method: {let: "{{ describe(input.resource, input.method).method }}"}
-      v2: {when: method.api == 'v2', use: has_v2}
+      v2: {when: method.api == 'v2', use: _has_v2}
       no_v2:
         when: v2 is false
         fail: >-
           This Plane has no API v2. Use the task tools, or
           {% if method.counterpart %}the same call as {{ method.counterpart }}{% else %}plane_resources with api: "v1"{% endif %}.
-      ids: {when: method.api == 'v1', use: path_ids, args: "{{ input.args }}"}
+      ids: {when: method.api == 'v1', use: _path_ids, args: "{{ input.args }}"}
     result: "{{ input.args | merge(ids) }}"
 
   # v1 wants UUIDs in its paths, so a name or a key is turned into one.
-  path_ids:
+  _path_ids:
     input: [project?, workItem?, identifier?, intake?, state?, label?, cycle?, module?]
     steps:
       named:
@@ -1176,8 +1177,8 @@ routines:
       elsewhere:
         when: issue and issue.project.id != here.project | lower
         fail: "{{ issue.key }} is in the project {{ issue.project.identifier }}. Send that as project."
-      key: {when: "'identifier' in named", use: key, args: {text: "{{ input.identifier | string }}"}}
-      request: {when: "'intake' in named", use: intake_request, args: {key: "{{ input.intake | string }}"}}
+      key: {when: "'identifier' in named", use: _key, args: {text: "{{ input.identifier | string }}"}}
+      request: {when: "'intake' in named", use: _intake_request, args: {key: "{{ input.intake | string }}"}}
       state: {when: "'state' in named", resolve: state, name: "{{ input.state }}", args: "{{ here }}"}
       label: {when: "'label' in named", resolve: label, name: "{{ input.label }}", args: "{{ here }}"}
       cycle: {when: "'cycle' in named", resolve: cycle, name: "{{ input.cycle }}", args: "{{ here }}"}
@@ -1200,7 +1201,7 @@ tools:
     description: The API key's user, workspace and Plane instance.
     steps:
       me: {use: me}
-      v2: {use: has_v2}
+      v2: {use: _has_v2}
       projects: {when: workspace, rows: project, catch: true}
     output: |
       user: {{ me.display_name }} <{{ me.email }}>{{ (', ' ~ me.first_name ~ ' ' ~ me.last_name) | trim if me.first_name }}
@@ -1226,7 +1227,7 @@ tools:
     description: Items assigned to me, open ones by default, in one project or all.
     input: {project?: project, state_groups?: state_groups, limit?: {like: limit, default: 50}}
     steps:
-      me: {use: my_id}
+      me: {use: _my_id}
       project: {when: input.project, use: project, args: {name: "{{ input.project }}"}}
       groups: {let: "{{ input.state_groups or ['backlog', 'unstarted', 'started'] }}"}
       found: {use: search, args: {project: "{{ project }}", person: "{{ me }}", state_groups: "{{ groups }}"}}
@@ -1254,7 +1255,7 @@ tools:
       sort?: {enum: [updated, created, priority, due]}
       count_by?: {enum: [state, assignee, label, priority, project]}
       limit?: {like: limit, default: 30}
-      offset?: offset
+      offset?: _offset
     steps:
       project: {when: input.project, use: project, args: {name: "{{ input.project }}"}}
       person: {resolve: member, name: "{{ input.assignee }}", args: {project: "{{ project.id }}"}}
@@ -1264,8 +1265,8 @@ tools:
       found: {use: search, args: "{{ input | merge(project=project, person=person and person.id) }}"}
       page: {let: "{{ found.rows if input.count_by else found.rows[input.offset or 0:][:input.limit] }}"}
       assigned: {when: with_people, let: "{{ page | group('assignees') | pluck('key') | select }}"}
-      people: {when: assigned, use: people_names, args: {ids: "{{ assigned }}", project: "{{ project.id }}"}}
-      counts: {when: input.count_by, use: counts, args: {found: "{{ found }}", by: "{{ input.count_by }}", people: "{{ people }}"}}
+      people: {when: assigned, use: _people_names, args: {ids: "{{ assigned }}", project: "{{ project.id }}"}}
+      counts: {when: input.count_by, use: _counts, args: {found: "{{ found }}", by: "{{ input.count_by }}", people: "{{ people }}"}}
     template: search.j2
 
   plane_get_issue:
@@ -1276,19 +1277,19 @@ tools:
     input:
       key: key
       include?: {items: {enum: [comments, children, relations, links, attachments, history, cycle]}}
-      offset?: offset
+      offset?: _offset
     steps:
       issue: {use: issue, args: {key: "{{ input.key }}", expand: [state, assignees, labels]}}
       its: {let: {issue: "{{ issue }}"}}
-      description: {use: description, args: "{{ its | merge(offset=input.offset) }}"}
-      parent: {when: issue.parent, use: parent_key, args: "{{ its }}"}
-      cycle: {when: "'cycle' in input.include", use: cycle_of, args: "{{ its }}", catch: true}
-      children: {when: "'children' in input.include", use: children, args: "{{ its }}", catch: true}
-      relations: {when: "'relations' in input.include", use: related, args: "{{ its }}", catch: true}
-      links: {when: "'links' in input.include", use: links, args: "{{ its }}", catch: true}
-      attachments: {when: "'attachments' in input.include", use: attachments, args: "{{ its }}", catch: true}
-      history: {when: "'history' in input.include", use: history, args: "{{ its }}", catch: true}
-      comments: {when: "'comments' in input.include", use: discussion, args: "{{ its }}", catch: true}
+      description: {use: _description, args: "{{ its | merge(offset=input.offset) }}"}
+      parent: {when: issue.parent, use: _parent_key, args: "{{ its }}"}
+      cycle: {when: "'cycle' in input.include", use: _cycle_of, args: "{{ its }}", catch: true}
+      children: {when: "'children' in input.include", use: _children, args: "{{ its }}", catch: true}
+      relations: {when: "'relations' in input.include", use: _related, args: "{{ its }}", catch: true}
+      links: {when: "'links' in input.include", use: _links, args: "{{ its }}", catch: true}
+      attachments: {when: "'attachments' in input.include", use: _attachments, args: "{{ its }}", catch: true}
+      history: {when: "'history' in input.include", use: _history, args: "{{ its }}", catch: true}
+      comments: {when: "'comments' in input.include", use: _discussion, args: "{{ its }}", catch: true}
     template: issue.j2
 
   plane_get_issue_images:
@@ -1298,8 +1299,8 @@ tools:
     steps:
       issue: {use: issue, args: {key: "{{ input.key }}"}}
       ids: {let: {project: "{{ issue.project.id }}", workItem: "{{ issue.id }}"}}
-      comments: {use: comments, args: {issue: "{{ issue }}"}, catch: true}
-      attached: {when: input.attachments, use: attachments, args: {issue: "{{ issue }}"}, catch: true}
+      comments: {use: _comments, args: {issue: "{{ issue }}"}, catch: true}
+      attached: {when: input.attachments, use: _attachments, args: {issue: "{{ issue }}"}, catch: true}
       images:
         each: "{{ ([issue.description_html] + comments.value | pluck('comment_html')) | images }}"
         let: "{{ item | merge(number=position) }}"
@@ -1321,10 +1322,10 @@ tools:
   plane_list_comments:
     toolset: tasks
     description: An item's comments, oldest first.
-    input: {key: key, offset?: offset}
+    input: {key: key, offset?: _offset}
     steps:
       issue: {use: issue, args: {key: "{{ input.key }}"}}
-      comments: {use: discussion, args: {issue: "{{ issue }}"}}
+      comments: {use: _discussion, args: {issue: "{{ issue }}"}}
     output: |
       {% from "comments.j2" import discussion %}
       {{ issue.key }} has {{ comments.count | plural('comment') }}.
@@ -1379,14 +1380,14 @@ tools:
       format?: format
       <<: &changes
         <<: *fields
-        start_date?: date_or_null
-        target_date?: date_or_null
+        start_date?: _date_or_null
+        target_date?: _date_or_null
         add_assignees?: names
         remove_assignees?: names
         add_labels?: names
         remove_labels?: names
       comment?: string
-      link?: url
+      link?: _url
       clear?: {items: {enum: [description, start_date, target_date, parent, cycle, module]}}
     steps:
       updated: {use: update_issue, args: "{{ input }}"}
@@ -1438,21 +1439,21 @@ tools:
     toolset: planning
     description: Make one change to many items, with the fields of plane_update_issue.
     input:
-      keys: keys
+      keys: _keys
       <<: *changes
       clear?: {items: {enum: [start_date, target_date, parent, cycle, module]}}
     steps:
-      change: {use: checked_change, args: "{{ input | merge(key=input.keys) }}"}
-      listed: {use: listed_issues, args: {keys: "{{ input.keys }}", change: "{{ change }}"}}
+      change: {use: _checked_change, args: "{{ input | merge(key=input.keys) }}"}
+      listed: {use: _listed_issues, args: {keys: "{{ input.keys }}", change: "{{ change }}"}}
       plans:
         each: "{{ input.keys }}"
-        use: plan_listed
+        use: _plan_listed
         args: {key: "{{ item }}", listed: "{{ listed }}", change: "{{ change }}"}
         catch: true
       # Two keys may name one item, such as its key and its title.
-      done: {each: "{{ plans | pluck('value') | unique(attribute='old.id') }}", use: apply_update, args: "{{ item }}", catch: true}
-      moves: {use: join_all, args: {moves: "{{ done | rejectattr('error') | pluck('item.moves') | flatten }}"}}
-      outcomes: {each: "{{ plans }}", use: update_outcome, args: {plan: "{{ item }}", done: "{{ done }}", moves: "{{ moves }}"}}
+      done: {each: "{{ plans | pluck('value') | unique(attribute='old.id') }}", use: _apply_update, args: "{{ item }}", catch: true}
+      moves: {use: _join_all, args: {moves: "{{ done | rejectattr('error') | pluck('item.moves') | flatten }}"}}
+      outcomes: {each: "{{ plans }}", use: _update_outcome, args: {plan: "{{ item }}", done: "{{ done }}", moves: "{{ moves }}"}}
     error: not outcomes | rejectattr('error')
     template: updated_issues.j2
 
@@ -1466,16 +1467,16 @@ tools:
       format?: format
     steps:
       project: {use: project, args: {name: "{{ input.project }}"}}
-      plans: {each: "{{ input['items'] }}", use: plan_create, args: "{{ input | merge(item, project=project.id) }}", catch: true}
+      plans: {each: "{{ input['items'] }}", use: _plan_create, args: "{{ input | merge(item, project=project.id) }}", catch: true}
       unplanned: {each: "{{ plans }}", when: item.error, let: {number: "{{ position }}", error: "{{ item.error }}"}}
       refused:
         when: unplanned
         fail: >-
           {% for same in unplanned | group('error') %}{{ 'Item' if same.count == 1 else 'Items' }}
           {{ same.rows | join(', ', attribute='number') }}: {{ same.key }} {% endfor %}
-      done: {each: "{{ plans | pluck('value') }}", use: apply_create, args: "{{ item }}", catch: true}
-      moves: {use: join_all, args: {moves: "{{ done | pluck('value.moves') | flatten }}"}}
-      outcomes: {each: "{{ done }}", use: create_outcome, args: {done: "{{ item }}", number: "{{ position }}", moves: "{{ moves }}"}}
+      done: {each: "{{ plans | pluck('value') }}", use: _apply_create, args: "{{ item }}", catch: true}
+      moves: {use: _join_all, args: {moves: "{{ done | pluck('value.moves') | flatten }}"}}
+      outcomes: {each: "{{ done }}", use: _create_outcome, args: {done: "{{ item }}", number: "{{ position }}", moves: "{{ moves }}"}}
     error: not done | selectattr('value')
     template: created_issues.j2
 
@@ -1488,7 +1489,7 @@ tools:
         when: (input.find or input.replace) if input.append else (not input.find or input.replace is undefined)
         fail: Send either append, or find with replace.
       issue: {use: issue, args: {key: "{{ input.key }}"}}
-      people: {use: mentioned, args: {issue: "{{ issue }}"}}
+      people: {use: _mentioned, args: {issue: "{{ issue }}"}}
       edited: {let: "{{ issue.description_html | edit(append=input.append, find=input.find, replace=input.replace, people=people) }}"}
       sent:
         when: edited.before != edited.after
@@ -1512,7 +1513,7 @@ tools:
     description: Add a url, with a title, to an item. Or add a relation, read as key blocking to.
     input:
       key: key
-      url?: url
+      url?: _url
       title?: string
       relation?: {enum: [blocking, blocked_by, duplicate, relates_to]}
       to?: {items: key}
@@ -1521,8 +1522,8 @@ tools:
         when: (input.relation or input.to) if input.url else (input.title or not input.relation or not input.to)
         fail: Send either url, with a title if you like, or relation with to.
       issue: {use: issue, args: {key: "{{ input.key }}"}}
-      linked: {when: input.url, use: link, args: "{{ input | merge(issue=issue) }}"}
-      related: {when: input.relation, use: relate, args: "{{ input | merge(issue=issue) }}"}
+      linked: {when: input.url, use: _link, args: "{{ input | merge(issue=issue) }}"}
+      related: {when: input.relation, use: _relate, args: "{{ input | merge(issue=issue) }}"}
     output: |
       {% for other in related.found %}
       {{ issue.key }} {{ input.relation }} {{ other.key }} ({{ other.name }}){{ ', as it was already' if other.id not in related.new }}
@@ -1556,7 +1557,7 @@ tools:
       # Community Edition 1.3 counts at most one completed item per module, so the items are counted here.
       counted:
         each: "{{ modules | selectattr('total_issues') }}"
-        use: group_items
+        use: _group_items
         args: {type: module, project: "{{ project.id }}", group: "{{ item }}", params: {fields: [id, state], expand: [state]}}
         catch: true
     template: modules.j2
@@ -1567,7 +1568,7 @@ tools:
     input: {project: project}
     steps:
       project: {use: project, args: {name: "{{ input.project }}"}}
-      requests: {use: intake_requests, args: {projects: ["{{ project }}"]}}
+      requests: {use: _intake_requests, args: {projects: ["{{ project }}"]}}
       lines:
         each: "{{ requests | where('status', '==', 'pending') }}"
         let: "{{ item.key }} | {{ item.created_at | date }}{{ ' | ' ~ item.priority if item.priority != 'none' }} | {{ item.title }}"
@@ -1576,12 +1577,12 @@ tools:
   plane_triage:
     toolset: planning
     description: Accept or decline intake requests.
-    input: {keys: keys, decision: {enum: [accept, decline]}}
+    input: {keys: _keys, decision: {enum: [accept, decline]}}
     steps:
-      found: {each: "{{ input.keys }}", use: intake_request, args: {key: "{{ item }}"}, catch: true}
+      found: {each: "{{ input.keys }}", use: _intake_request, args: {key: "{{ item }}"}, catch: true}
       done:
         each: "{{ found | pluck('value') | unique(attribute='id') }}"
-        use: triage
+        use: _triage
         args: {request: "{{ item }}", decision: "{{ input.decision }}"}
         catch: true
       by_id: {let: "{{ done | index('item.id') }}"}
@@ -1598,7 +1599,7 @@ tools:
     description: Search Plane's whole API for what the other tools lack. Self-hosted Plane may have only v1.
     input: {query?: string, api?: {enum: [v2, v1]}, slug?: null}
     steps:
-      v2: {when: input.api != 'v1', use: has_v2}
+      v2: {when: input.api != 'v1', use: _has_v2}
       no_v2: {when: v2 is false, fail: 'This Plane has no API v2. Use the task tools, or send api: "v1".'}
       found: {let: "{{ resources(input.api or 'v2', input.query or '') }}"}
     template: resources.j2
@@ -1617,10 +1618,10 @@ tools:
     description: >-
       Run an API method, with args as plane_describe shows. limit is the rows of iterate.
       Before a destructive one, ask the user, then send confirm true.
-    input: &api_call {resource: string, method: string, args?: object, limit?: row_limit}
+    input: &api_call {resource: string, method: string, args?: object, limit?: _row_limit}
     steps:
       checked: {call: "{{ input.resource }}.{{ input.method }}", allow: destructive, args: "{{ input.args }}", send: false}
-      args: {use: api_args, args: "{{ input }}"}
+      args: {use: _api_args, args: "{{ input }}"}
       reply: {call: "{{ input.resource }}.{{ input.method }}", allow: destructive, args: "{{ args }}", limit: "{{ input.limit or 100 }}"}
     template: reply.j2
     max_tokens: 250000
@@ -1631,7 +1632,7 @@ tools:
     input: *api_call
     steps:
       checked: {call: "{{ input.resource }}.{{ input.method }}", allow: read, args: "{{ input.args }}", send: false}
-      args: {use: api_args, args: "{{ input }}"}
+      args: {use: _api_args, args: "{{ input }}"}
       reply: {call: "{{ input.resource }}.{{ input.method }}", allow: read, args: "{{ args }}", limit: "{{ input.limit or 100 }}"}
     template: reply.j2
     max_tokens: 250000

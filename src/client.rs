@@ -4,8 +4,10 @@ mod budget;
 mod connection;
 mod conventions;
 mod download;
+mod exchange;
 mod session;
 
 pub use connection::Connection;
 pub use conventions::{Page, Paging, bulk_failures, set_query};
-pub use session::{Account, Exchange, Patience, Response, Session, Signal};
+pub use exchange::{Exchange, Signal};
+pub use session::{Account, Patience, Response, Session};

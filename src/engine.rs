@@ -17,6 +17,7 @@ mod steps;
 mod store;
 mod stored;
 mod sync;
+mod unanswered;
 mod write;
 
 pub use caller::{Caller, Event, File, Files, Reply, Writes};

@@ -1,20 +1,21 @@
-//! The requests of one tool call: paced, counted, retried where that is safe, and reported.
+//! The requests of one tool call: paced, counted, and retried where that is safe.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use reqwest::header::{ACCEPT, CONTENT_TYPE, DATE, HeaderMap, HeaderValue, LOCATION, RETRY_AFTER};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, DATE, HeaderMap, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
-use url::{Position, Url};
+use url::Url;
 
 use super::budget::{Budget, Slot};
 use super::connection::{Connection, cause};
-use super::conventions::{self, KEY_HEADER, REMAINING_HEADER, not_plane};
-use super::download::{Unread, read_capped};
+use super::conventions::{self, KEY_HEADER, not_plane};
+use super::download::Unread;
+use super::exchange::Signal;
 use crate::catalog::{Request, Verb};
 use crate::failure::{Failure, Fault};
 use crate::value::{Value, parse_json};
@@ -34,7 +35,7 @@ const HEARTBEAT: Duration = Duration::from_secs(10);
 /// One API key, and its share of Plane's rate limit.
 #[derive(Debug)]
 pub struct Account {
-    key: SecretString,
+    pub(super) key: SecretString,
     budget: Budget,
 }
 
@@ -47,34 +48,6 @@ pub enum Patience {
     Until(Instant),
     /// It finds out or undoes what a write did, so no cap or cancellation stops it.
     Repair,
-}
-
-/// One request and its answer. It holds no key or extra header, and its URLs no signature.
-#[derive(Debug, Clone)]
-pub struct Exchange {
-    /// The HTTP method.
-    pub verb: String,
-    /// The path and query.
-    pub path: String,
-    /// The JSON sent.
-    pub body: Option<serde_json::Value>,
-    /// `None` if no answer came.
-    pub status: Option<u16>,
-    /// The answer's `content-type`, `location`, `retry-after` and `x-ratelimit-remaining`.
-    pub headers: Vec<(String, String)>,
-    /// The answer's body.
-    pub reply: Vec<u8>,
-    /// How long it took.
-    pub elapsed: Duration,
-}
-
-/// What a session tells its listener.
-#[derive(Debug)]
-pub enum Signal {
-    /// A request ended.
-    Exchange(Exchange),
-    /// The rate limit holds the next request back for this long.
-    Waiting(Duration),
 }
 
 /// A successful answer.
@@ -93,9 +66,9 @@ pub struct Response {
 /// The way to Plane for one tool call.
 pub struct Session {
     pub(super) connection: Arc<Connection>,
-    account: Option<Arc<Account>>,
+    pub(super) account: Option<Arc<Account>>,
     pub(super) cancel: CancellationToken,
-    listener: Option<Box<dyn Fn(Signal) + Send + Sync>>,
+    pub(super) listener: Option<Box<dyn Fn(Signal) + Send + Sync>>,
     sent: AtomicUsize,
     deadline: Instant,
 }
@@ -244,33 +217,6 @@ impl Session {
             failure.kind = Fault::UnknownOutcome;
         }
         Err(failure)
-    }
-
-    /// `text` without the key and the extra headers, which a gateway's error page may echo.
-    fn redact(&self, text: &str) -> String {
-        let key = self
-            .account
-            .iter()
-            .map(|account| account.key.expose_secret());
-        let extra = self
-            .connection
-            .headers
-            .values()
-            .filter_map(|value| value.to_str().ok());
-        // The secret of `Bearer x` or `name=x` is x. A very short one would match ordinary words.
-        let secrets = key.chain(extra).flat_map(|value| {
-            let last = value.trim_end_matches('=').rsplit([' ', '=']).next();
-            [value.trim(), last.unwrap_or_default()]
-        });
-        secrets
-            .filter(|secret| secret.len() >= 6)
-            .fold(text.to_owned(), |text, secret| {
-                text.replace(secret, "[hidden]")
-            })
-    }
-
-    fn redact_body(&self, body: &[u8]) -> Vec<u8> {
-        str::from_utf8(body).map_or_else(|_| body.to_vec(), |text| self.redact(text).into_bytes())
     }
 
     async fn answer(&self, request: &Request, patience: Patience) -> Result<Answer, Failure> {
@@ -424,76 +370,5 @@ impl Session {
         *prepared.body_mut() = request.body.as_ref().map(|body| body.to_string().into());
         *prepared.timeout_mut() = Some(REQUEST_TIMEOUT);
         Ok(prepared)
-    }
-
-    /// Sends one request, reads at most `limit` bytes of its answer, and reports the exchange.
-    pub(super) async fn transmit(
-        &self,
-        http: &reqwest::Client,
-        request: reqwest::Request,
-        body: Option<&serde_json::Value>,
-        limit: usize,
-    ) -> Result<Answer, Unread> {
-        let (verb, url, began) = (
-            request.method().to_string(),
-            request.url().clone(),
-            Instant::now(),
-        );
-        // Only a request to the API carries the key, and only its query is free of signatures.
-        let end = if request.headers().contains_key(KEY_HEADER) {
-            Position::AfterQuery
-        } else {
-            Position::AfterPath
-        };
-        let path = url
-            .as_str()
-            .strip_prefix(self.connection.base_url())
-            .filter(|_| matches!(end, Position::AfterQuery));
-        let path = path.unwrap_or(&url[Position::BeforePath..end]);
-        let outcome = read_capped(http, request, limit).await;
-        let answer = outcome.as_ref().ok();
-        let status = answer.map(|answer| answer.status);
-        tracing::debug!(verb, path, status, "request");
-        self.signal(|| {
-            let plain = |name: &str| {
-                Some((
-                    name.to_string(),
-                    answer?.headers.get(name)?.to_str().ok()?.to_owned(),
-                ))
-            };
-            let location = answer.and_then(|answer| answer.location.as_ref());
-            let location = location.map(|url| {
-                (
-                    LOCATION.to_string(),
-                    self.redact(&url[..Position::AfterPath]),
-                )
-            });
-            Signal::Exchange(Exchange {
-                verb,
-                path: path.to_owned(),
-                body: body.cloned(),
-                status,
-                headers: [
-                    plain(CONTENT_TYPE.as_str()),
-                    plain(RETRY_AFTER.as_str()),
-                    plain(REMAINING_HEADER),
-                    location,
-                ]
-                .into_iter()
-                .flatten()
-                .collect(),
-                reply: answer
-                    .map(|answer| self.redact_body(&answer.body))
-                    .unwrap_or_default(),
-                elapsed: began.elapsed(),
-            })
-        });
-        outcome
-    }
-
-    fn signal(&self, signal: impl FnOnce() -> Signal) {
-        if let Some(listener) = &self.listener {
-            listener(signal());
-        }
     }
 }

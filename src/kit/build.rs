@@ -168,7 +168,7 @@ impl Builder {
         }
         Lookup {
             serial: SERIAL.fetch_add(1, Ordering::Relaxed),
-            noun: name.replace('_', " "),
+            noun: name.trim_start_matches('_').replace('_', " "),
             input: Self::parameters(&form.input),
             source: self.step(name.to_owned(), source, place.clone()),
             matches,

@@ -21,6 +21,7 @@ mod pacing;
 mod reload;
 mod rich_text;
 mod rig;
+mod roads;
 mod stand_in;
 mod sync;
 mod wire;
