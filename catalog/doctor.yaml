@@ -1,7 +1,7 @@
 # What `plane-mcp doctor` asks Plane. Each tool is one check, and they run in order until one fails.
 # An output that starts with "note: " is neither a pass nor a failure.
 tools:
-  doctor_key:
+  doctor_access:
     toolset: doctor
     description: Plane answers at the base URL, and knows the key.
     steps:

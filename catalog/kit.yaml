@@ -19,6 +19,8 @@ inputs:
   _url: {type: string, pattern: '^https?://\S+$'}
   limit: {type: integer, minimum: 1, maximum: 200}
   _offset: {type: integer, minimum: 0}
+  _id: {type: string, format: uuid}
+  _row: {type: object, fields: {id: _id}, additionalProperties: true}
   _row_limit: {type: integer, minimum: 1, maximum: 1000}
 
 lookups:
@@ -33,19 +35,19 @@ lookups:
     use: _my_projects
     match: [row.id]
   state:
-    input: [project]
+    input: {project: _id}
     call: v1.workspaces.projects.states.iterate
     args: {project: "{{ input.project }}", params: {fields: [id, name, group, sequence, default]}}
     match: [row.id, row.name]
     cache: 5m
   label:
-    input: [project]
+    input: {project: _id}
     call: v1.workspaces.projects.labels.iterate
     args: {project: "{{ input.project }}", params: {fields: [id, name]}}
     match: [row.id, row.name]
     cache: 5m
   member:
-    input: [project?]
+    input: {project?: _id}
     use: _people
     args: "{{ input }}"
     aliases: {me: {use: _my_id}, none: null}
@@ -53,7 +55,7 @@ lookups:
     show: "{{ row.display_name }} <{{ row.email }}>"
     print: [row.display_name, row.email]
   cycle:
-    input: [project]
+    input: {project: _id}
     call: v1.workspaces.projects.cycles.iterate
     args: {project: "{{ input.project }}", params: {fields: [id, name, start_date, end_date, created_at]}}
     aliases:
@@ -67,7 +69,7 @@ lookups:
       - row.name ~ ' (created ' ~ row.created_at ~ ')'
     cache: 5m
   module:
-    input: [project]
+    input: {project: _id}
     call: v1.workspaces.projects.modules.iterate
     args: {project: "{{ input.project }}", params: {fields: [id, name]}}
     aliases: {none: null}
@@ -140,7 +142,7 @@ routines:
 
   # One of those by name, or an error that says why it is not among them.
   project:
-    input: [name]
+    input: {name: string}
     steps:
       found: {resolve: project, name: "{{ input.name }}"}
       # This reads the cached list again, in case the project has just been joined or restored.
@@ -166,7 +168,7 @@ routines:
 
   # An item by key, link or title, with its `key` and `url`, and `project`, `parent` and `expand` expanded.
   issue:
-    input: [key, expand?]
+    input: {key: string, expand?: names}
     steps:
       given: {use: _key, args: {text: "{{ input.key }}"}}
       params: {let: {expand: "{{ ['project', 'parent'] + input.expand }}"}}
@@ -304,7 +306,7 @@ routines:
 
   # Posts `html`, which the `html` filter makes from text.
   comment:
-    input: [issue, html]
+    input: {issue: _row, html: string}
     steps:
       posted:
         call: v1.workspaces.projects.workItems.comments.create
@@ -407,8 +409,23 @@ routines:
   # The matching items of one project or all, as sorted `rows`. `project` is a row, and `person` a user's id or null for nobody.
   # `gaps` are the projects that could not be read, and `skipped` those that have no such state, label, cycle or module.
   search:
-    input: [project?, person?, query?, state_groups?, state?, priority?, labels?, cycle?, module?, parent?,
-            due_before?, updated_since?, completed_since?, sort?, count_by?]
+    input:
+      project?: _row
+      person?: {like: _id, nullable: true}
+      <<: &filters
+        query?: string
+        state_groups?: state_groups
+        state?: string
+        priority?: {items: priority}
+        labels?: names
+        cycle?: string
+        module?: string
+        parent?: key
+        due_before?: date
+        updated_since?: date
+        completed_since?: date
+        sort?: {enum: [updated, created, priority, due]}
+        count_by?: {enum: [state, assignee, label, priority, project]}
     steps:
       mine: {when: not input.project, use: _my_projects}
       parent: {when: input.parent, use: issue, args: {key: "{{ input.parent }}"}}
@@ -621,7 +638,7 @@ routines:
 
   # What `_apply_create` needs.
   _plan_create:
-    input: &create [project, title, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?,
+    input: [project, title, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?,
                     parent?, cycle?, module?]
     steps:
       dates: {use: _dates_in_order, args: "{{ input }}"}
@@ -677,7 +694,21 @@ routines:
 
   # One whole create. Gives {key, url, row}.
   create_issue:
-    input: *create
+    input: &create_inputs
+      project: project
+      title: title
+      description?: string
+      format?: format
+      <<: &fields
+        state?: string
+        priority?: priority
+        assignees?: names
+        labels?: names
+        start_date?: date
+        target_date?: date
+        parent?: key
+        cycle?: string
+        module?: string
     steps:
       plan: {use: _plan_create, args: "{{ input }}"}
       created: {use: _apply_create, args: "{{ plan }}"}
@@ -688,8 +719,8 @@ routines:
 
   # Gives an update's inputs back, unless they ask for nothing or contradict each other.
   _checked_change:
-    input: &update [key, title?, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?,
-                    cycle?, module?, add_labels?, remove_labels?, add_assignees?, remove_assignees?, comment?, link?, clear?]
+    input: [key, title?, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?,
+            cycle?, module?, add_labels?, remove_labels?, add_assignees?, remove_assignees?, comment?, link?, clear?]
     steps:
       asked:
         each: "{{ input | list | reject('in', ['key', 'format']) }}"
@@ -862,7 +893,22 @@ routines:
 
   # One whole update. Gives {key, changes}.
   update_issue:
-    input: *update
+    input: &update_inputs
+      key: key
+      title?: title
+      description?: string
+      format?: format
+      <<: &changes
+        <<: *fields
+        start_date?: _date_or_null
+        target_date?: _date_or_null
+        add_assignees?: names
+        remove_assignees?: names
+        add_labels?: names
+        remove_labels?: names
+      comment?: string
+      link?: _url
+      clear?: {items: {enum: [description, start_date, target_date, parent, cycle, module]}}
     steps:
       change: {use: _checked_change, args: "{{ input }}"}
       issue: {use: issue, args: {key: "{{ input.key }}"}}
@@ -1104,10 +1150,25 @@ routines:
           key: "{{ identifiers[item.project] }}-{{ item.issue_detail.sequence_id }}"
           title: "{{ item.issue_detail.name }}"
           priority: "{{ item.issue_detail.priority }}"
+          html: "{{ item.issue_detail.description_html }}"
           project: "{{ item.project }}"
           created_at: "{{ item.created_at }}"
           status: "{{ {-2: 'pending', -1: 'declined', 0: 'pending', 1: 'accepted', 2: 'a duplicate'}[item.status] }}"
     result: "{{ rows }}"
+
+  # A request on one line, with the start of its text.
+  _intake_line:
+    input: [request, text]
+    steps:
+      start: {let: "{{ input.text | cut(150) }}"}
+      parts:
+        let:
+          - "{{ input.request.key }}"
+          - "{{ input.request.created_at | date }}"
+          - "{{ input.request.priority if input.request.priority != 'none' }}"
+          - "{{ input.request.title }}"
+          - "{{ start ~ ('…' if start != input.text) if start }}"
+    result: "{{ parts | join(' | ') }}"
 
   # One request by key, link or title. The routes for items do not see it until it is accepted.
   _intake_request:
@@ -1240,20 +1301,8 @@ tools:
       Items have any of priority and all of labels. assignee may be me or none; cycle, current or none.
     input:
       project?: project
-      query?: string
       assignee?: string
-      state_groups?: state_groups
-      state?: string
-      priority?: {items: priority}
-      labels?: names
-      cycle?: string
-      module?: string
-      parent?: key
-      due_before?: date
-      updated_since?: date
-      completed_since?: date
-      sort?: {enum: [updated, created, priority, due]}
-      count_by?: {enum: [state, assignee, label, priority, project]}
+      <<: *filters
       limit?: {like: limit, default: 30}
       offset?: _offset
     steps:
@@ -1345,21 +1394,7 @@ tools:
     description: >-
       Create an item. It is assigned to me unless assignees is given; [] is nobody.
       description is plain text unless format is markdown. parent is a key.
-    input:
-      project: project
-      title: title
-      description?: string
-      format?: format
-      <<: &fields
-        state?: string
-        priority?: priority
-        assignees?: names
-        labels?: names
-        start_date?: date
-        target_date?: date
-        parent?: key
-        cycle?: string
-        module?: string
+    input: *create_inputs
     steps:
       created: {use: create_issue, args: "{{ input }}"}
     output: |
@@ -1373,22 +1408,7 @@ tools:
     description: >-
       Change an item, and add a comment or link, in one call. Send only what changes.
       assignees, labels and description replace the whole value; add_ and remove_ keep the rest. clear empties fields.
-    input:
-      key: key
-      title?: title
-      description?: string
-      format?: format
-      <<: &changes
-        <<: *fields
-        start_date?: _date_or_null
-        target_date?: _date_or_null
-        add_assignees?: names
-        remove_assignees?: names
-        add_labels?: names
-        remove_labels?: names
-      comment?: string
-      link?: _url
-      clear?: {items: {enum: [description, start_date, target_date, parent, cycle, module]}}
+    input: *update_inputs
     steps:
       updated: {use: update_issue, args: "{{ input }}"}
     output: |
@@ -1569,9 +1589,9 @@ tools:
     steps:
       project: {use: project, args: {name: "{{ input.project }}"}}
       requests: {use: _intake_requests, args: {projects: ["{{ project }}"]}}
-      lines:
-        each: "{{ requests | where('status', '==', 'pending') }}"
-        let: "{{ item.key }} | {{ item.created_at | date }}{{ ' | ' ~ item.priority if item.priority != 'none' }} | {{ item.title }}"
+      # No other tool shows a request's text before it is accepted.
+      texts: {each: "{{ requests | where('status', '==', 'pending') }}", let: "{{ item.html | markdown | trim }}", catch: true}
+      lines: {each: "{{ texts }}", use: _intake_line, args: {request: "{{ item.item }}", text: "{{ item.value or '' }}"}}
     template: intake.j2
 
   plane_triage:

@@ -43,20 +43,21 @@ impl Run<'_> {
     ) -> BoxFuture<'a, Outcome> {
         async move {
             let began = Instant::now();
+            // The inner steps of the built-in routines would bury those that the user wrote or called.
+            let trace = |outcome| {
+                if frame.depth == 0 || !step.is_built_in() {
+                    self.trace(&step.name, frame, outcome, began);
+                }
+            };
             if !step.when_is_per_item() && !passes(step, &scope)? {
-                self.trace(&step.name, frame, "skipped", began);
+                trace("skipped");
                 return Ok(absent());
             }
             let outcome = match &step.each {
                 Some(items) => self.run_each(step, items, &scope, frame).await,
                 None => self.attempt(step, &scope, frame, absent()).await,
             };
-            self.trace(
-                &step.name,
-                frame,
-                if outcome.is_ok() { "done" } else { "failed" },
-                began,
-            );
+            trace(if outcome.is_ok() { "done" } else { "failed" });
             outcome
         }
         .boxed()

@@ -3,11 +3,11 @@
 use jsonschema::error::ValidationErrorKind as Broken;
 use jsonschema::{ValidationError, Validator};
 use once_cell::sync::OnceCell;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
 use crate::failure::{Failure, Fault};
 use crate::text::{closest, fold, nearest, quoted};
-use crate::value::{Rows, Value, absent, from_json, record};
+use crate::value::{Rows, Value, absent, from_json, is_list, pairs, record};
 
 /// The most problems that one error names.
 const REPORTED: usize = 4;
@@ -106,28 +106,43 @@ impl Signature {
             .unwrap_or_default()
     }
 
+    /// The input of a tool, from an agent's arguments.
     pub fn accept(&self, arguments: Map<String, Json>) -> Result<Value, Failure> {
-        let mut problems = Vec::new();
         let blanks = arguments.iter().any(|(name, value)| {
             properties(&self.schema).any(|(own, schema)| own == name && is_blank(value, schema))
         });
-        let repaired = repair(arguments.into(), &self.schema, "", &mut problems);
-        if blanks && properties(&self.schema).any(|(_, schema)| is_nullable(schema)) {
-            let clears =
-                |value: &Json| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
-            let cleared = repaired
-                .as_object()
-                .into_iter()
-                .flatten()
-                .filter(|(_, value)| clears(value));
-            let cleared: Vec<&str> = cleared.map(|(name, _)| name.as_str()).collect();
-            if !cleared.is_empty() {
-                problems.push(format!(
-                    "This would clear {}, but other options are blank too, so that may not be meant. Leave out every option that you do not use.",
-                    cleared.join(" and ")
-                ));
-            }
+        let input = self.fit(arguments)?;
+        let clears = |value: &Value| value.is_none() || (is_list(value) && !value.is_true());
+        let cleared: Vec<_> = pairs(&input)
+            .filter(|(_, value)| clears(value))
+            .map(|(name, _)| name)
+            .collect();
+        if blanks
+            && !cleared.is_empty()
+            && properties(&self.schema).any(|(_, schema)| is_nullable(schema))
+        {
+            return Err(Fault::Refused.saying(format!(
+                "This would clear {}, but other options are blank too, so that may not be meant. Leave out every option that you do not use.",
+                cleared.join(" and ")
+            )));
         }
+        Ok(input)
+    }
+
+    /// Why one argument does not fit its input, whatever the others are.
+    pub fn misfit(&self, name: &str, value: Json) -> Option<Failure> {
+        let (_, schema) = properties(&self.schema).find(|(own, _)| *own == name)?;
+        let alone = Self {
+            schema: json!({"type": "object", "properties": {name: schema}}),
+            validator: OnceCell::new(),
+        };
+        alone.fit(Map::from_iter([(name.to_owned(), value)])).err()
+    }
+
+    /// Repairs and validates arguments.
+    pub fn fit(&self, arguments: Map<String, Json>) -> Result<Value, Failure> {
+        let mut problems = Vec::new();
+        let repaired = repair(arguments.into(), &self.schema, "", &mut problems);
         if problems.is_empty() {
             let validator = self.validator.get_or_try_init(|| compile(&self.schema));
             let validator = validator.map_err(|why| Fault::Kit.saying(why))?;
@@ -203,7 +218,13 @@ fn repair(value: Json, schema: &Json, path: &str, problems: &mut Vec<String>) ->
             };
             let items = items.into_iter().enumerate();
             items
-                .map(|(at, item)| repair(item, inner, &format!("{path}[{at}]"), problems))
+                .map(|(at, item)| {
+                    let path = format!("{path}[{at}]");
+                    if is_blank(&item, inner) {
+                        problems.push(format!("{path} cannot be empty. Leave it out of the list."));
+                    }
+                    repair(item, inner, &path, problems)
+                })
                 .collect()
         }
         ("object", value) => match decoded(&value).filter(Json::is_object).unwrap_or(value) {

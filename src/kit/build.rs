@@ -10,7 +10,8 @@ use serde_json::Value as Json;
 use super::code::{Code, Node};
 use super::form::{AliasForm, KitForm, LookupForm, RoutineForm, Section, StepForm, ToolForm};
 use super::inputs::Inputs;
-use super::model::{Alias, Kit, Lookup, Parameters, Routine, SLUG, Tool};
+use super::model::{Alias, Kit, Lookup, Routine, SLUG, Tool};
+use super::parameters::Parameters;
 use super::report::Mistake;
 use super::source::{Place, Source};
 use crate::catalog::Kind;
@@ -93,16 +94,17 @@ impl Builder {
                 .into_iter()
                 .filter_map(|(name, mut layers)| Some((name, layers.pop()?)))
         }
+        let inputs = Inputs::new(whole(inputs).collect(), &mut self.mistakes);
         let mut kit = Kit::default();
         for (name, (form, place)) in whole(lookups) {
             kit.lookups
-                .insert(name.clone(), self.lookup(&name, form, &place));
+                .insert(name.clone(), self.lookup(&name, form, &place, &inputs));
         }
         for (name, (form, place)) in whole(routines) {
-            kit.routines.insert(name, self.routine(form, &place));
+            kit.routines
+                .insert(name, self.routine(form, &place, &inputs));
         }
         kit.infer_effects(&mut self.mistakes);
-        let inputs = Inputs::new(whole(inputs).collect(), &mut self.mistakes);
         for (name, layers) in tools {
             let tool = self.tool(&name, layers, &kit, &inputs);
             kit.tools.extend(tool.map(|tool| (name, tool)));
@@ -110,25 +112,16 @@ impl Builder {
         (kit, self.mistakes)
     }
 
-    fn parameters(declared: &[String]) -> Parameters {
-        let declared = declared.iter().map(|name| optional(name));
-        Parameters(
-            declared
-                .map(|(name, required)| (name.to_owned(), required))
-                .collect(),
-        )
-    }
-
-    fn routine(&mut self, form: RoutineForm, place: &Place) -> Routine {
+    fn routine(&mut self, form: RoutineForm, place: &Place, inputs: &Inputs) -> Routine {
         Routine {
-            input: Self::parameters(&form.input),
+            input: Parameters::new(form.input, &place.at("input"), inputs, &mut self.mistakes),
             steps: self.steps(form.steps, &place.at("steps")),
             result: self.node(form.result.as_ref(), place.at("result")),
             place: place.clone(),
         }
     }
 
-    fn lookup(&mut self, name: &str, form: LookupForm, place: &Place) -> Lookup {
+    fn lookup(&mut self, name: &str, form: LookupForm, place: &Place, inputs: &Inputs) -> Lookup {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         if form.r#match.is_empty() {
             self.lacks(
@@ -169,7 +162,7 @@ impl Builder {
         Lookup {
             serial: SERIAL.fetch_add(1, Ordering::Relaxed),
             noun: name.trim_start_matches('_').replace('_', " "),
-            input: Self::parameters(&form.input),
+            input: Parameters::new(form.input, &place.at("input"), inputs, &mut self.mistakes),
             source: self.step(name.to_owned(), source, place.clone()),
             matches,
             aliases,

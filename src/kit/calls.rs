@@ -3,20 +3,31 @@
 use serde_json::{Map, Value as Json};
 
 use super::code::Node;
-use super::model::{Parameters, SLUG};
+use super::model::SLUG;
+use super::parameters::Parameters;
 use super::report::Mistake;
 use super::source::Place;
 use crate::catalog::{Method, Name};
+use crate::template::Scope;
 use crate::value::to_json;
 
 /// The mistakes in the `args` of a `use`, `resolve` or `rows`.
 pub(super) fn of_part(parameters: &Parameters, args: &Node, place: &Place) -> Vec<Mistake> {
-    let declared = parameters.0.iter().cloned();
+    let declared = parameters.names.iter().cloned();
     let valid = declared.chain([(SLUG.to_owned(), false)]);
     let valid: Vec<_> = valid
         .map(|(name, required)| Name { name, required })
         .collect();
-    keys(args, &valid, "input", place, |_| None)
+    let mut mistakes = keys(args, &valid, "input", place, |_| None);
+    if let (Some(signature), Node::Map(fields)) = (&parameters.signature, args) {
+        let written_out = fields.iter().filter(|(_, node)| node.codes().is_empty());
+        mistakes.extend(written_out.filter_map(|(name, node)| {
+            let value = to_json(&node.run(&Scope::default()).ok()?)?;
+            let why = signature.misfit(name, value)?.message;
+            Some(place.at(name).value().mistake(why.trim_end_matches('.')))
+        }));
+    }
+    mistakes
 }
 
 /// The mistakes in the `args` and `sync` of the `call` at `place`.

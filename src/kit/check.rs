@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 
 use super::calls;
 use super::code::{Code, Node, Reference};
-use super::model::{Action, Alias, Kit, Lookup, Parameters, ROUND, Step, Target};
+use super::model::{Action, Alias, Kit, Lookup, ROUND, Step, Target};
+use super::parameters::Parameters;
 use super::report::Mistake;
 use super::source::Place;
 use crate::template::{MAX_MISTAKES, Mention, function_names};
@@ -40,7 +41,11 @@ struct Checker<'a, 'm> {
 }
 
 fn names(parameters: &Parameters) -> Vec<&str> {
-    parameters.0.iter().map(|(name, _)| name.as_str()).collect()
+    parameters
+        .names
+        .iter()
+        .map(|(name, _)| name.as_str())
+        .collect()
 }
 
 impl Kit {

@@ -150,11 +150,11 @@ impl Code {
                 match self.library.get(&included.name) {
                     _ if mistakes.len() >= MAX_MISTAKES || !seen.insert(included.name.clone()) => {}
                     Ok(Some(inner)) => pending.push((Some(inner), &locals | set)),
-                    Ok(None) => mistakes.push(spot(included).unknown(
-                        "template",
-                        &included.name,
-                        self.library.names(),
-                    )),
+                    Ok(None) => {
+                        let mistake =
+                            spot(included).mistake(format!("unknown template `{}`", included.name));
+                        mistakes.push(mistake.help(self.library.advice(&included.name)));
+                    }
                     Err(why) => mistakes.push(spot(included).mistake(why)),
                 }
             }

@@ -74,13 +74,29 @@ pub(super) struct ToolForm {
     pub max_tokens: Option<usize>,
 }
 
+/// The inputs of a routine or a lookup. `name?` is optional.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub(super) enum ParametersForm {
+    /// Their names. They take any value.
+    Names(Vec<String>),
+    /// Each with a schema, as for a tool.
+    Typed(IndexMap<String, Json>),
+}
+
+impl Default for ParametersForm {
+    fn default() -> Self {
+        Self::Names(Vec::new())
+    }
+}
+
 /// Steps that tools and other routines run with `use`.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(deny_unknown_fields)]
 pub(super) struct RoutineForm {
-    /// The names of its inputs. `name?` is optional.
-    pub input: Vec<String>,
+    /// Its inputs.
+    pub input: ParametersForm,
     /// What the routine does.
     pub steps: IndexMap<String, StepForm>,
     /// Its value.
@@ -93,8 +109,8 @@ pub(super) struct RoutineForm {
 #[serde(default)]
 #[schemars(deny_unknown_fields)]
 pub(super) struct LookupForm {
-    /// The names of its inputs. `name?` is optional.
-    pub input: Vec<String>,
+    /// Its inputs.
+    pub input: ParametersForm,
     /// The catalog method that lists the rows.
     pub call: Option<String>,
     /// A routine that gives the rows, instead of `call`.

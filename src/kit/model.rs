@@ -13,10 +13,11 @@ use super::arguments::Signature;
 use super::code::{Code, Node};
 use super::effect::Effect;
 use super::form::Catch;
+use super::parameters::Parameters;
 use super::source::Place;
 use crate::catalog::{Kind, Method};
 use crate::failure::{Failure, Fault};
-use crate::value::{Value, absent, field, record};
+use crate::value::Value;
 
 /// The names that each round of an `each` step can see.
 pub(super) const ROUND: [&str; 3] = ["item", "position", "previous"];
@@ -58,10 +59,6 @@ pub struct Tool {
     pub(super) signature: Arc<Signature>,
     pub(super) place: Place,
 }
-
-/// The inputs of a routine or a lookup, each with whether it is required.
-#[derive(Debug, Default)]
-pub struct Parameters(pub(super) Vec<(String, bool)>);
 
 /// Reusable steps.
 #[derive(Debug)]
@@ -227,21 +224,6 @@ impl Tool {
     }
 }
 
-impl Parameters {
-    /// The `input` for these arguments, or the name of a required one that they lack. Of a computed
-    /// map, only the declared names are taken.
-    pub fn bind(&self, args: &Value) -> Result<Value, &str> {
-        let input = self
-            .0
-            .iter()
-            .map(|(name, required)| match field(args, name) {
-                None if *required => Err(name.as_str()),
-                value => Ok((name.as_str(), value.cloned().unwrap_or_else(absent))),
-            });
-        Ok(record(input.collect::<Result<Vec<_>, _>>()?))
-    }
-}
-
 impl Step {
     /// The code of the action, each with the extra names that it can see.
     pub(super) fn action_codes(&self) -> Vec<(&Code, &'static [&'static str])> {
@@ -315,6 +297,11 @@ impl Step {
     /// A mistake in this step that shows only when it runs.
     pub fn blame(&self, message: &str) -> Failure {
         Fault::Kit.saying(self.place.key().mistake(message).to_string())
+    }
+
+    /// Whether the step is part of the kit in the binary.
+    pub fn is_built_in(&self) -> bool {
+        self.place.is_built_in()
     }
 
     /// Tells this step from the others, across calls and reloads.

@@ -39,6 +39,9 @@ impl Spot {
         name: &str,
         valid: impl IntoIterator<Item = T>,
     ) -> Mistake {
+        // Private entries are suggested only to someone who is spelling one.
+        let offered = |valid: &T| name.starts_with('_') || !valid.as_ref().starts_with('_');
+        let valid = valid.into_iter().filter(offered);
         self.mistake(format!("unknown {what} `{name}`"))
             .help(suggestion(name, valid))
     }

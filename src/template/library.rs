@@ -8,7 +8,7 @@ use include_dir::{Dir, include_dir};
 use once_cell::sync::OnceCell;
 
 use super::Outline;
-use crate::text::{as_typed, read_file};
+use crate::text::{as_typed, nearest, read_file};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
@@ -76,8 +76,8 @@ impl Library {
         Ok(file)
     }
 
-    /// The names of the templates there are, for suggestions.
-    pub fn names(&self) -> Vec<String> {
+    /// What to do about a template that is not there.
+    pub fn advice(&self, name: &str) -> String {
         let own = self
             .folder
             .iter()
@@ -85,11 +85,24 @@ impl Library {
             .flatten()
             .flatten();
         let own = own.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        own.chain(
-            BUILT_IN
-                .files()
-                .map(|file| file.path().display().to_string()),
-        )
-        .collect()
+        let mut names: Vec<_> = own
+            .chain(
+                BUILT_IN
+                    .files()
+                    .map(|file| file.path().display().to_string()),
+            )
+            .collect();
+        names.sort();
+        // Nearly every name ends in .j2, which would make them all alike.
+        let stem = |name: &str| name.split('.').next().unwrap_or_default().to_owned();
+        let near = nearest(&stem(name), names.iter().map(|name| stem(name)));
+        match (
+            names.iter().find(|name| Some(stem(name)) == near),
+            &self.folder,
+        ) {
+            (Some(near), _) => format!("did you mean `{near}`?"),
+            (None, Some(folder)) => format!("save it as {}", folder.join(name).display()),
+            (None, None) => "only a kit in a file can have templates of its own".to_owned(),
+        }
     }
 }

@@ -425,7 +425,7 @@ mod doctor {
             &report,
             &[
                 "ok   kit",
-                "ok   key",
+                "ok   access",
                 "Maya",
                 "ok   workspace",
                 "ok   version",
@@ -450,8 +450,8 @@ mod doctor {
     fn explains_each_wrong_setting() {
         let plane = plane(json!({}));
         for (name, value, said) in [
-            ("PLANE_API_KEY", "", ["FAIL key", "PLANE_API_KEY"]),
-            ("PLANE_API_KEY", "wrong", ["FAIL key", "PLANE_API_KEY"]),
+            ("PLANE_API_KEY", "", ["FAIL access", "PLANE_API_KEY"]),
+            ("PLANE_API_KEY", "wrong", ["FAIL access", "PLANE_API_KEY"]),
             ("PLANE_WORKSPACE", "", ["FAIL workspace", "PLANE_WORKSPACE"]),
             (
                 "PLANE_WORKSPACE",
@@ -462,7 +462,7 @@ mod doctor {
             (
                 "PLANE_BASE_URL",
                 &format!("{}/wrong", plane.url()),
-                ["FAIL key", "PLANE_BASE_URL"],
+                ["FAIL access", "PLANE_BASE_URL"],
             ),
             (
                 "PLANE_BASE_URL",
@@ -484,7 +484,7 @@ mod doctor {
         let unreachable = Sandbox::new().env("PLANE_API_KEY", "any").run(&["doctor"]);
         assert_has(
             &unreachable.exits(1).stdout,
-            &["FAIL key", "PLANE_BASE_URL"],
+            &["FAIL access", "PLANE_BASE_URL"],
         );
     }
 

@@ -29,7 +29,7 @@ fn blocks(page: &str) -> Vec<(&str, &str, &str)> {
 /// The commands of a `console` block must print what follows them, unless that is `…`.
 #[test]
 fn the_snippets_work_as_shown() {
-    for name in ["kit.md", "kit-reference.md"] {
+    for name in ["kit.md", "kit-reference.md", "../README.md"] {
         let (page, home) = (page(name), Sandbox::new());
         fs::create_dir(home.path("tests")).unwrap();
         let mut commands = 0;
@@ -150,7 +150,7 @@ fn the_public_parts_exist() {
         input: {a: project, b: key, c: title, d: names, e: priority, f: state_groups, g: date, h: format, i: limit}
         steps:
           a: {rows: project}
-          b: {rows: state, args: &here {project: x}}
+          b: {rows: state, args: &here {project: &computed '{{ a }}'}}
           c: {rows: label, args: *here}
           d: {rows: member}
           e: {rows: cycle, args: *here}
@@ -159,7 +159,7 @@ fn the_public_parts_exist() {
           h: {use: project, args: {name: x}}
           i: {use: issue, args: {key: x, expand: x}}
           j: {use: search, args: {project, person, priority, query, state_groups, state, labels, cycle, module, parent, due_before, updated_since, completed_since, sort}}
-          k: {use: comment, args: {issue: x, html: x}}
+          k: {use: comment, args: {issue: *computed, html: x}}
           l: {use: create_issue, args: {project: x, title: x}}
           m: {use: update_issue, args: {key: x}}
         output: Done.";

@@ -29,9 +29,7 @@ impl Run<'_> {
         frame: &Frame,
     ) -> Result<(Scope, Frame), Failure> {
         let args: Value = arguments(step, scope)?;
-        let input = parameters
-            .bind(&args)
-            .map_err(|name| step.blame(&format!("the input `{name}` is missing from `args`")))?;
+        let input = parameters.bind(&args).map_err(|why| step.blame(&why))?;
         let frame = Frame {
             depth: frame.depth + 1,
             ..frame.within(&args)
