@@ -19,6 +19,7 @@ inputs:
   _url: {type: string, pattern: '^https?://\S+$'}
   limit: {type: integer, minimum: 1, maximum: 200}
   _offset: {type: integer, minimum: 0}
+  _some_names: {like: names, minItems: 1}
   _id: {type: string, format: uuid}
   _row: {type: object, fields: {id: _id}, additionalProperties: true}
   _row_limit: {type: integer, minimum: 1, maximum: 1000}
@@ -159,11 +160,16 @@ routines:
   _key:
     input: [text]
     steps:
-      link: {let: "{{ input.text | trim | matches('^https?://.+/([^/]+)/browse/([^/?#]+)') | first }}"}
+      link: {let: "{{ input.text | trim | matches('^https?://([^/:]+).*/([^/]+)/browse/([^/?#]+)') | first }}"}
+      # An address or a local name, such as localhost, says nothing of the host in people's links.
+      host: {when: link, let: "{{ web_url | matches('^https?://([^/:]+[.][a-z]+)(?:[:/]|$)') | flatten | first }}"}
+      other_plane:
+        when: host and link[0] | lower != host
+        fail: That link is to {{ link[0] }}, and this server works in {{ host }}. If they are the same Plane, send the key {{ link[2] }}.
       elsewhere:
-        when: link and workspace and link[0] != workspace
-        fail: That link is to the workspace "{{ link[0] }}", not "{{ workspace }}". Send that as slug.
-      parts: {let: "{{ (link[1] or input.text) | trim | upper | matches('^([^ ./-]{1,12})-([0-9]{1,9})$') | first }}"}
+        when: link and workspace and link[1] != workspace
+        fail: That link is to the workspace "{{ link[1] }}", not "{{ workspace }}". Send that as slug.
+      parts: {let: "{{ (link[2] or input.text) | trim | upper | matches('^([^ ./-]{1,12})-([0-9]{1,9})$') | first }}"}
     result: "{{ {'identifier': parts[0], 'number': parts[1] | int, 'key': parts[0] ~ '-' ~ parts[1] | int} if parts }}"
 
   # An item by key, link or title, with its `key` and `url`, and `project`, `parent` and `expand` expanded.
@@ -639,7 +645,7 @@ routines:
   # What `_apply_create` needs.
   _plan_create:
     input: [project, title, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?,
-                    parent?, cycle?, module?]
+            parent?, cycle?, module?]
     steps:
       dates: {use: _dates_in_order, args: "{{ input }}"}
       project: {use: project, args: {name: "{{ input.project }}"}}
@@ -722,10 +728,7 @@ routines:
     input: [key, title?, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?,
             cycle?, module?, add_labels?, remove_labels?, add_assignees?, remove_assignees?, comment?, link?, clear?]
     steps:
-      asked:
-        each: "{{ input | list | reject('in', ['key', 'format']) }}"
-        when: input[item] != [] or item in ['assignees', 'labels']
-        let: "{{ item }}"
+      asked: {let: "{{ input | list | reject('in', ['key', 'format']) }}"}
       empty: {when: not asked, fail: There is nothing to change. Send at least one field.}
       both:
         each: [[labels, add_labels], [labels, remove_labels], [assignees, add_assignees], [assignees, remove_assignees]]
@@ -902,13 +905,13 @@ routines:
         <<: *fields
         start_date?: _date_or_null
         target_date?: _date_or_null
-        add_assignees?: names
-        remove_assignees?: names
-        add_labels?: names
-        remove_labels?: names
+        add_assignees?: _some_names
+        remove_assignees?: _some_names
+        add_labels?: _some_names
+        remove_labels?: _some_names
       comment?: string
       link?: _url
-      clear?: {items: {enum: [description, start_date, target_date, parent, cycle, module]}}
+      clear?: {minItems: 1, items: {enum: [description, start_date, target_date, parent, cycle, module]}}
     steps:
       change: {use: _checked_change, args: "{{ input }}"}
       issue: {use: issue, args: {key: "{{ input.key }}"}}
@@ -1461,7 +1464,7 @@ tools:
     input:
       keys: _keys
       <<: *changes
-      clear?: {items: {enum: [start_date, target_date, parent, cycle, module]}}
+      clear?: {minItems: 1, items: {enum: [start_date, target_date, parent, cycle, module]}}
     steps:
       change: {use: _checked_change, args: "{{ input | merge(key=input.keys) }}"}
       listed: {use: _listed_issues, args: {keys: "{{ input.keys }}", change: "{{ change }}"}}

@@ -7,7 +7,7 @@ mod download;
 mod exchange;
 mod session;
 
-pub use connection::Connection;
+pub use connection::{CLOUD_API, Connection};
 pub use conventions::{Page, Paging, bulk_failures, set_query};
 pub use exchange::{Exchange, Signal};
 pub use session::{Account, Patience, Response, Session};

@@ -26,6 +26,7 @@ mod validate;
 mod view;
 mod wire;
 
+pub(crate) use data::fill_ids;
 pub use options::{Fault, Faults, Options, RateLimit, Reply};
 pub use server::Demo;
 pub use store::id;

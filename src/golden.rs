@@ -2,6 +2,8 @@
 //! `NAME.out`. `docs/golden.md` is the format's reference.
 
 mod case;
+mod folder;
+mod outside;
 mod play;
 mod record;
 mod suite;

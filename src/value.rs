@@ -13,5 +13,5 @@ pub use absent::{absent, is_absent, settle};
 pub use json::{from_json, parse_json, to_json};
 pub use minijinja::Value;
 pub use record::{agree, field, last_missing_field, pairs, record};
-pub use rows::{Rows, is_list, list};
+pub use rows::{Rows, entries, is_list, list};
 pub use size::{Size, metered};

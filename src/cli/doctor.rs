@@ -94,11 +94,7 @@ fn remaining_requests(event: Event) -> Option<u64> {
     let Event::Exchange(exchange) = event else {
         return None;
     };
-    let (_, value) = exchange
-        .headers
-        .iter()
-        .find(|(name, _)| name == "x-ratelimit-remaining")?;
-    value.parse().ok()
+    exchange.remaining()
 }
 
 /// Prints one finding, and returns whether it is good.

@@ -10,13 +10,11 @@ use etcetera::BaseStrategy;
 use secrecy::{ExposeSecret, SecretString};
 use tracing::level_filters::LevelFilter;
 
-use crate::client::Connection;
+use crate::client::{CLOUD_API, Connection};
 use crate::demo::{self, Demo};
 use crate::engine::{Caller, Engine, Policy};
 use crate::failure::Failure;
 use crate::kit::{Kit, KitError};
-
-const DEFAULT_BASE_URL: &str = "https://api.plane.so";
 
 pub struct Settings {
     pub key: Option<SecretString>,
@@ -56,7 +54,7 @@ impl Settings {
         Ok(Self {
             key: variable("PLANE_API_KEY")?.map(SecretString::from),
             base_url: setting("base-url", "PLANE_BASE_URL")?
-                .unwrap_or_else(|| DEFAULT_BASE_URL.to_owned()),
+                .unwrap_or_else(|| CLOUD_API.to_owned()),
             workspace,
             headers: variable("PLANE_HEADERS")?.map(SecretString::from),
             kit: KitSource::find(matches.get_one::<PathBuf>("kit").cloned())?,

@@ -10,7 +10,8 @@ use url::{Host, Url};
 use crate::catalog::Request;
 use crate::failure::{Failure, Fault};
 
-const CLOUD_API: &str = "https://api.plane.so";
+/// The base URL of Plane's cloud.
+pub const CLOUD_API: &str = "https://api.plane.so";
 const CLOUD_APP: &str = "https://app.plane.so";
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);

@@ -30,6 +30,17 @@ pub struct Exchange {
     pub elapsed: Duration,
 }
 
+impl Exchange {
+    /// How many more requests the rate limit allows, if Plane said.
+    pub fn remaining(&self) -> Option<u64> {
+        let (_, value) = self
+            .headers
+            .iter()
+            .find(|(name, _)| name == REMAINING_HEADER)?;
+        value.parse().ok()
+    }
+}
+
 /// What a session tells its listener.
 #[derive(Debug)]
 pub enum Signal {

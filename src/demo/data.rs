@@ -229,7 +229,7 @@ pub(super) fn add_workflow(store: &mut Store, project: &Row, prefix: &str) {
 }
 
 /// Replaces each `${name}` by the id of that name, if `known` accepts the id.
-pub(super) fn fill_ids(text: &str, known: &dyn Fn(&str) -> bool) -> String {
+pub(crate) fn fill_ids(text: &str, known: &dyn Fn(&str) -> bool) -> String {
     let mut parts = text.split("${");
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {

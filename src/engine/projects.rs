@@ -254,6 +254,43 @@ impl Run<'_> {
                 false => allowed.others.insert(identifier),
             };
         }
+        self.report_unmatched(
+            list(&rows),
+            &directory.identifier_field,
+            row_field.is_some(),
+        )?;
         Ok(allowed)
+    }
+
+    /// A misspelt identifier would leave its project out of every answer. One that only this key
+    /// cannot see is no reason to refuse the others.
+    fn report_unmatched(
+        &self,
+        projects: &[Value],
+        identifier: &str,
+        listing: bool,
+    ) -> Result<(), Failure> {
+        let identifiers = projects
+            .iter()
+            .filter_map(|row| field(row, identifier)?.as_str());
+        let known: HashSet<String> = identifiers.map(fold).collect();
+        let listed = &self.engine.policy.projects;
+        let unmatched: Vec<_> = listed
+            .iter()
+            .filter(|name| !known.contains(&fold(name)))
+            .map(|name| quoted(name))
+            .collect();
+        let message = format!(
+            "PLANE_PROJECTS names {}, but the key's user sees no project with that identifier.",
+            unmatched.join(", ")
+        );
+        if unmatched.len() == listed.len() {
+            return Err(Fault::Refused.saying(message));
+        }
+        let remarks = &mut lock(&self.journal).remarks;
+        if listing && !unmatched.is_empty() && !remarks.contains(&message) {
+            remarks.push(message);
+        }
+        Ok(())
     }
 }

@@ -1,16 +1,15 @@
 //! Runs one case against a stand-in of its own.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
-use std::{fs, io};
 
 use jiff::Timestamp;
-use reqwest::header::CONTENT_TYPE;
 use serde_json::{Map, Value};
 
 use super::GoldenError;
 use super::case::{Action, Call, Case, KitSource, Requests};
+use super::folder::files;
+use super::outside::{demo_key, send};
 use super::transcript::{Transcript, request_line};
 use crate::client::Connection;
 use crate::demo::{self, Demo};
@@ -152,76 +151,4 @@ pub fn edit_strings(value: &mut Value, edit: &impl Fn(&str) -> String) {
             .for_each(|field| edit_strings(field, edit)),
         _ => {}
     }
-}
-
-/// The key of the demo's person called `name`: by default its admin, and for `""` nobody.
-fn demo_key(name: Option<&str>) -> Option<String> {
-    match name {
-        None => Some(demo::KEY.to_owned()),
-        Some("") => None,
-        Some(name) => Some(format!("demo-{}", name.trim_start_matches("demo-"))),
-    }
-}
-
-/// Replaces each `${NAME}` with the id of the demo's row of that name.
-fn with_ids(text: &str) -> String {
-    let mut parts = text.split("${");
-    let first = parts.next().unwrap_or_default().to_owned();
-    parts.fold(first, |filled, part| match part.split_once('}') {
-        Some((name, rest)) => filled + &demo::id(name) + rest,
-        None => filled + "${" + part,
-    })
-}
-
-/// Goes round the client on purpose: this is someone else's request.
-async fn send(
-    demo: &Demo,
-    verb: &str,
-    path: &str,
-    body: Option<Value>,
-    key: Option<&str>,
-) -> Result<(), GoldenError> {
-    let client = reqwest::Client::builder()
-        .no_proxy()
-        .redirect(reqwest::redirect::Policy::none());
-    let client = client
-        .tls_certs_only([])
-        .build()
-        .map_err(GoldenError::case)?;
-    let url = format!("{}{}", demo.url(), with_ids(path));
-    let mut request = client
-        .request(verb.parse().map_err(GoldenError::case)?, url)
-        .header("x-api-key", demo_key(key).unwrap_or_default());
-    if let Some(body) = body {
-        request = request
-            .header(CONTENT_TYPE, "application/json")
-            .body(with_ids(&body.to_string()));
-    }
-    let response = request.send().await.map_err(GoldenError::case)?;
-    let status = response.status();
-    if status.is_success() {
-        return Ok(());
-    }
-    let text = response.text().await.unwrap_or_default();
-    Err(GoldenError::case(format!(
-        "The outside request {verb} {path} got {status}: {text}"
-    )))
-}
-
-/// Every file under `folder` with its size, in order. Hidden names and linked folders are left out.
-pub fn files(folder: &Path) -> io::Result<Vec<(PathBuf, u64)>> {
-    let mut found = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let meta = entry.metadata()?;
-        if entry.file_name().as_encoded_bytes().starts_with(b".") {
-            continue;
-        } else if meta.is_dir() {
-            found.extend(files(&entry.path())?);
-        } else {
-            found.push((entry.path(), meta.len()));
-        }
-    }
-    found.sort();
-    Ok(found)
 }

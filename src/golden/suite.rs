@@ -9,7 +9,8 @@ use similar::TextDiff;
 
 use super::GoldenError;
 use super::case::{Case, KitSource, is_yaml, read_text};
-use super::play::{files, play};
+use super::folder::files;
+use super::play::play;
 use super::record::{Recorder, Recording};
 use crate::kit::Kit;
 

@@ -37,9 +37,19 @@ fn may_be_empty(schema: &Json) -> bool {
     schema.get("minLength") == Some(&0.into())
 }
 
+fn is_empty_list(value: &Json) -> bool {
+    decoded(value)
+        .as_ref()
+        .unwrap_or(value)
+        .as_array()
+        .is_some_and(Vec::is_empty)
+}
+
 /// Whether a value says "not given".
 fn is_blank(value: &Json, schema: &Json) -> bool {
     match value {
+        // A list that must have entries has no use for `[]`, which models send for the options they skip.
+        _ if schema.get("minItems").is_some_and(|least| least != 0) && is_empty_list(value) => true,
         Json::Null => !is_nullable(schema),
         Json::String(text) => text.trim().is_empty() && !may_be_empty(schema),
         _ => false,

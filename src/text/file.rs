@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-/// The largest kit, template or golden case.
+/// The largest kit or template.
 const MAX_BYTES: u64 = 1 << 20;
 
 /// `text` without a byte order mark, and with `\n` for each `\r\n`.

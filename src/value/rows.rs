@@ -96,6 +96,15 @@ pub fn list(value: &Value) -> &[Value] {
     Rows::of(value).map_or(&[], |rows| &rows.items)
 }
 
+/// The items of a settled list, or any other value as the only one. What is absent has none.
+pub fn entries(value: &Value) -> &[Value] {
+    if value.kind() == ValueKind::Seq {
+        list(value)
+    } else {
+        std::slice::from_ref(value)
+    }
+}
+
 /// Whether `value` is a list, settled or not.
 pub fn is_list(value: &Value) -> bool {
     matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable) && !is_absent(value)

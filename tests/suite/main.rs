@@ -14,6 +14,7 @@ mod harness;
 mod http;
 mod kit;
 mod limits;
+mod links;
 mod live;
 mod mcp;
 mod network;

@@ -8,15 +8,7 @@ use crate::failure::{Failure, Fault};
 use crate::kit::{Alias, Lookup, Node, Step};
 use crate::template::Scope;
 use crate::text::fold;
-use crate::value::{Rows, Value, is_absent, is_list, list};
-
-fn entries(value: &Value) -> &[Value] {
-    if is_list(value) || is_absent(value) {
-        list(value)
-    } else {
-        std::slice::from_ref(value)
-    }
-}
+use crate::value::{Rows, Value, entries, is_list, list};
 
 /// What a name stands for besides itself.
 enum Meaning<'a> {

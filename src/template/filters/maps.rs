@@ -9,7 +9,9 @@ use minijinja::{Error, Value};
 use super::invalid;
 use super::rows::{at, rows};
 use crate::text::same_content;
-use crate::value::{Rows, absent, agree, field, is_absent, is_list, list, pairs, record, settle};
+use crate::value::{
+    Rows, absent, agree, entries, field, is_absent, is_list, list, pairs, record, settle,
+};
 
 /// `{{ input | merge(more, project=found.id) }}` lays maps, or lists of maps, over each other. An
 /// absent field hides nothing.
@@ -17,11 +19,7 @@ pub(super) fn merge(args: Rest<ValueOrKwargs>) -> Result<Value, Error> {
     let mut merged = IndexMap::new();
     for arg in args.into_values().into_iter().filter(|arg| !is_absent(arg)) {
         let arg = settle(arg)?;
-        for map in if is_list(&arg) {
-            list(&arg)
-        } else {
-            std::slice::from_ref(&arg)
-        } {
+        for map in entries(&arg) {
             if map.kind() != ValueKind::Map {
                 return Err(invalid(format!(
                     "only maps can be merged, not {}",

@@ -7,7 +7,7 @@ use minijinja::{Error, Value};
 
 use super::{given, invalid};
 use crate::text::{self, Edit, Format, People, TextError};
-use crate::value::{Rows, is_list, list, pairs, record, settle};
+use crate::value::{Rows, entries, pairs, record, settle};
 
 fn refused(error: TextError) -> Error {
     invalid("this text was refused").with_source(error)
@@ -22,11 +22,7 @@ fn people(map: Option<&Value>) -> People {
 
 /// The HTML of one document, or of each in a list. Null is an empty document.
 fn documents(value: &Value) -> impl Iterator<Item = &str> {
-    let all = if is_list(value) {
-        list(value)
-    } else {
-        std::slice::from_ref(value)
-    };
+    let all = entries(value);
     all.iter().filter_map(Value::as_str)
 }
 

@@ -10,7 +10,7 @@ use minijinja::{Error, ErrorKind, Value};
 
 use super::{given, invalid};
 use crate::text;
-use crate::value::{Rows, field, is_absent, is_list, list, record};
+use crate::value::{Rows, entries, field, is_absent, is_list, list, record};
 
 /// What `where` compares by.
 pub(in crate::template) const OPERATORS: [&str; 9] =
@@ -82,13 +82,7 @@ pub(super) fn pluck(value: &Value, path: &str) -> Result<Rows, Error> {
 
 /// `{{ [[1], [2, 3], 4] | flatten }}` gives `[1, 2, 3, 4]`.
 pub(super) fn flatten(value: &Value) -> Result<Rows, Error> {
-    let parts = rows(value)?.iter().map(|item| {
-        if is_list(item) {
-            list(item)
-        } else {
-            std::slice::from_ref(item)
-        }
-    });
+    let parts = rows(value)?.iter().map(entries);
     Ok(Rows::new(parts.flatten().cloned().collect()))
 }
 
@@ -100,11 +94,7 @@ pub(super) fn filter(
     operator: &str,
     wanted: &Value,
 ) -> Result<Value, Error> {
-    let several = if is_list(wanted) {
-        list(wanted)
-    } else {
-        std::slice::from_ref(wanted)
-    };
+    let several = entries(wanted);
     let set: HashSet<&Value> = several.iter().collect();
     let ordered = |own: &Value| given(Some(own)).is_some();
     let test: &dyn Fn(&Value) -> bool = match operator {

@@ -144,7 +144,7 @@ pub fn live_markup(html: &str) -> Option<String> {
     }
 }
 
-/// Removes the live markup from old HTML, which Plane 1.4.2 stores unsanitised for intake items.
+/// Removes the live markup from old HTML, which Community Edition 1.3 stores unsanitised for intake items.
 pub(super) fn disarm(document: &Document) {
     for node in document.html_root().descendants() {
         let name = dom::name(&node);
