@@ -455,7 +455,7 @@ routines:
         fail: >-
           {% for same in ((ambiguous or failed or parts) | group('error'))[:5] -%}
           {{ same.rows | join(', ', attribute='item.identifier') ~ ': ' if mine }}{{ same.key }} {% endfor %}
-      stale: {each: "{{ read | selectattr('value.gap') }}", let: "{{ item | merge(error=item.value.gap, partly=true) }}"}
+      stale: {each: "{{ read | selectattr('value.gap') }}", let: "{{ item | merge(error=item.value.gap) }}"}
       first: {let: "{{ {'created': ['-created_at'], 'priority': ['priority'], 'due': ['target_date']}[input.sort] | default([]) }}"}
     result:
       rows: >-
