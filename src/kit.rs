@@ -23,7 +23,7 @@ mod yaml;
 pub use crate::template::{filter_names, function_names};
 pub use code::{Code, Node};
 pub use form::{Catch, Caught, schema};
-pub use model::{Action, Alias, Call, Kit, Lookup, Routine, Save, Step, Target, Tool};
+pub use model::{Action, Alias, Call, Kit, Lookup, Routine, Step, Target, Tool};
 pub use parameters::Parameters;
 pub use report::KitError;
 pub use yaml::parse_yaml;

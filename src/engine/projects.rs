@@ -240,55 +240,43 @@ impl Run<'_> {
             partial: None,
             ..failure
         })?;
-        let listed = self.engine.policy.projects.iter();
+        let listed = &self.engine.policy.projects;
         let mut allowed = Allowed {
-            projects: listed.map(|identifier| fold(identifier)).collect(),
+            projects: listed.iter().map(|identifier| fold(identifier)).collect(),
             others: HashSet::new(),
             row_field,
         };
+        let mut unmatched: Vec<_> = listed.iter().collect();
         for row in list(&rows) {
             let [id, identifier] =
                 fields.map(|name| field(row, name).map(Value::to_string).unwrap_or_default());
-            match allowed.projects.contains(&fold(&identifier)) {
-                true => allowed.projects.insert(fold(&id)),
-                false => allowed.others.insert(identifier),
-            };
+            let folded = fold(&identifier);
+            if allowed.projects.contains(&folded) {
+                allowed.projects.insert(fold(&id));
+                unmatched.retain(|name| fold(name) != folded);
+            } else {
+                allowed.others.insert(identifier);
+            }
         }
-        self.report_unmatched(
-            list(&rows),
-            &directory.identifier_field,
-            row_field.is_some(),
-        )?;
+        if !unmatched.is_empty() {
+            self.report_unmatched(&unmatched, row_field.is_some())?;
+        }
         Ok(allowed)
     }
 
     /// A misspelt identifier would leave its project out of every answer. One that only this key
     /// cannot see is no reason to refuse the others.
-    fn report_unmatched(
-        &self,
-        projects: &[Value],
-        identifier: &str,
-        listing: bool,
-    ) -> Result<(), Failure> {
-        let identifiers = projects
-            .iter()
-            .filter_map(|row| field(row, identifier)?.as_str());
-        let known: HashSet<String> = identifiers.map(fold).collect();
-        let listed = &self.engine.policy.projects;
-        let unmatched: Vec<_> = listed
-            .iter()
-            .filter(|name| !known.contains(&fold(name)))
-            .map(|name| quoted(name))
-            .collect();
+    fn report_unmatched(&self, unmatched: &[&String], listing: bool) -> Result<(), Failure> {
+        let unmatched: Vec<_> = unmatched.iter().map(|name| quoted(name)).collect();
         let message = format!(
             "PLANE_PROJECTS names {}, but the key's user sees no project with that identifier.",
             unmatched.join(", ")
         );
-        if unmatched.len() == listed.len() {
+        if unmatched.len() == self.engine.policy.projects.len() {
             return Err(Fault::Refused.saying(message));
         }
         let remarks = &mut lock(&self.journal).remarks;
-        if listing && !unmatched.is_empty() && !remarks.contains(&message) {
+        if listing && !remarks.contains(&message) {
             remarks.push(message);
         }
         Ok(())

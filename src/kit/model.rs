@@ -170,8 +170,8 @@ pub struct Call {
     pub cache: Option<Duration>,
     /// The row before an update.
     pub before: Node,
-    /// Where the file goes.
-    pub save: Option<Save>,
+    /// Where the file goes: a map with `name` or `stem`, `dir`, `folder` and `inline`.
+    pub save: Option<Node>,
 }
 
 /// The method of a `call`.
@@ -182,9 +182,6 @@ pub enum Target {
     /// Computed, with the most that it may do.
     Computed(Node, Kind),
 }
-
-/// The `save` of a `call`: a map with `name` or `stem`, `dir`, `folder` and `inline`.
-pub type Save = Node;
 
 impl Kit {
     /// Every tool, in order.
