@@ -23,17 +23,18 @@ pub(super) fn authenticate(store: &mut Store, key: Option<&str>) -> Outcome<Arc<
         KEY => "maya",
         key => key.strip_prefix("demo-").unwrap_or_default(),
     };
-    let user = id(name);
-    if let Some(user) = store.find("users", &user) {
+    if let Some(user) = store.find("users", &id(name)) {
         return Ok(user.clone());
     }
     let number = name.strip_prefix("user-");
     let Some(number) = number.filter(|number| number.parse::<u64>().is_ok()) else {
         return Err(Answer::detail(403, "Given API token is not valid"));
     };
+    let user = store.new_id(name);
     let now = super::store::stamp(store.now());
     let membership = json!({"project": id("ACME"), "member": user, "role": MEMBER});
-    store.put("members", &id(&format!("ACME/{name}")), membership);
+    let membership_id = store.new_id(&format!("ACME/{name}"));
+    store.put("members", &membership_id, membership);
     let person = json!({"first_name": "User", "last_name": number, "display_name": name,
         "email": format!("{name}@example.com"), "role": MEMBER, "created_at": now});
     Ok(store.put("users", &user, person))

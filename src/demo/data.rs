@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp, civil::Date};
 use once_cell::sync::Lazy;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use uuid::fmt::Hyphenated;
 
 use super::store::{Fields, Row, Store, id, stamp};
 use super::{NOW, WORKSPACE};
@@ -138,7 +139,7 @@ fn move_date(value: &mut Value, shift: SignedDuration) {
 
 /// Adds a row that is written as in the data file: with names for ids, and its owner in its name.
 pub(super) fn add(store: &mut Store, table: &str, name: &str, written: Fields) -> Arc<Row> {
-    let (data, row_id) = (store.data, id(name));
+    let (data, row_id) = (store.data, store.new_id(name));
     let kind = data.table(table);
     let (owner, own_name) = name.split_once('/').unwrap_or((name, name));
     let (project, number) = owner.split_once('-').unwrap_or((owner, ""));
@@ -189,7 +190,7 @@ pub(super) fn add(store: &mut Store, table: &str, name: &str, written: Fields) -
 fn add_implied(store: &mut Store, name: &str, row: &Row, team: Value, items: &Value) {
     let owned = row.pick(["created_at", "updated_at", "project"]);
     let mut add_owned = |table: &str, suffix: &str, fields: Value| {
-        let row_id = id(&format!("{name}/{suffix}"));
+        let row_id = store.new_id(&format!("{name}/{suffix}"));
         store.put(table, &row_id, owned.clone());
         store.put(table, &row_id, fields);
     };
@@ -217,7 +218,7 @@ fn add_implied(store: &mut Store, name: &str, row: &Row, team: Value, items: &Va
 /// Gives a new project its states, with the ids of the names `PREFIX/Todo` and so on.
 pub(super) fn add_workflow(store: &mut Store, project: &Row, prefix: &str) {
     for (name, fields) in &store.data.workflow {
-        let state = id(&format!("{prefix}/{name}"));
+        let state = store.new_id(&format!("{prefix}/{name}"));
         store.put("states", &state, project.pick(["created_at", "updated_at"]));
         store.put("states", &state, fields.clone());
         store.put(
@@ -239,6 +240,22 @@ pub(crate) fn fill_ids(text: &str, known: &dyn Fn(&str) -> bool) -> String {
         }
     }
     filled
+}
+
+/// Replaces each id that `store` has given out by `${name}`.
+pub(super) fn name_ids(text: &str, store: &Store) -> String {
+    let (mut named, mut copied) = (String::new(), 0);
+    // The first hyphen of a UUID follows eight digits.
+    let hyphens = text.match_indices('-');
+    for start in hyphens.filter_map(|(hyphen, _)| hyphen.checked_sub(8)) {
+        let end = start + Hyphenated::LENGTH;
+        let name = text.get(start..end).and_then(|id| store.name_of(id));
+        if let Some((before, name)) = text.get(copied..start).zip(name) {
+            named.extend([before, "${", name, "}"]);
+            copied = end;
+        }
+    }
+    named + text.get(copied..).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -263,7 +280,7 @@ mod tests {
             }
         }
         let rows = serde_json::to_string(&store.data.rows).unwrap();
-        let exists = |known: &str| store.holds(known) || known == id(WORKSPACE);
+        let exists = |known: &str| store.knows(known);
         assert!(!fill_ids(&rows, &exists).contains("${"));
     }
 

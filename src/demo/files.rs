@@ -14,7 +14,7 @@ pub(super) fn serve(call: &mut Call) -> Outcome {
         return Err(
             match (call.method.resource.as_str(), call.method.name.as_str()) {
                 // The generic asset route is broken in every release from 0.28.0 on.
-                ("v1.workspaces.assets", "retrieve") if !call.store.holds(call.target()) => {
+                ("v1.workspaces.assets", "retrieve") if !call.store.knows(call.target()) => {
                     Answer::error(404, "Asset not found")
                 }
                 ("v1.workspaces.assets", "retrieve" | "create") => {

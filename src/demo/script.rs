@@ -82,7 +82,7 @@ impl Script {
 
 impl Rule {
     fn new(mut reply: Reply, store: &Store) -> Result<Self, String> {
-        let known = |id: &str| store.holds(id);
+        let known = |id: &str| store.knows(id);
         reply.path = fill_ids(&reply.path, &known);
         for value in reply.query.values_mut() {
             *value = fill_ids(value, &known);

@@ -98,6 +98,17 @@ impl Demo {
     pub fn take_requests(&self) -> Vec<Logged> {
         self.shared.world().log.drain(..).collect()
     }
+
+    /// `text` with each id of this workspace written as `${name}`, such as `${ACME/Todo}`.
+    pub fn with_names(&self, text: &str) -> String {
+        data::name_ids(text, &self.shared.world().site.store)
+    }
+
+    /// The reverse of [`with_names`](Self::with_names). A name of no row stays as it is.
+    pub fn with_ids(&self, text: &str) -> String {
+        let store = &self.shared.world().site.store;
+        data::fill_ids(text, &|id| store.knows(id))
+    }
 }
 
 impl Shared {

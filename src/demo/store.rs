@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Map, Value, json};
 
+use super::WORKSPACE;
 use super::data::{Data, Table};
 use super::wire::strings;
 
@@ -89,6 +90,8 @@ pub(super) struct Store {
     pub clock: Option<Timestamp>,
     tables: HashMap<&'static str, IndexMap<String, Arc<Row>>>,
     created: HashMap<String, u64>,
+    /// The name behind each id that was given out, deleted rows included.
+    names: HashMap<String, String>,
 }
 
 impl Store {
@@ -98,6 +101,7 @@ impl Store {
             clock: None,
             tables: HashMap::new(),
             created: HashMap::new(),
+            names: HashMap::from([(id(WORKSPACE), WORKSPACE.to_owned())]),
         }
     }
 
@@ -144,8 +148,13 @@ impl Store {
         self.find(self.data.target(row.table, field)?, row.text(field))
     }
 
-    pub fn holds(&self, id: &str) -> bool {
-        self.tables.values().any(|rows| rows.contains_key(id))
+    /// The name that an id was made from, if it is one of this workspace's.
+    pub fn name_of(&self, id: &str) -> Option<&str> {
+        self.names.get(id).map(String::as_str)
+    }
+
+    pub fn knows(&self, id: &str) -> bool {
+        self.names.contains_key(id)
     }
 
     /// Adds a row with a given id, or changes the given fields of the one that has it.
@@ -164,7 +173,15 @@ impl Store {
     pub fn next_id(&mut self, table: &str) -> String {
         let count = self.created.entry(table.to_owned()).or_default();
         *count += 1;
-        id(&format!("{table}/{count}"))
+        let name = format!("{table}/{count}");
+        self.new_id(&name)
+    }
+
+    /// The id for a new row called `name`.
+    pub fn new_id(&mut self, name: &str) -> String {
+        let id = id(name);
+        self.names.insert(id.clone(), name.to_owned());
+        id
     }
 
     /// Removes a row with all that it owns, and clears the other references to it.

@@ -18,8 +18,8 @@ use crate::engine::{Caller, Engine, Event, Files, Policy, Reply, Writes};
 const ORIGIN: &str = "<origin>";
 const TEMP: &str = "<tmp>";
 
-/// The case's output.
-pub async fn play(case: Case) -> Result<String, GoldenError> {
+/// The case's output, and the stand-in that knows the names of the ids in it.
+pub async fn play(case: Case) -> Result<(String, Demo), GoldenError> {
     let mut out = Transcript::default();
     if let KitSource::File(path) | KitSource::Usual(_, Some(path)) = &case.kit {
         out.hide_folder(path.parent().unwrap_or(path));
@@ -39,7 +39,7 @@ pub async fn play(case: Case) -> Result<String, GoldenError> {
         Ok(engine) => engine,
         Err(report) => {
             out.line(format!("--- does not load\n{report}"));
-            return Ok(out.finish());
+            return Ok((out.finish(), demo));
         }
     };
     let workspace = case.workspace.unwrap_or_else(|| demo::WORKSPACE.to_owned());
@@ -64,8 +64,11 @@ pub async fn play(case: Case) -> Result<String, GoldenError> {
                 ));
                 send(&demo, &verb, &path, body, key.as_deref()).await?;
             }
-            Action::Call(call) => {
+            Action::Call(mut call) => {
                 out.call(&call);
+                for value in call.args.values_mut() {
+                    edit_strings(value, &|text| demo.with_ids(text));
+                }
                 let caller = Caller {
                     key: demo_key(call.key.as_deref()).map(Into::into),
                     ..base.clone()
@@ -94,7 +97,7 @@ pub async fn play(case: Case) -> Result<String, GoldenError> {
         }
         demo.take_requests();
     }
-    Ok(out.finish())
+    Ok((out.finish(), demo))
 }
 
 fn engine(kit: &KitSource, demo: &Demo, policy: Policy) -> Result<Engine, GoldenError> {

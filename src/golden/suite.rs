@@ -12,6 +12,7 @@ use super::case::{Case, KitSource, is_yaml, read_text};
 use super::folder::files;
 use super::play::play;
 use super::record::{Recorder, Recording};
+use crate::demo::Demo;
 use crate::kit::Kit;
 
 /// More than there are cores, because some cases sit out a delay.
@@ -117,9 +118,11 @@ impl Suite {
     }
 
     async fn run_case(&self, path: &Path, mode: &Mode) -> Result<Outcome, GoldenError> {
-        let actual = self.output(path, mode).await?;
+        let (actual, demo) = self.output(path, mode).await?;
+        let actual = demo.with_names(&actual);
         let file = path.with_extension("out");
         let expected = file.exists().then(|| read_text(&file)).transpose()?;
+        let expected = expected.map(|text| demo.with_names(&text));
         // Editors add and strip line ends at the end of a file.
         if expected
             .as_ref()
@@ -141,7 +144,7 @@ impl Suite {
         }
     }
 
-    async fn output(&self, path: &Path, mode: &Mode) -> Result<String, GoldenError> {
+    async fn output(&self, path: &Path, mode: &Mode) -> Result<(String, Demo), GoldenError> {
         let mut case = Case::read(path, &self.kit)?;
         let file = path.with_extension("recording.json");
         if let Mode::Record(recorder) = mode {

@@ -112,10 +112,7 @@ fn a_malformed_case_fails_even_when_updating() {
 
 #[test]
 fn the_output_has_the_writes_and_on_request_the_reads() {
-    let labels = format!(
-        "/api/v1/workspaces/acme/projects/{}/labels/",
-        demo::id("ACME")
-    );
+    let labels = "/api/v1/workspaces/acme/projects/${ACME}/labels/";
     let write = format!("> POST {labels} {{\"name\":\"fresh\"}}\n--- reply\nAdded.\n");
     assert_eq!(
         output("tool: plane_slow_write"),
@@ -129,6 +126,19 @@ fn the_output_has_the_writes_and_on_request_the_reads() {
         &output("tool: plane_slow_write\ndry_run: true"),
         &["> not sent: POST"],
     );
+}
+
+#[test]
+fn ids_are_shown_by_name_and_compared_in_that_form() {
+    let case = "tool: plane_update_issue\nargs: {key: ACME-130, assignees: ['${noor}']}";
+    let named = output(case);
+    assert_has(&named, &[r#"/${ACME-130}/ {"assignees":["${noor}"]}"#]);
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", case);
+    for (item, status) in [("ACME-130", 0), ("ACME-131", 1)] {
+        sandbox.write("a.out", &named.replace("${ACME-130}", &demo::id(item)));
+        sandbox.run(&["test", "."]).exits(status);
+    }
 }
 
 #[test]
