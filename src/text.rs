@@ -8,9 +8,9 @@ mod rich;
 
 pub use budget::{cut, tokens};
 pub use file::{as_typed, read_file};
-pub use names::{closest, fold, nearest};
+pub use names::{Suggestions, closest, did_you_mean, fold, fold_loosely, nearest};
 pub use plain::{file_name, is_unprintable, listed, one_line, printable, quoted};
 pub use rich::{
-    Edit, Edited, Format, Image, People, TextError, edit, images, live_markup, mentions,
+    Edit, Edited, Format, Image, People, TextError, edit, images, live_markup, mentions, notes,
     same_content, to_html, to_markdown, words,
 };

@@ -7,7 +7,7 @@ use crate::client::Paging;
 use crate::failure::{Failure, Fault};
 use crate::kit::{Code, Lookup};
 use crate::template::Scope;
-use crate::text::{closest, fold, listed, one_line, quoted};
+use crate::text::{Suggestions, fold, fold_loosely, listed, one_line, quoted};
 use crate::value::{Rows, Value, field, list, record};
 
 /// The most names that an error lists.
@@ -37,6 +37,7 @@ pub(super) struct Index {
     noun: String,
     exact: Table,
     folded: Table,
+    loose: Table,
     /// For each row, how an error shows it. Sending that back finds the row.
     shown: Vec<String>,
     /// Printed names by id.
@@ -104,6 +105,7 @@ impl Index {
             {
                 index.exact.add(name.clone(), rank, row);
                 index.folded.add(fold(name), rank, row);
+                index.loose.add(fold_loosely(name), rank, row);
             }
         }
         // The first of a row's names that leads back to it alone, or else its id.
@@ -155,7 +157,8 @@ impl Index {
             .unwrap_or_default()
     }
 
-    /// The rows with this name. An exact match wins, and the quotes of a printed list do not count.
+    /// The rows with this name. An exact match wins, then one that ignores case, then one that ignores
+    /// accents too. The quotes of a printed list do not count.
     pub fn find(&self, name: &str) -> Vec<usize> {
         let unquoted = name
             .trim()
@@ -168,6 +171,10 @@ impl Index {
                 [
                     self.exactly(name),
                     self.folded.get(&fold(name)).cloned().unwrap_or_default(),
+                    self.loose
+                        .get(&fold_loosely(name))
+                        .cloned()
+                        .unwrap_or_default(),
                 ]
             });
         tries.find(|rows| !rows.is_empty()).unwrap_or_default()
@@ -190,14 +197,9 @@ impl Index {
                 Fault::NoMatch.saying(format!("There is no {noun} {wanted}, nor any other."))
             }
             [] => {
-                let valid = closest(name, &self.shown);
-                let more = valid.len().checked_sub(LISTED).filter(|more| *more > 0);
-                let more = more
-                    .map(|more| format!(" and {more} more"))
-                    .unwrap_or_default();
+                let valid = Suggestions::new(name, &self.shown).list(LISTED);
                 Fault::NoMatch.saying(format!(
-                    "There is no {noun} {wanted}. Valid, closest first: {}{more}.",
-                    listed(valid.iter().take(LISTED))
+                    "There is no {noun} {wanted}. Valid, closest first: {valid}."
                 ))
             }
             several => Fault::Ambiguous.saying(format!(

@@ -6,7 +6,7 @@ use once_cell::sync::OnceCell;
 use serde_json::{Map, Value as Json, json};
 
 use crate::failure::{Failure, Fault};
-use crate::text::{closest, fold, nearest, quoted};
+use crate::text::{Suggestions, fold, quoted};
 use crate::value::{Rows, Value, absent, from_json, is_list, pairs, record};
 
 /// The most problems that one error names.
@@ -272,14 +272,13 @@ fn repair_fields(
             }
             None if open => drop(repaired.insert(name, value)),
             None => {
-                let near = nearest(&name, names());
-                let all: Vec<&str> = closest(&name, names().map(String::as_str));
-                let advice = match near {
-                    Some(near) => format!("Did you mean {near}?"),
-                    None if all.is_empty() => "There are none.".to_owned(),
-                    None => format!("The arguments are {}.", all.join(", ")),
+                let suggestions = Suggestions::new(&name, names());
+                let advice = match &suggestions.likely {
+                    Some(likely) => format!("Did you mean {likely}?"),
+                    None if suggestions.valid.is_empty() => "There are none.".to_owned(),
+                    None => format!("The arguments are {}.", suggestions.list(usize::MAX)),
                 };
-                meant.extend(near);
+                meant.extend(suggestions.likely);
                 problems.push(format!(
                     "There is no argument {}. {advice}",
                     quoted(&inside(&name))
@@ -293,7 +292,7 @@ fn repair_fields(
             .and_then(Json::as_array)
             .is_some_and(|all| all.iter().any(|own| own == name));
         match inner.get("default") {
-            _ if repaired.contains_key(name) || meant.contains(&name) => {}
+            _ if repaired.contains_key(name) || meant.contains(name) => {}
             Some(default) => drop(repaired.insert(name.clone(), default.clone())),
             None if required => problems.push(format!(
                 "{} is required, and cannot be empty.",

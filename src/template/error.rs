@@ -5,28 +5,18 @@ use std::ops::Range;
 use minijinja::ErrorKind;
 
 use super::environment::FUEL;
-use crate::text::{TextError, closest, nearest};
+use crate::text::{Suggestions, TextError};
 use crate::value::last_missing_field;
 
 /// After this many mistakes no more are looked for, since each costs a search for the nearest name.
 pub const MAX_MISTAKES: usize = 200;
 
-/// The most valid names that are compared with a wrong one, and the most that are listed.
+/// The most valid names that are compared with a wrong one.
 const COMPARED: usize = 500;
-const LISTED: usize = 12;
 
 /// The valid name that `name` is probably a typo of, or else a list of them.
 pub fn suggestion<T: AsRef<str>>(name: &str, valid: impl IntoIterator<Item = T>) -> String {
-    let valid = closest(name, valid.into_iter().take(COMPARED));
-    match nearest(name, valid.first()) {
-        Some(near) => format!("did you mean `{}`?", near.as_ref()),
-        None if valid.is_empty() => "there are none here".to_owned(),
-        None => {
-            let listed: Vec<&str> = valid.iter().take(LISTED).map(AsRef::as_ref).collect();
-            let more = if valid.len() > LISTED { ", …" } else { "" };
-            format!("expected one of: {}{more}", listed.join(", "))
-        }
-    }
+    Suggestions::new(name, valid.into_iter().take(COMPARED)).hint()
 }
 
 /// A mistake in a source, or data that a filter refused.

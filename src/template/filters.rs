@@ -67,11 +67,11 @@ fn wrapped() -> Vec<(&'static str, Takes, Value)> {
         jinja::title, jinja::trim, jinja::upper,
         budget::cut, budget::fit, budget::json, budget::json_within, budget::pieces, budget::tokens,
         maps::index, maps::relink, maps::unlike,
-        rich::edit, rich::html, rich::images, rich::markdown, rich::mentions,
+        rich::edit, rich::html, rich::html_notes, rich::images, rich::markdown, rich::mentions,
         rows::closest, rows::containing, rows::flatten, rows::group, rows::order, rows::pluck,
         "where" => rows::filter,
         strings::fold, strings::join, strings::listed, strings::matches, strings::plural,
-        time::date, time::shift, time::time,
+        time::date, time::days_until, time::shift, time::time,
     ];
     let field = filters![Field:
         jinja::map, jinja::rejectattr, jinja::selectattr, jinja::sort, jinja::sum, jinja::unique,

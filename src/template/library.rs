@@ -8,7 +8,7 @@ use include_dir::{Dir, include_dir};
 use once_cell::sync::OnceCell;
 
 use super::Outline;
-use crate::text::{as_typed, nearest, read_file};
+use crate::text::{as_typed, did_you_mean, nearest, read_file};
 
 static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
@@ -100,7 +100,7 @@ impl Library {
             names.iter().find(|name| Some(stem(name)) == near),
             &self.folder,
         ) {
-            (Some(near), _) => format!("did you mean `{near}`?"),
+            (Some(near), _) => did_you_mean(near),
             (None, Some(folder)) => format!("save it as {}", folder.join(name).display()),
             (None, None) => "only a kit in a file can have templates of its own".to_owned(),
         }

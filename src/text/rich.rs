@@ -26,7 +26,7 @@ use percent_encoding::percent_decode_str;
 pub use live::live_markup;
 pub use markers::Image;
 pub use words::words;
-pub use write::{Edit, Edited, Format, edit, to_html};
+pub use write::{Edit, Edited, Format, edit, notes, to_html};
 
 use markers::Markers;
 

@@ -58,10 +58,13 @@ pub(super) fn images(value: &Value) -> Result<Value, Error> {
     settle(Serde(images).into())
 }
 
-/// `{{ input.text | html(format="markdown", old=item.description_html, people=people) }}` gives editor
-/// HTML, in which the unchanged blocks of `old` stay as they were. All three options may be left out.
-pub(super) fn html(source: &str, options: Kwargs) -> Result<Value, Error> {
-    let format = match named(&options, "format")?.as_ref().and_then(Value::as_str) {
+/// Runs `write` with the options that `html` and `html_notes` share.
+fn writing<T>(
+    source: &str,
+    options: &Kwargs,
+    write: impl Fn(&str, Option<Format>, Option<&str>, &People) -> Result<T, TextError>,
+) -> Result<T, Error> {
+    let format = match named(options, "format")?.as_ref().and_then(Value::as_str) {
         None => None,
         Some("text") => Some(Format::Text),
         Some("markdown") => Some(Format::Markdown),
@@ -71,15 +74,23 @@ pub(super) fn html(source: &str, options: Kwargs) -> Result<Value, Error> {
             )));
         }
     };
-    let (old, names) = (named(&options, "old")?, named(&options, "people")?);
+    let (old, names) = (named(options, "old")?, named(options, "people")?);
     options.assert_all_used()?;
-    let html = text::to_html(
-        source,
-        format,
-        old.as_ref().and_then(Value::as_str),
-        &people(names.as_ref()),
-    );
-    Ok(Value::from_safe_string(html.map_err(refused)?))
+    let old = old.as_ref().and_then(Value::as_str);
+    write(source, format, old, &people(names.as_ref())).map_err(refused)
+}
+
+/// `{{ input.text | html(format="markdown", old=item.description_html, people=people) }}` gives editor
+/// HTML, in which the unchanged blocks of `old` stay as they were. All three options may be left out.
+pub(super) fn html(source: &str, options: Kwargs) -> Result<Value, Error> {
+    writing(source, &options, text::to_html).map(Value::from_safe_string)
+}
+
+/// `{{ input.text | html_notes(format=input.format) }}` gives a sentence for each way in which `html`,
+/// with the same options, stores the text otherwise than its writer may expect.
+pub(super) fn html_notes(source: &str, options: Kwargs) -> Result<Rows, Error> {
+    let notes = writing(source, &options, text::notes)?;
+    Ok(Rows::new(notes.into_iter().map(Value::from).collect()))
 }
 
 /// `{{ html | edit(find="- [ ] Ship", replace="- [x] Ship") }}` or `edit(append="…")` gives

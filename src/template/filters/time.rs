@@ -11,6 +11,8 @@ use super::{given, invalid};
 /// The length of `2027-01-31`.
 const DATE_LENGTH: usize = 10;
 
+const SECONDS_A_DAY: i64 = 24 * 60 * 60;
+
 fn parse(text: &str) -> Result<Timestamp, Error> {
     let midnight = |date: Date| {
         date.to_zoned_datetime(TimeZone::UTC)
@@ -70,11 +72,28 @@ pub(super) fn shift(value: Option<&str>, by: Kwargs) -> Result<Option<String>, E
     }
 }
 
+/// `{{ "2027-01-06" | days_until("2027-01-09") }}` gives `3`, and `-3` the other way round. A timestamp
+/// counts as its day in UTC.
+pub(super) fn days_until(value: Option<&str>, end: &Value) -> Result<Option<i64>, Error> {
+    let (Some(start), Some(end)) = (value, given(Some(end))) else {
+        return Ok(None);
+    };
+    let day = |text: &str| parse(text).map(|time| time.as_second().div_euclid(SECONDS_A_DAY));
+    Ok(Some(day(&end.to_string())? - day(start)?))
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
     use crate::template::program::tests::run;
+
+    #[test]
+    fn days_are_counted_by_the_calendar() {
+        let source = "{{ [x | days_until('2027-03-01'), x | days_until('2027-01-30T23:59:00Z'), x | days_until(none)] }}";
+        let days = run(source, json!("2027-01-31T23:00:00Z"));
+        assert_eq!(days, Ok(Some(json!([29, -1, null]))));
+    }
 
     #[test]
     fn zones_move_the_date_only_when_asked() {

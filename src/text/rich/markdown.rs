@@ -41,6 +41,23 @@ pub(super) fn outline(text: &str) -> Result<Vec<Range<usize>>, TextError> {
     Ok(parse(&arena, text)?.children().map(lines_of).collect())
 }
 
+/// Whether `text` has marks that someone who writes plain text would hardly type.
+pub(super) fn has_markup(text: &str) -> Result<bool, TextError> {
+    let arena = Arena::new();
+    let is_markup = |node: Node| match &node.data().value {
+        NodeValue::CodeBlock(code) => code.fenced,
+        NodeValue::Link(_) => !is_bare(node),
+        NodeValue::Heading(_)
+        | NodeValue::List(_)
+        | NodeValue::Table(_)
+        | NodeValue::Strong(_)
+        | NodeValue::Code(_)
+        | NodeValue::Image(_) => true,
+        _ => false,
+    };
+    Ok(parse(&arena, text)?.descendants().any(is_markup))
+}
+
 fn lines_of(node: Node) -> Range<usize> {
     let place = node.data().sourcepos;
     place.start.line.saturating_sub(1)..place.end.line

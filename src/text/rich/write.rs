@@ -71,6 +71,33 @@ pub fn to_html(
     old.write(&new, Scope::Whole)
 }
 
+/// A sentence for each way in which [`to_html`] stores `text` otherwise than its writer may expect.
+pub fn notes(
+    text: &str,
+    format: Option<Format>,
+    old: Option<&str>,
+    people: &People,
+) -> Result<Vec<String>, TextError> {
+    let text = clean(text)?;
+    let old = Old::read(old.unwrap_or_default(), people)?;
+    let mut notes = Vec::new();
+    if has_spelt_out_line_breaks(&text) && !has_spelt_out_line_breaks(&old.markdown) {
+        notes.push("The text was stored as one line, with each \\n as typed. For several lines, send real line breaks.");
+    }
+    if format.is_none() && markdown::has_markup(&text)? && !old.has_marked_up_line_of(&text) {
+        notes.push("The text looks like Markdown, but was stored as plain text. To have it formatted, send format: markdown.");
+    }
+    Ok(notes.into_iter().map(String::from).collect())
+}
+
+/// Whether `text` is one line with `\n` where a line would start. `C:\new` and `"a\n"` are not.
+fn has_spelt_out_line_breaks(text: &str) -> bool {
+    let starts_line = |c: char| !c.is_lowercase() && !"\"'`) ".contains(c);
+    let mut lines = text.split("\\n").skip(1);
+    !text.trim().contains('\n')
+        && lines.any(|line| line.is_empty() || line.starts_with(starts_line))
+}
+
 /// `html` with one change. All that the change does not touch keeps its HTML.
 pub fn edit(html: &str, edit: Edit, people: &People) -> Result<Edited, TextError> {
     let old = Old::read(html, people)?;
