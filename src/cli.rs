@@ -1,13 +1,20 @@
 //! The command line: reads the settings, and wires the engine to the front end that was asked for.
+//!
+//! `run` is the entry. `args` declares the fixed commands, `tool` makes a command of each tool of the
+//! kit, and `parse` puts the two together. Most other files are one command each.
 
 mod args;
 mod call;
-mod commands;
 mod doctor;
 mod init;
+mod kit_source;
+mod parse;
+mod run;
+mod serve;
 mod settings;
 mod setup;
 mod terminal;
+mod test;
 mod tool;
 
-pub use commands::run;
+pub use run::run;

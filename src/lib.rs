@@ -7,6 +7,7 @@ pub mod cli;
 pub mod client;
 pub mod demo;
 pub mod engine;
+pub mod environment;
 pub mod failure;
 pub mod golden;
 pub mod kit;

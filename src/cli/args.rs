@@ -1,96 +1,23 @@
-//! The fixed commands and flags, and the parsing that adds the kit's tools to them when needed.
+//! The fixed commands and flags.
 
-use std::ffi::OsString;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 
-use super::settings::KitSource;
 use super::setup;
-use super::tool::ToolCommand;
-use crate::kit::Kit;
 
-/// What the command line asks for.
-pub enum Request {
-    /// One of the commands below, or none.
-    Command(ArgMatches),
-    /// A tool of the kit, with the matches of its subcommand.
-    Tool(Box<Kit>, ToolCommand, ArgMatches),
-}
-
-/// Wrong usage, and a request for help, come back as a [`clap::Error`].
-pub fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Request> {
-    let args = join_dashed_values(args);
-    // Serving does not wait for a subcommand to be built for every tool.
-    let without_tools = match command().try_get_matches_from(&args) {
-        Ok(matches) => return Ok(Request::Command(matches)),
-        Err(error) => error,
-    };
-    let kit = match KitSource::find(kit_flag(&args))?.load() {
-        Ok(kit) => kit,
-        Err(_) if !without_tools.use_stderr() => return Err(without_tools.into()),
-        Err(error) => return Err(error.into()),
-    };
-    let (command, tools) = with_tools(&kit);
-    let chosen = command.try_get_matches_from(&args)?.remove_subcommand();
-    let tool = chosen.and_then(|(name, matches)| {
-        let tool = tools.into_iter().find(|tool| tool.name() == name)?;
-        Some(Request::Tool(Box::new(kit), tool, matches))
-    });
-    Ok(tool.ok_or(without_tools)?)
-}
-
-/// The whole command line, with a subcommand for each of the kit's tools.
-pub fn with_tools(kit: &Kit) -> (Command, Vec<ToolCommand>) {
-    let mut command = command();
-    let mut tools = Vec::new();
-    for tool in kit.tools() {
-        let tool = ToolCommand::new(tool, &command);
-        command = command.subcommand(tool.command());
-        tools.push(tool);
-    }
-    (command, tools)
-}
-
-/// `--kit` decides which subcommands exist, so it is read before they can be parsed.
-fn kit_flag(args: &[OsString]) -> Option<PathBuf> {
-    let mut args = args.iter().take_while(|arg| *arg != "--");
-    let mut path = None;
-    while let Some(arg) = args.next() {
-        if arg == "--kit" {
-            path = args.next().map(PathBuf::from);
-        } else if let Some(value) = arg.to_str().and_then(|arg| arg.strip_prefix("--kit=")) {
-            path = Some(value.into());
-        }
-    }
-    path
-}
-
-/// Reads `--text "- a list"` as `--text="- a list"`.
-///
-/// Letting flags take any value would do so too, but `--text $UNSET --dry-run` would then write.
-fn join_dashed_values(args: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
-    let mut joined: Vec<OsString> = Vec::new();
-    let mut flags_ended = false;
-    for arg in args {
-        let text = arg.to_string_lossy();
-        let name = text.split('=').next().unwrap_or_default();
-        let is_prose = name.starts_with('-') && name.contains(char::is_whitespace);
-        flags_ended |= text == "--";
-        let flag = joined.last_mut().filter(|last| {
-            let last = last.to_string_lossy();
-            is_prose && !flags_ended && last.starts_with("--") && !last.contains('=')
-        });
-        match flag {
-            Some(flag) => flag.extend(["=".as_ref(), arg.as_os_str()]),
-            None => joined.push(arg),
-        }
-    }
-    joined
+/// The value of an argument that is required, or has a default.
+pub fn required<'a, T: Clone + Send + Sync + 'static>(
+    matches: &'a ArgMatches,
+    id: &str,
+) -> Result<&'a T> {
+    matches
+        .get_one(id)
+        .with_context(|| format!("{id} is required"))
 }
 
 pub fn switch(name: &'static str, help: &'static str) -> Arg {
@@ -141,7 +68,8 @@ fn settings() -> impl Iterator<Item = Arg> {
     .map(|arg| arg.global(true).help_heading("Settings"))
 }
 
-fn command() -> Command {
+/// The command line without the kit's tools.
+pub fn command() -> Command {
     let named = |name: &'static str, about: &'static str| Command::new(name).about(about);
     let folder = |help: &'static str| {
         Arg::new("dir")

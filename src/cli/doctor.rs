@@ -1,12 +1,10 @@
 //! `doctor`: checks the kit and the settings, then runs the checks of `catalog/doctor.yaml` on Plane.
 
-use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::commands::exit_code;
 use super::settings::{Settings, Target};
 use super::terminal::say;
 use crate::engine::{Caller, Engine, Event, Policy};
@@ -16,10 +14,14 @@ const CHECKS: &str = include_str!("../../catalog/doctor.yaml");
 /// The toolset of the checks, and the start of each one's name.
 const TOOLSET: &str = "doctor";
 
-pub async fn run(settings: &Settings) -> Result<ExitCode> {
+/// Returns whether all is well.
+pub async fn run(settings: &Settings) -> Result<bool> {
     let kit = settings.kit.check();
     let mut healthy = report("kit", kit.as_ref().map(|(_, summary)| summary))?;
     let checked = settings.target().await.and_then(|target| {
+        if let Some(failure) = &target.caller.misconfigured {
+            return Err(failure.clone().into());
+        }
         if let Ok((kit, _)) = kit {
             settings.engine(kit, &target)?;
         }
@@ -29,7 +31,7 @@ pub async fn run(settings: &Settings) -> Result<ExitCode> {
     if let Ok((_, target)) = checked {
         healthy &= check_plane(settings, &target).await?;
     }
-    Ok(exit_code(healthy))
+    Ok(healthy)
 }
 
 fn summary(settings: &Settings, base_url: &str) -> String {

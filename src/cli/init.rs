@@ -7,9 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use include_dir::{Dir, include_dir};
 
-use super::settings::config_folder;
 use super::setup::quoted;
 use super::terminal::say;
+use crate::environment::Folders;
 use crate::kit;
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/catalog/starter");
@@ -45,10 +45,10 @@ pub fn run(folder: &Path) -> Result<()> {
          Run its golden case:              plane-mcp test {tests}\n\
          To serve it, set PLANE_KIT to the kit's full path."
     ))?;
-    if let Some(config) = config_folder() {
+    if let Some(folders) = Folders::find() {
         say(format!(
             "A kit.yaml in {} needs no setting.",
-            config.display()
+            folders.config.display()
         ))?;
     }
     Ok(())

@@ -1,20 +1,28 @@
 //! The settings: each comes from its flag, else its variable, else its default.
 
-use std::env::{self, VarError};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use clap::ArgMatches;
-use etcetera::BaseStrategy;
 use secrecy::{ExposeSecret, SecretString};
 use tracing::level_filters::LevelFilter;
 
+use super::kit_source::KitSource;
 use crate::client::{CLOUD_API, Connection};
 use crate::demo::{self, Demo};
 use crate::engine::{Caller, Engine, Policy};
-use crate::failure::Failure;
-use crate::kit::{Kit, KitError};
+use crate::environment::{SettingError, variable};
+use crate::failure::{Failure, Fault};
+use crate::kit::Kit;
+
+/// The names of the base URL: ours, then those of Plane's own Python and npm servers.
+/// Ignoring one would send a self-hosted Plane's key to the cloud.
+const URL_VARIABLES: [&str; 3] = [
+    "PLANE_BASE_URL",
+    "PLANE_INTERNAL_BASE_URL",
+    "PLANE_API_HOST_URL",
+];
 
 pub struct Settings {
     pub key: Option<SecretString>,
@@ -25,6 +33,9 @@ pub struct Settings {
     pub policy: Policy,
     /// Whether the demo workspace takes the place of the four connection settings.
     pub demo: bool,
+    /// Why the key or the workspace cannot be used. A server starts all the same, and each call
+    /// gives the reason, because clients show a reply but seldom the log of a server that stopped.
+    unusable: Option<SettingError>,
 }
 
 /// The Plane that the settings lead to, and who calls it.
@@ -36,34 +47,35 @@ pub struct Target {
     _demo: Option<Demo>,
 }
 
-/// Where the user's kit is, or would be.
-pub enum KitSource {
-    /// By `--kit` or `PLANE_KIT`, so it has to exist.
-    Named(PathBuf),
-    /// In the config folder, which a user without a home has not got.
-    Config(Option<PathBuf>),
-}
-
 impl Settings {
     pub fn read(matches: &ArgMatches) -> Result<Self> {
-        let setting = |flag, name| flag_or_variable(matches, flag, name);
-        let workspace = match setting("workspace", "PLANE_WORKSPACE")? {
-            None => variable("PLANE_WORKSPACE_SLUG")?,
-            given => given,
+        let demo = matches.get_flag("demo");
+        let mut unusable = None;
+        let mut or_unset = |setting: Result<Option<String>, SettingError>| {
+            setting.unwrap_or_else(|error| {
+                unusable.get_or_insert(error);
+                None
+            })
+        };
+        let key = or_unset(variable("PLANE_API_KEY"));
+        let workspace = or_unset(workspace(matches));
+        let (base_url, headers) = match demo {
+            true => (CLOUD_API.to_owned(), None),
+            false => (base_url(matches)?, variable("PLANE_HEADERS")?),
         };
         Ok(Self {
-            key: variable("PLANE_API_KEY")?.map(SecretString::from),
-            base_url: setting("base-url", "PLANE_BASE_URL")?
-                .unwrap_or_else(|| CLOUD_API.to_owned()),
+            key: key.map(SecretString::from),
+            base_url,
             workspace,
-            headers: variable("PLANE_HEADERS")?.map(SecretString::from),
+            headers: headers.map(SecretString::from),
             kit: KitSource::find(matches.get_one::<PathBuf>("kit").cloned())?,
             policy: Policy {
                 read_only: matches.get_flag("read-only") || switch("PLANE_READ_ONLY")?,
                 projects: list(matches, "projects", "PLANE_PROJECTS")?,
                 tools: list(matches, "tools", "PLANE_TOOLS")?,
             },
-            demo: matches.get_flag("demo"),
+            demo,
+            unusable,
         })
     }
 
@@ -88,10 +100,22 @@ impl Settings {
             caller: Caller {
                 key: self.key.clone(),
                 workspace: self.workspace.clone(),
+                misconfigured: (self.unusable.as_ref())
+                    .map(|error| Fault::Refused.saying(error.to_string())),
                 ..Caller::default()
             },
             _demo: None,
         })
+    }
+
+    /// The target of a server whose callers bring their own keys, so only its workspace must be usable.
+    pub async fn hosted_target(&self, matches: &ArgMatches) -> Result<Target> {
+        let mut target = self.target().await?;
+        target.caller.misconfigured = None;
+        if !self.demo {
+            workspace(matches)?;
+        }
+        Ok(target)
     }
 
     pub fn engine(&self, kit: Kit, target: &Target) -> Result<Arc<Engine>> {
@@ -109,51 +133,31 @@ impl Target {
     }
 }
 
-impl KitSource {
-    pub fn find(flag: Option<PathBuf>) -> Result<Self> {
-        Ok(match flag.or(variable("PLANE_KIT")?.map(PathBuf::from)) {
-            Some(path) => Self::Named(path),
-            None => Self::Config(config_folder().map(|folder| folder.join("kit.yaml"))),
-        })
+fn base_url(matches: &ArgMatches) -> Result<String> {
+    if let Some(url) = matches.get_one::<String>("base-url") {
+        return Ok(url.trim().to_owned());
     }
-
-    /// The file to watch, which may not exist yet.
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Named(path) => Some(path),
-            Self::Config(path) => path.as_deref(),
+    let mut cloud = None;
+    for name in URL_VARIABLES {
+        let Some(url) = variable(name)? else {
+            continue;
+        };
+        if Connection::new(&url, None).is_ok_and(|plane| plane.base_url() == CLOUD_API) {
+            cloud = Some(name);
+        } else if let Some(cloud) = cloud {
+            bail!("{cloud} is Plane's cloud, but {name} is another Plane. Unset the wrong one.");
+        } else {
+            return Ok(url);
         }
     }
-
-    /// The file to load, unless the built-in kit stands alone.
-    pub fn file(&self) -> Option<&Path> {
-        // A dangling link counts as there, so that it is reported and not passed over.
-        self.path()
-            .filter(|path| matches!(self, Self::Named(_)) || path.symlink_metadata().is_ok())
-    }
-
-    pub fn load(&self) -> Result<Kit, KitError> {
-        self.file().map_or_else(Kit::builtin, Kit::load)
-    }
-
-    /// Loads the kit, checks even the built-in one, and says what it holds.
-    pub fn check(&self) -> Result<(Kit, String), KitError> {
-        let kit = self.load()?;
-        let name = match self.file() {
-            Some(path) => path.display().to_string(),
-            None => {
-                kit.check()?;
-                "The built-in kit".to_owned()
-            }
-        };
-        let summary = format!("{name} has no mistakes. Tools: {}.", kit.tools().count());
-        Ok((kit, summary))
-    }
+    Ok(CLOUD_API.to_owned())
 }
 
-pub fn config_folder() -> Option<PathBuf> {
-    let base = etcetera::choose_base_strategy().ok()?;
-    Some(base.config_dir().join(env!("CARGO_PKG_NAME")))
+fn workspace(matches: &ArgMatches) -> Result<Option<String>, SettingError> {
+    match flag_or_variable(matches, "workspace", "PLANE_WORKSPACE")? {
+        None => variable("PLANE_WORKSPACE_SLUG"),
+        given => Ok(given),
+    }
 }
 
 pub fn log_level() -> Result<LevelFilter> {
@@ -165,7 +169,7 @@ pub fn log_level() -> Result<LevelFilter> {
 }
 
 /// A comma-separated setting.
-pub fn list(matches: &ArgMatches, flag: &str, name: &str) -> Result<Vec<String>> {
+pub fn list(matches: &ArgMatches, flag: &str, name: &'static str) -> Result<Vec<String>> {
     let Some(text) = flag_or_variable(matches, flag, name)? else {
         return Ok(Vec::new());
     };
@@ -182,31 +186,21 @@ pub fn list(matches: &ArgMatches, flag: &str, name: &str) -> Result<Vec<String>>
     Ok(items)
 }
 
-fn flag_or_variable(matches: &ArgMatches, flag: &str, name: &str) -> Result<Option<String>> {
+fn flag_or_variable(
+    matches: &ArgMatches,
+    flag: &str,
+    name: &'static str,
+) -> Result<Option<String>, SettingError> {
     match matches.get_one::<String>(flag) {
         Some(value) => Ok(Some(value.trim().to_owned())),
         None => variable(name),
     }
 }
 
-fn switch(name: &str) -> Result<bool> {
+fn switch(name: &'static str) -> Result<bool> {
     match variable(name)?.map(|value| value.to_lowercase()).as_deref() {
         Some("1" | "true" | "yes" | "on") => Ok(true),
         Some("0" | "false" | "no" | "off") | None => Ok(false),
         Some(other) => bail!("{name} is `{other}`. Use true or false."),
-    }
-}
-
-/// A blank variable counts as unset: clients' settings forms write those for fields left empty.
-fn variable(name: &str) -> Result<Option<String>> {
-    match env::var(name) {
-        Err(VarError::NotPresent) => Ok(None),
-        // The error is dropped because it quotes the value, which may be the key.
-        value => {
-            let value = value
-                .ok()
-                .with_context(|| format!("{name} is not UTF-8."))?;
-            Ok(Some(value.trim().to_owned()).filter(|value| !value.is_empty()))
-        }
     }
 }

@@ -8,7 +8,8 @@ use clap::builder::PossibleValue;
 use indexmap::IndexMap;
 use serde_json::json;
 
-use super::settings::{KitSource, Settings};
+use super::kit_source::KitSource;
+use super::settings::Settings;
 
 /// The name under which a client lists this server.
 const SERVER: &str = "plane";

@@ -9,6 +9,7 @@ use secrecy::SecretString;
 use tokio_util::sync::CancellationToken;
 
 use crate::client::Exchange;
+use crate::failure::Failure;
 
 /// Who is calling, and how.
 #[derive(Clone, Default)]
@@ -17,6 +18,8 @@ pub struct Caller {
     pub key: Option<SecretString>,
     /// The default workspace.
     pub workspace: Option<String>,
+    /// Why the key or workspace that was set cannot be used. Every call fails with this.
+    pub misconfigured: Option<Failure>,
     /// Where saved files go.
     pub files: Files,
     /// Whether writes are sent.

@@ -60,7 +60,8 @@ impl Engine {
     /// Runs a tool. Every failure is a reply.
     pub async fn call(&self, name: &str, arguments: Map<String, Json>, caller: Caller) -> Reply {
         let kit = lock(&self.kit).clone();
-        let reply = match self.find(&kit, name) {
+        let misconfigured = caller.misconfigured.clone();
+        let reply = match misconfigured.map_or_else(|| self.find(&kit, name), Err) {
             Ok(tool) => Run::tool(self, &kit, tool, arguments, &caller).await,
             Err(failure) => Reply {
                 text: failure.message,

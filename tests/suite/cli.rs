@@ -5,7 +5,7 @@ use std::process::Stdio;
 use plane_mcp::demo;
 use serde_json::{Value, json};
 
-use crate::harness::{FRONT_KIT, Sandbox, assert_has, plane, writes};
+use crate::harness::{FRONT_KIT, Sandbox, assert_has, plane, text_of, writes};
 
 fn echo(args: &[&str]) -> Value {
     let output = Sandbox::new()
@@ -234,6 +234,34 @@ mod settings {
     }
 
     #[test]
+    fn the_url_variables_of_planes_own_servers_are_the_base_url() {
+        let plane = plane(json!({}));
+        for name in ["PLANE_API_HOST_URL", "PLANE_INTERNAL_BASE_URL"] {
+            // `setup` asks nothing of Plane, so a regression here cannot reach the cloud.
+            let sandbox = Sandbox::new()
+                .env("PLANE_BASE_URL", "")
+                .env(name, plane.url());
+            assert_has(&sandbox.run(&["setup", "cursor"]).ok(), &[plane.url()]);
+            let both = sandbox.env("PLANE_BASE_URL", "https://api.plane.so/");
+            assert_has(&both.run(&["setup", "cursor"]).fails(1), &[name, "cloud"]);
+        }
+    }
+
+    #[test]
+    fn a_placeholder_is_named_and_never_sent() {
+        let plane = plane(json!({}));
+        for name in ["PLANE_API_KEY", "PLANE_WORKSPACE", "PLANE_BASE_URL"] {
+            let sandbox = Sandbox::on(&plane).env(name, "${SECRET}");
+            let said = sandbox.run(&["list-projects"]).fails(1);
+            assert_has(&said, &[name, "placeholder ${SECRET}"]);
+        }
+        let sandbox = Sandbox::on(&plane).env("PLANE_API_KEY", "${SECRET}");
+        let reply = sandbox.session(&[]).call("plane_whoami", json!({}));
+        assert_has(text_of(&reply, true), &["placeholder ${SECRET}"]);
+        assert_eq!(plane.take_requests(), []);
+    }
+
+    #[test]
     fn a_guard_that_cannot_be_read_stops_the_program() {
         for (name, value) in [
             ("PLANE_READ_ONLY", "ture"),
@@ -274,7 +302,8 @@ mod settings {
     fn the_kit_comes_from_the_config_folder_and_never_the_working_one() {
         let sandbox = Sandbox::new();
         sandbox.write("kit.yaml", FRONT_KIT);
-        sandbox.run(&["tool-check"]).fails(2);
+        assert_has(&sandbox.run(&["tool-check"]).fails(2), &["--kit kit.yaml"]);
+        assert_has(&sandbox.run(&["check"]).ok(), &["--kit kit.yaml"]);
         sandbox.write("config/plane-mcp/kit.yaml", FRONT_KIT);
         assert_eq!(sandbox.run(&["tool-check"]).ok(), "the tool\n");
     }

@@ -112,11 +112,17 @@ impl Sandbox {
             kept.iter()
                 .filter_map(|name| Some((name, std::env::var_os(name)?))),
         );
-        for name in ["HOME", "TMPDIR", "TMP"] {
+        for name in ["HOME", "USERPROFILE", "TMPDIR", "TMP"] {
             command.env(name, self.folder.path());
         }
-        for name in ["XDG_CONFIG_HOME", "APPDATA"] {
-            command.env(name, self.path("config"));
+        for (name, folder) in [
+            ("XDG_CONFIG_HOME", "config"),
+            ("XDG_CACHE_HOME", "cache"),
+            ("XDG_DATA_HOME", "data"),
+            ("APPDATA", "config"),
+            ("LOCALAPPDATA", "cache"),
+        ] {
+            command.env(name, self.path(folder));
         }
         command.envs(self.env.iter().cloned());
         command

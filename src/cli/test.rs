@@ -1,0 +1,65 @@
+//! `test`: runs golden cases, and prints how they ended.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ArgMatches;
+
+use super::args::required;
+use super::settings::Settings;
+use super::terminal::say;
+use crate::engine::Writes;
+use crate::golden::{Mode, Outcome, Recorder, Suite};
+
+/// Returns whether every case passed.
+pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<bool> {
+    let filter = matches
+        .get_one::<String>("filter")
+        .map_or("", String::as_str);
+    let suite = Suite::find(
+        required::<PathBuf>(matches, "dir")?,
+        filter,
+        settings.kit.file(),
+    )?;
+    let target;
+    let mode = if matches.get_flag("record") {
+        target = settings.target().await?;
+        let mut caller = target.caller.clone();
+        caller.writes = if matches.get_flag("send-writes") {
+            Writes::Send
+        } else {
+            Writes::Hold
+        };
+        Mode::Record(Box::new(Recorder {
+            base_url: target.base_url.clone(),
+            headers: target.headers.clone(),
+            policy: settings.policy.clone(),
+            caller,
+        }))
+    } else if matches.get_flag("update") {
+        Mode::Update
+    } else {
+        Mode::Compare
+    };
+    let (mut passed, mut updated, mut failed) = (0, 0, 0);
+    for (name, outcome) in suite.run(mode).await {
+        match outcome {
+            Outcome::Passed => passed += 1,
+            Outcome::Updated(diff) => {
+                updated += 1;
+                say(format!("UPDATED {name}\n{diff}"))?;
+            }
+            Outcome::Failed(why) => {
+                failed += 1;
+                say(format!("FAILED {name}\n{why}"))?;
+            }
+        }
+    }
+    let updated = if updated > 0 {
+        format!(", {updated} updated")
+    } else {
+        String::new()
+    };
+    say(format!("{passed} passed{updated}, {failed} failed"))?;
+    Ok(failed == 0)
+}
