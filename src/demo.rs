@@ -8,6 +8,7 @@ mod access;
 mod call;
 mod crud;
 mod data;
+mod database;
 mod files;
 mod generate;
 mod groups;
@@ -18,18 +19,19 @@ mod pairs;
 mod rules;
 mod script;
 mod server;
-mod store;
 mod triage;
 mod v1;
 mod v2;
 mod validate;
+mod variant;
 mod view;
 mod wire;
 
 pub(crate) use data::fill_ids;
+pub use database::id;
 pub use options::{Fault, Faults, Options, RateLimit, Reply};
 pub use server::Demo;
-pub use store::id;
+pub use variant::Variant;
 pub use wire::Logged;
 
 /// The API key of Maya Okafor, the workspace's admin.

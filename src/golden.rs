@@ -2,6 +2,7 @@
 //! `NAME.out`. `docs/golden.md` is the format's reference.
 
 mod case;
+mod diff;
 mod folder;
 mod outside;
 mod play;
@@ -13,7 +14,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use record::Recorder;
-pub use suite::{Mode, Outcome, Suite};
+pub use suite::{Mode, Suite, Verdict};
 pub(crate) use transcript::request_line;
 
 /// Why cases could not be found or run. What a case's calls reply is output, never one of these.

@@ -31,7 +31,7 @@ jobs:
         with:
           target: ${{ matrix.target }}
           manylinux: "2_28"
-          args: --release --out wheels
+          args: --profile dist --out wheels
       - name: Run the wheel's binary on the golden cases
         run: |
           python -m pip install --no-index wheels/*.whl
@@ -43,7 +43,7 @@ jobs:
         run: |
           mkdir dist
           cp wheels/*.whl dist
-          cp "target/$TARGET/release/$BINARY" .
+          cp "target/$TARGET/dist/$BINARY" .
           tar -czf "dist/plane-mcp-$TARGET.tar.gz" "$BINARY" LICENSE README.md
       - uses: actions/upload-artifact@v4
         with:

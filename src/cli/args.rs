@@ -120,6 +120,8 @@ pub fn command() -> Command {
                 ),
                 switch("send-writes", "While recording, send writes to Plane too")
                     .requires("record"),
+option("variant", "NAME", "Expect the same writes and replies on this variant of the demo, such as ce-1.4")
+.value_parser(str::parse::<crate::demo::Variant>).action(ArgAction::Append).conflicts_with_all(["update", "record"]),
             ]),
             named("schema", "Print the JSON Schema of a kit, for editors"),
             named("completions", "Print a completion script for a shell").arg(

@@ -9,7 +9,7 @@ use super::args::required;
 use super::settings::Settings;
 use super::terminal::say;
 use crate::engine::Writes;
-use crate::golden::{Mode, Outcome, Recorder, Suite};
+use crate::golden::{Mode, Recorder, Suite, Verdict};
 
 /// Returns whether every case passed.
 pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<bool> {
@@ -38,18 +38,20 @@ pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<bool> {
         }))
     } else if matches.get_flag("update") {
         Mode::Update
+    } else if let Some(variants) = matches.get_many("variant") {
+        Mode::Agree(variants.copied().collect())
     } else {
         Mode::Compare
     };
     let (mut passed, mut updated, mut failed) = (0, 0, 0);
-    for (name, outcome) in suite.run(mode).await {
-        match outcome {
-            Outcome::Passed => passed += 1,
-            Outcome::Updated(diff) => {
+    for (name, verdict) in suite.run(mode).await {
+        match verdict {
+            Verdict::Passed => passed += 1,
+            Verdict::Updated(diff) => {
                 updated += 1;
                 say(format!("UPDATED {name}\n{diff}"))?;
             }
-            Outcome::Failed(why) => {
+            Verdict::Failed(why) => {
                 failed += 1;
                 say(format!("FAILED {name}\n{why}"))?;
             }

@@ -8,36 +8,36 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use super::KEY;
+use super::database::{Database, Row, id};
 use super::options::RateLimit;
-use super::store::{Row, Store, id};
-use super::wire::{Answer, Outcome};
+use super::wire::{Answer, Served};
 
 pub(super) const ADMIN: u64 = 20;
 pub(super) const MEMBER: u64 = 15;
 pub(super) const GUEST: u64 = 5;
 
 /// The owner of a key. A `demo-user-N` joins the workspace and ACME with their first request.
-pub(super) fn authenticate(store: &mut Store, key: Option<&str>) -> Outcome<Arc<Row>> {
+pub(super) fn authenticate(db: &mut Database, key: Option<&str>) -> Served<Arc<Row>> {
     let missing = || Answer::detail(401, "Authentication credentials were not provided.");
     let name = match key.ok_or_else(missing)? {
         KEY => "maya",
         key => key.strip_prefix("demo-").unwrap_or_default(),
     };
-    if let Some(user) = store.find("users", &id(name)) {
+    if let Some(user) = db.find("users", &id(name)) {
         return Ok(user.clone());
     }
     let number = name.strip_prefix("user-");
     let Some(number) = number.filter(|number| number.parse::<u64>().is_ok()) else {
         return Err(Answer::detail(403, "Given API token is not valid"));
     };
-    let user = store.new_id(name);
-    let now = super::store::stamp(store.now());
+    let user = db.new_id(name);
+    let now = super::database::stamp(db.now());
     let membership = json!({"project": id("ACME"), "member": user, "role": MEMBER});
-    let membership_id = store.new_id(&format!("ACME/{name}"));
-    store.put("members", &membership_id, membership);
+    let membership_id = db.new_id(&format!("ACME/{name}"));
+    db.put("members", &membership_id, membership);
     let person = json!({"first_name": "User", "last_name": number, "display_name": name,
         "email": format!("{name}@example.com"), "role": MEMBER, "created_at": now});
-    Ok(store.put("users", &user, person))
+    Ok(db.put("users", &user, person))
 }
 
 /// A person's role in the workspace. A deactivated one has 0.
@@ -50,11 +50,11 @@ pub(super) fn workspace_role(user: &Row) -> u64 {
 }
 
 /// A person's role in a project. One who is deactivated, removed or not a member has 0.
-pub(super) fn project_role(store: &Store, project: &str, user: &str) -> u64 {
-    let membership = store
+pub(super) fn project_role(db: &Database, project: &str, user: &str) -> u64 {
+    let membership = db
         .rows_with("members", "project", project)
         .filter(|row| row.text("member") == user && !row.has("deactivated"))
-        .find(|row| store.follow(row, "member").map(|u| workspace_role(u)) > Some(0));
+        .find(|row| db.follow(row, "member").map(|u| workspace_role(u)) > Some(0));
     membership.map_or(0, |row| row.number("role"))
 }
 
@@ -73,7 +73,7 @@ impl Throttle {
     }
 
     /// Takes a slot and gives the headers that report it, or refuses with 429.
-    pub fn admit(&mut self, key: &str, clock: Timestamp) -> Outcome<Vec<(String, String)>> {
+    pub fn admit(&mut self, key: &str, clock: Timestamp) -> Served<Vec<(String, String)>> {
         let Some(RateLimit { requests, seconds }) = self.limit else {
             return Ok(Vec::new());
         };

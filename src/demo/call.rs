@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::access::{Throttle, project_role};
 use super::data::Table;
-use super::store::{Fields, Row, Store};
-use super::wire::{Answer, Outcome, Request};
+use super::database::{Database, Fields, Row};
+use super::wire::{Answer, Received, Served};
 use super::{files, v1, v2};
 use crate::catalog::{self, Method, Verb};
 
@@ -16,17 +16,17 @@ pub(super) type Ids = Vec<(&'static str, String)>;
 
 /// Everything behind the stand-in's URL.
 pub(super) struct Site {
-    pub store: Store,
+    pub db: Database,
     pub throttle: Throttle,
     pub v2: bool,
     pub page_size: usize,
 }
 
 impl Site {
-    pub fn answer(&mut self, request: &Request) -> Answer {
+    pub fn answer(&mut self, request: &Received) -> Answer {
         let path = &request.seen.path;
         let outcome = if let Some(key) = path.strip_prefix("/uploads") {
-            files::download(&self.store, request, key)
+            files::download(&self.db, request, key)
         } else if !path.starts_with("/api/v2/") {
             v1::serve(self, request)
         } else if self.v2 {
@@ -49,8 +49,8 @@ pub(super) fn route(verb: &str, path: &str) -> Option<(&'static Method, Ids)> {
 
 /// One request from a known user, on one table.
 pub(super) struct Call<'a> {
-    pub store: &'a mut Store,
-    pub request: &'a Request,
+    pub db: &'a mut Database,
+    pub request: &'a Received,
     pub method: &'static Method,
     pub table: &'static Table,
     pub ids: Ids,
@@ -70,14 +70,14 @@ impl Call<'_> {
         self.ids.last().map_or("", |(_, id)| id)
     }
 
-    pub fn project(&self) -> Outcome<Arc<Row>> {
-        let project = self.store.find("projects", self.path("project"));
+    pub fn project(&self) -> Served<Arc<Row>> {
+        let project = self.db.find("projects", self.path("project"));
         project.cloned().ok_or_else(Answer::no_row)
     }
 
     /// The caller's role in the path's project.
     pub fn role(&self) -> u64 {
-        project_role(self.store, self.path("project"), self.user.id())
+        project_role(self.db, self.path("project"), self.user.id())
     }
 
     /// The fields that tie a row of `table` to the path, and their values.
@@ -96,14 +96,14 @@ impl Call<'_> {
 
     /// The rows of a table that lie under the path, hidden ones included.
     pub fn owned(&self, table: &str) -> impl Iterator<Item = &Arc<Row>> + use<'_> {
-        let owners = self.owners(self.store.data.table(table));
-        let rows = self.store.rows(table);
+        let owners = self.owners(self.db.data.table(table));
+        let rows = self.db.rows(table);
         rows.filter(move |row| owners.iter().all(|(field, id)| row.text(field) == *id))
     }
 
     /// A row that lies under the path, hidden or not.
-    pub fn find(&self, table: &str, id: &str) -> Outcome<Arc<Row>> {
-        let row = self.store.find(table, id).filter(|row| {
+    pub fn find(&self, table: &str, id: &str) -> Served<Arc<Row>> {
+        let row = self.db.find(table, id).filter(|row| {
             let owners = self.owners(row.table);
             owners.iter().all(|(field, id)| row.text(field) == *id)
         });
@@ -112,21 +112,21 @@ impl Call<'_> {
 
     /// Stores a new row under the path, as made by the caller just now.
     pub fn insert(&mut self, table: &str, fields: impl Into<Value>) -> Arc<Row> {
-        let (id, now) = (self.store.next_id(table), self.store.tick());
-        let owners = self.owners(self.store.data.table(table)).into_iter();
+        let (id, now) = (self.db.next_id(table), self.db.tick());
+        let owners = self.owners(self.db.data.table(table)).into_iter();
         let owners: Fields = owners
             .map(|(field, id)| (field.into(), id.into()))
             .collect();
         let made = json!({"created_at": now, "updated_at": now, "created_by": self.user.id()});
-        self.store.put(table, &id, owners);
-        self.store.put(table, &id, made);
-        self.store.put(table, &id, fields)
+        self.db.put(table, &id, owners);
+        self.db.put(table, &id, made);
+        self.db.put(table, &id, fields)
     }
 
     /// Changes fields of a row, as done by the caller just now.
     pub fn update(&mut self, row: &Row, fields: impl Into<Value>) -> Arc<Row> {
-        let changed = json!({"updated_at": self.store.tick(), "updated_by": self.user.id()});
-        self.store.put(&row.table.name, row.id(), changed);
-        self.store.put(&row.table.name, row.id(), fields)
+        let changed = json!({"updated_at": self.db.tick(), "updated_by": self.user.id()});
+        self.db.put(&row.table.name, row.id(), changed);
+        self.db.put(&row.table.name, row.id(), fields)
     }
 }

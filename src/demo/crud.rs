@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 
 use super::access::project_role;
 use super::call::Call;
-use super::store::{Fields, Row};
-use super::wire::{Answer, Outcome};
-use super::{groups, history, rules, validate, view};
+use super::database::{Fields, Row};
+use super::wire::{Answer, Served};
+use super::{Variant, groups, history, rules, validate, view};
 
-pub(super) fn serve(call: &mut Call) -> Outcome {
+pub(super) fn serve(call: &mut Call) -> Served {
     let stored = |call: &Call| call.find(&call.table.name, call.target());
     match call.method.name.as_str() {
         "list" => list(call),
@@ -34,7 +34,7 @@ pub(super) fn serve(call: &mut Call) -> Outcome {
         "archive" => {
             let row = stored(call)?;
             rules::before_archiving(call, &row)?;
-            let now = call.store.tick();
+            let now = call.db.tick();
             call.update(&row, json!({"archived_at": now}));
             Ok(Answer::empty(204))
         }
@@ -48,22 +48,20 @@ pub(super) fn serve(call: &mut Call) -> Outcome {
 
 /// Whether a read shows a row. Writes reach hidden rows too.
 pub(super) fn is_shown(call: &Call, row: &Row) -> bool {
-    let (store, user) = (&*call.store, call.user.id());
+    let (db, user) = (&*call.db, call.user.id());
     match row.table.name.as_str() {
-        "workItems" => store.is_live(row),
-        "projects" => row.number("network") == 2 || project_role(store, row.id(), user) > 0,
+        "workItems" => db.is_live(row),
+        "projects" => row.number("network") == 2 || project_role(db, row.id(), user) > 0,
         "cycles" | "modules" => row.has("archived_at") == call.method.path.contains("/archived-"),
         "stickies" => row.text("owner") == user,
         "intakes" => {
-            let project = store.follow(row, "project");
+            let project = db.follow(row, "project");
             project.is_some_and(|project| project.has("intake_view"))
-                && row
-                    .time("snoozed_till")
-                    .is_none_or(|end| end >= store.now())
+                && row.time("snoozed_till").is_none_or(|end| end >= db.now())
         }
         "labels" if call.role() == 0 => false,
         "states" if row.text("group") == "triage" => false,
-        _ => !store.in_archived_project(row),
+        _ => !db.in_archived_project(row),
     }
 }
 
@@ -72,8 +70,17 @@ pub(super) fn shown_rows<'a>(call: &'a Call) -> Vec<&'a Row> {
     rows.filter(|row| is_shown(call, row)).collect()
 }
 
-fn list(call: &Call) -> Outcome {
+fn list(call: &Call) -> Served {
     let (request, table) = (call.request, call.table.name.as_str());
+    if table == "workItems" && call.db.imitates(Variant::Community14) {
+        let mut refused = vec!["pql", "filters"];
+        refused.retain(|name| request.param(name).is_some());
+        if !refused.is_empty() {
+            let said = "This edition cannot filter work items.";
+            let body = json!({"pql": said, "unsupported_parameters": refused});
+            return Err(Answer::json(400, body));
+        }
+    }
     let external = request
         .param("external_source")
         .zip(request.param("external_id"));
@@ -84,7 +91,7 @@ fn list(call: &Call) -> Outcome {
     let mut rows = shown_rows(call);
     let cycle_view = request.param("cycle_view").filter(|_| table == "cycles");
     if let Some(cycle_view) = cycle_view {
-        rows.retain(|cycle| groups::is_in_view(cycle, cycle_view, call.store.now()));
+        rows.retain(|cycle| groups::is_in_view(cycle, cycle_view, call.db.now()));
     }
     if let Some(text) = request.param("query").filter(|_| table == "stickies") {
         let text = text.to_lowercase();
@@ -97,7 +104,7 @@ fn list(call: &Call) -> Outcome {
     let usual = call.table.order.as_deref().unwrap_or("-created_at");
     let rows = match table {
         "workItems" | "projects" | "activities" => view::ordered(call, rows, call.table, usual)?,
-        _ => view::sorted(call.store, rows, usual),
+        _ => view::sorted(call.db, rows, usual),
     };
     if cycle_view == Some("current") || table == "invitations" {
         let rows = rows.into_iter().map(|row| view::show(call, row));
@@ -106,7 +113,7 @@ fn list(call: &Call) -> Outcome {
     view::page(call, &rows)
 }
 
-pub(super) fn retrieve(call: &Call, row: &Row) -> Outcome {
+pub(super) fn retrieve(call: &Call, row: &Row) -> Served {
     if !is_shown(call, row) {
         return Err(Answer::no_row());
     }
@@ -114,12 +121,12 @@ pub(super) fn retrieve(call: &Call, row: &Row) -> Outcome {
 }
 
 /// Stores a validated body as a new row, and returns the row as the reply shows it.
-pub(super) fn create(call: &mut Call, mut fields: Fields) -> Outcome<Arc<Row>> {
+pub(super) fn create(call: &mut Call, mut fields: Fields) -> Served<Arc<Row>> {
     let table = call.table;
     rules::before_saving(call, None, &mut fields)?;
     refuse_duplicates(call, None, &fields)?;
     let item = call.path("workItem");
-    if !item.is_empty() && call.store.find("workItems", item).is_none() {
+    if !item.is_empty() && call.db.find("workItems", item).is_none() {
         return Err(Answer::broken_constraint());
     }
     place_last(call, &table.name, &mut fields);
@@ -131,7 +138,7 @@ pub(super) fn create(call: &mut Call, mut fields: Fields) -> Outcome<Arc<Row>> {
 
 /// Puts a new row after the others, whatever was asked: for a work item, those of its state.
 pub(super) fn place_last(call: &Call, table: &str, fields: &mut Fields) {
-    let Some((field, step)) = &call.store.data.table(table).step else {
+    let Some((field, step)) = &call.db.data.table(table).step else {
         return;
     };
     let state = fields.get("state").unwrap_or(&Value::Null);
@@ -145,7 +152,7 @@ pub(super) fn place_last(call: &Call, table: &str, fields: &mut Fields) {
 }
 
 /// Applies a validated body to a row, and returns the row as the reply shows it.
-pub(super) fn update(call: &mut Call, before: &Row, mut fields: Fields) -> Outcome<Arc<Row>> {
+pub(super) fn update(call: &mut Call, before: &Row, mut fields: Fields) -> Served<Arc<Row>> {
     rules::before_saving(call, Some(before), &mut fields)?;
     refuse_duplicates(call, Some(before), &fields)?;
     let row = call.update(before, fields);
@@ -153,12 +160,12 @@ pub(super) fn update(call: &mut Call, before: &Row, mut fields: Fields) -> Outco
     Ok(row)
 }
 
-pub(super) fn delete(call: &mut Call, row: &Row) -> Outcome {
+pub(super) fn delete(call: &mut Call, row: &Row) -> Served {
     rules::before_deleting(call, row)?;
     if row.table.name == "members" {
         call.update(row, json!({"deactivated": true}));
     } else {
-        call.store.remove(&row.table.name, row.id());
+        call.db.remove(&row.table.name, row.id());
         history::deleted(call, row);
     }
     Ok(Answer::empty(204))
@@ -166,14 +173,14 @@ pub(super) fn delete(call: &mut Call, row: &Row) -> Outcome {
 
 /// An external id is unique in the whole project, even for a comment.
 fn with_external_id<'a>(call: &'a Call, (source, id): (&str, &str)) -> Option<&'a Arc<Row>> {
-    call.store.rows(&call.table.name).find(|row| {
+    call.db.rows(&call.table.name).find(|row| {
         row.text("external_id") == id
             && row.text("external_source") == source
             && row.text("project") == call.path("project")
     })
 }
 
-pub(super) fn refuse_duplicates(call: &Call, stored: Option<&Row>, fields: &Fields) -> Outcome<()> {
+pub(super) fn refuse_duplicates(call: &Call, stored: Option<&Row>, fields: &Fields) -> Served<()> {
     let is_other = |row: &&Arc<Row>| stored.is_none_or(|stored| stored.id() != row.id());
     let sent = |field: &str| fields.get(field)?.as_str().filter(|text| !text.is_empty());
     let source = sent("external_source").or(stored.map(|row| row.text("external_source")));

@@ -1,4 +1,4 @@
-//! Reads `workspace.yaml` once, and turns its named rows into a store.
+//! Reads `workspace.yaml` once, and turns its named rows into a database.
 
 use std::io;
 use std::sync::Arc;
@@ -10,14 +10,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use uuid::fmt::Hyphenated;
 
-use super::store::{Fields, Row, Store, id, stamp};
+use super::database::{Database, Fields, Row, id, stamp};
 use super::{NOW, WORKSPACE};
 
 /// The data file. Its comments explain each section.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Data {
-    pub instance: Value,
     common: Fields,
     references: IndexMap<String, String>,
     tables: IndexMap<String, Table>,
@@ -39,6 +38,7 @@ pub(super) struct Table {
     lacks: Vec<String>,
     pub brief: Vec<String>,
     pub order: Option<String>,
+    pub sortable: Vec<String>,
     pub read: u64,
     pub write: u64,
     pub noun: Option<String>,
@@ -95,32 +95,32 @@ static DATA: Lazy<Result<Data, String>> = Lazy::new(|| {
     Ok(data)
 });
 
-static SEEDED: Lazy<Result<Store, String>> = Lazy::new(|| {
+static SEEDED: Lazy<Result<Database, String>> = Lazy::new(|| {
     let data = DATA.as_ref()?;
-    let mut store = Store::new(data);
+    let mut db = Database::new(data);
     for (table, rows) in &data.rows {
         for (name, fields) in rows {
-            add(&mut store, table, name, fields.clone());
+            add(&mut db, table, name, fields.clone());
         }
     }
-    Ok(store)
+    Ok(db)
 });
 
-/// A fresh store, with its dates moved to suit the clock.
-pub(super) fn open(clock: Option<Timestamp>) -> io::Result<Store> {
+/// A fresh database, with its dates moved to suit the clock.
+pub(super) fn open(clock: Option<Timestamp>) -> io::Result<Database> {
     let seeded = SEEDED.as_ref().map_err(|why| io::Error::other(why.clone()));
-    let mut store = seeded?.clone();
-    store.clock = clock;
+    let mut db = seeded?.clone();
+    db.clock = clock;
     let written_for: Timestamp = NOW.parse().map_err(io::Error::other)?;
-    let seconds = store.now().as_second() - written_for.as_second();
+    let seconds = db.now().as_second() - written_for.as_second();
     let shift = SignedDuration::from_hours(seconds.div_euclid(86_400) * 24);
     if !shift.is_zero() {
-        for row in store.all_rows_mut() {
+        for row in db.all_rows_mut() {
             let values = Arc::make_mut(row).own.values_mut();
             values.for_each(|value| move_date(value, shift));
         }
     }
-    Ok(store)
+    Ok(db)
 }
 
 fn move_date(value: &mut Value, shift: SignedDuration) {
@@ -138,8 +138,8 @@ fn move_date(value: &mut Value, shift: SignedDuration) {
 }
 
 /// Adds a row that is written as in the data file: with names for ids, and its owner in its name.
-pub(super) fn add(store: &mut Store, table: &str, name: &str, written: Fields) -> Arc<Row> {
-    let (data, row_id) = (store.data, store.new_id(name));
+pub(super) fn add(db: &mut Database, table: &str, name: &str, written: Fields) -> Arc<Row> {
+    let (data, row_id) = (db.data, db.new_id(name));
     let kind = data.table(table);
     let (owner, own_name) = name.split_once('/').unwrap_or((name, name));
     let (project, number) = owner.split_once('-').unwrap_or((owner, ""));
@@ -175,26 +175,26 @@ pub(super) fn add(store: &mut Store, table: &str, name: &str, written: Fields) -
         };
         fields.insert(field, value);
     }
-    let project_row = store.find("projects", &id(project));
+    let project_row = db.find("projects", &id(project));
     let founded = project_row.map(|project| project.get("created_at").clone());
     let created = fields.entry("created_at").or_insert(founded.into()).clone();
     fields.entry("updated_at").or_insert(created);
     let mut take = |field| fields.shift_remove(field).unwrap_or_default();
     let (team, items) = (take("team"), take("items"));
-    let row = store.put(table, &row_id, fields);
-    add_implied(store, name, &row, team, &items);
+    let row = db.put(table, &row_id, fields);
+    add_implied(db, name, &row, team, &items);
     row
 }
 
 /// The rows that the data file writes as part of another.
-fn add_implied(store: &mut Store, name: &str, row: &Row, team: Value, items: &Value) {
+fn add_implied(db: &mut Database, name: &str, row: &Row, team: Value, items: &Value) {
     let owned = row.pick(["created_at", "updated_at", "project"]);
     let mut add_owned = |table: &str, suffix: &str, fields: Value| {
-        let row_id = store.new_id(&format!("{name}/{suffix}"));
-        store.put(table, &row_id, owned.clone());
-        store.put(table, &row_id, fields);
+        let row_id = db.new_id(&format!("{name}/{suffix}"));
+        db.put(table, &row_id, owned.clone());
+        db.put(table, &row_id, fields);
     };
-    for (person, role) in super::store::object(team) {
+    for (person, role) in super::database::object(team) {
         let fields = json!({"project": row.id(), "member": id(&person), "role": role});
         add_owned("members", &person, fields);
     }
@@ -203,25 +203,25 @@ fn add_implied(store: &mut Store, name: &str, row: &Row, team: Value, items: &Va
         add_owned(links, key, json!({group: row.id(), "issue": id(key)}));
     }
     match row.table.name.as_str() {
-        "projects" => add_workflow(store, row, name),
+        "projects" => add_workflow(db, row, name),
         "workItems" => {
             let project = row.text("project");
-            let last = store.find("projects", project);
+            let last = db.find("projects", project);
             let last = last.map_or(0, |project| project.number("last_number"));
             let last = last.max(row.number("sequence_id"));
-            store.put("projects", project, json!({"last_number": last}));
+            db.put("projects", project, json!({"last_number": last}));
         }
         _ => {}
     }
 }
 
 /// Gives a new project its states, with the ids of the names `PREFIX/Todo` and so on.
-pub(super) fn add_workflow(store: &mut Store, project: &Row, prefix: &str) {
-    for (name, fields) in &store.data.workflow {
-        let state = store.new_id(&format!("{prefix}/{name}"));
-        store.put("states", &state, project.pick(["created_at", "updated_at"]));
-        store.put("states", &state, fields.clone());
-        store.put(
+pub(super) fn add_workflow(db: &mut Database, project: &Row, prefix: &str) {
+    for (name, fields) in &db.data.workflow {
+        let state = db.new_id(&format!("{prefix}/{name}"));
+        db.put("states", &state, project.pick(["created_at", "updated_at"]));
+        db.put("states", &state, fields.clone());
+        db.put(
             "states",
             &state,
             json!({"name": name, "project": project.id()}),
@@ -242,14 +242,14 @@ pub(crate) fn fill_ids(text: &str, known: &dyn Fn(&str) -> bool) -> String {
     filled
 }
 
-/// Replaces each id that `store` has given out by `${name}`.
-pub(super) fn name_ids(text: &str, store: &Store) -> String {
+/// Replaces each id that `db` has given out by `${name}`.
+pub(super) fn name_ids(text: &str, db: &Database) -> String {
     let (mut named, mut copied) = (String::new(), 0);
     // The first hyphen of a UUID follows eight digits.
     let hyphens = text.match_indices('-');
     for start in hyphens.filter_map(|(hyphen, _)| hyphen.checked_sub(8)) {
         let end = start + Hyphenated::LENGTH;
-        let name = text.get(start..end).and_then(|id| store.name_of(id));
+        let name = text.get(start..end).and_then(|id| db.name_of(id));
         if let Some((before, name)) = text.get(copied..start).zip(name) {
             named.extend([before, "${", name, "}"]);
             copied = end;
@@ -265,22 +265,22 @@ mod tests {
 
     #[test]
     fn every_name_in_the_data_is_a_row() {
-        let mut store = open(None).unwrap();
-        crate::demo::generate::grow(&mut store, 60, 6);
-        for table in store.data.tables.values() {
-            for row in store.rows(&table.name) {
+        let mut db = open(None).unwrap();
+        crate::demo::generate::grow(&mut db, 60, 6);
+        for table in db.data.tables.values() {
+            for row in db.rows(&table.name) {
                 for (field, value) in &row.own {
-                    let Some(target) = store.data.target(table, field) else {
+                    let Some(target) = db.data.target(table, field) else {
                         continue;
                     };
                     for held in strings(value) {
-                        assert!(store.find(target, held).is_some(), "{field}: {:?}", row.own);
+                        assert!(db.find(target, held).is_some(), "{field}: {:?}", row.own);
                     }
                 }
             }
         }
-        let rows = serde_json::to_string(&store.data.rows).unwrap();
-        let exists = |known: &str| store.knows(known);
+        let rows = serde_json::to_string(&db.data.rows).unwrap();
+        let exists = |known: &str| db.knows(known);
         assert!(!fill_ids(&rows, &exists).contains("${"));
     }
 

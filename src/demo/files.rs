@@ -5,16 +5,22 @@ use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode
 use serde_json::{Value, json};
 
 use super::call::Call;
-use super::store::{Row, Store, hash, id};
-use super::wire::{Answer, Outcome, Request};
-use super::{WORKSPACE, crud, history, validate};
+use super::database::{Database, Row, hash, id};
+use super::wire::{Answer, Received, Served};
+use super::{Variant, WORKSPACE, crud, history, validate};
 
-pub(super) fn serve(call: &mut Call) -> Outcome {
+pub(super) fn serve(call: &mut Call) -> Served {
+    let has_asset_route = call.db.imitates(Variant::AssetRoute);
+    if has_asset_route && call.method.resource == "v1.workspaces.assets" && call.request.is_read() {
+        let asset = call.find("attachments", call.target())?;
+        let reply = json!({"asset_id": asset.id(), "asset_url": signed_url(call, &asset)});
+        return Ok(Answer::json(200, reply));
+    }
     if call.path("project").is_empty() {
         return Err(
             match (call.method.resource.as_str(), call.method.name.as_str()) {
                 // The generic asset route is broken in every release from 0.28.0 on.
-                ("v1.workspaces.assets", "retrieve") if !call.store.knows(call.target()) => {
+                ("v1.workspaces.assets", "retrieve") if !call.db.knows(call.target()) => {
                     Answer::error(404, "Asset not found")
                 }
                 ("v1.workspaces.assets", "retrieve" | "create") => {
@@ -25,8 +31,10 @@ pub(super) fn serve(call: &mut Call) -> Outcome {
         );
     }
     // Any asset of the project is found, whichever work item the path names.
-    let asset = call.store.find("attachments", call.target()).cloned();
+    let asset = call.db.find("attachments", call.target()).cloned();
     let asset = asset.filter(|asset| asset.text("project") == call.path("project"));
+    let asset =
+        asset.filter(|asset| !has_asset_route || asset.text("entity_type") == "ISSUE_ATTACHMENT");
     match (call.method.name.as_str(), asset) {
         ("list", _) => {
             let is_listed =
@@ -71,12 +79,12 @@ fn signed_url(call: &Call, asset: &Row) -> String {
         "{}/uploads{path}?X-Amz-Algorithm=AWS4-HMAC-SHA256&X-Amz-Date={}&X-Amz-Expires=3600\
          &X-Amz-SignedHeaders=host&X-Amz-Signature={}",
         call.request.origin,
-        call.store.now().strftime("%Y%m%dT%H%M%SZ"),
+        call.db.now().strftime("%Y%m%dT%H%M%SZ"),
         signature(key),
     )
 }
 
-fn begin_upload(call: &mut Call) -> Outcome {
+fn begin_upload(call: &mut Call) -> Served {
     let item = call.find("workItems", call.path("workItem"))?;
     let mut fields = validate::body(call).map_err(|_| refusal("Invalid request."))?;
     crud::refuse_duplicates(call, None, &fields)?;
@@ -91,10 +99,10 @@ fn begin_upload(call: &mut Call) -> Outcome {
     );
     let stored = json!({"asset": key, "size": size.as_f64(), "is_uploaded": false,
         "attributes": {"name": name, "type": kind, "size": size}});
-    let asset = call.store.put("attachments", asset.id(), stored);
+    let asset = call.db.put("attachments", asset.id(), stored);
     let form = json!({"Content-Type": kind, "key": key, "x-amz-algorithm": "AWS4-HMAC-SHA256",
         "x-amz-credential": "demo", "policy": "demo", "x-amz-signature": signature(&key),
-        "x-amz-date": call.store.now().strftime("%Y%m%dT%H%M%SZ").to_string()});
+        "x-amz-date": call.db.now().strftime("%Y%m%dT%H%M%SZ").to_string()});
     let asset_url = format!(
         "/api/assets/v2/workspaces/{WORKSPACE}/projects/{}/issues/{}/attachments/{}/",
         item.text("project"),
@@ -111,7 +119,7 @@ fn begin_upload(call: &mut Call) -> Outcome {
 }
 
 /// Answers as the object store does, for the path after `/uploads`. It takes no API key.
-pub(super) fn download(store: &Store, request: &Request, path: &str) -> Outcome {
+pub(super) fn download(db: &Database, request: &Received, path: &str) -> Served {
     let error = |status, code| {
         let body = format!("<Error><Code>{code}</Code></Error>");
         Answer::bytes(status, "application/xml", body)
@@ -123,7 +131,7 @@ pub(super) fn download(store: &Store, request: &Request, path: &str) -> Outcome 
     if !request.is_read() || request.param("X-Amz-Signature") != Some(&signature(&key)) {
         return Err(error(403, "SignatureDoesNotMatch"));
     }
-    let asset = store.rows_with("attachments", "asset", &key).next();
+    let asset = db.rows_with("attachments", "asset", &key).next();
     let file =
         asset.and_then(|asset| Some((asset.get("attributes").get("type")?, content(asset)?)));
     match file {
@@ -145,9 +153,9 @@ mod tests {
 
     #[test]
     fn each_file_has_the_size_that_its_row_gives() {
-        let store = crate::demo::data::open(None).unwrap();
-        assert!(store.rows("attachments").count() > 3);
-        for asset in store.rows("attachments") {
+        let db = crate::demo::data::open(None).unwrap();
+        assert!(db.rows("attachments").count() > 3);
+        for asset in db.rows("attachments") {
             let size = content(asset).unwrap().len();
             assert_eq!(asset.get("attributes")["size"], size);
             assert_eq!(asset.get("size"), size as f64);

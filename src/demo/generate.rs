@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::data::add;
-use super::store::{Store, hash, object, stamp};
+use super::database::{Database, hash, object, stamp};
 
 /// The choices that generated work items draw from. A repeated entry is drawn more often.
 #[derive(Deserialize)]
@@ -24,29 +24,29 @@ pub(super) struct Phrases {
 const ITEMS_OF_A_SMALL_PROJECT: usize = 5;
 
 /// Adds `BIG` with `items` work items, then small projects until Maya can read `projects`.
-pub(super) fn grow(store: &mut Store, items: usize, projects: usize) {
+pub(super) fn grow(db: &mut Database, items: usize, projects: usize) {
     if items > 0 {
-        add_project(store, "BIG", "Big Backlog", items);
+        add_project(db, "BIG", "Big Backlog", items);
     }
     let maya = super::id("maya");
-    let joined = store.rows_with("members", "member", &maya);
-    let readable = joined.filter(|row| !store.in_archived_project(row)).count();
+    let joined = db.rows_with("members", "member", &maya);
+    let readable = joined.filter(|row| !db.in_archived_project(row)).count();
     for number in readable + 1..=projects {
         let (identifier, name) = (format!("P{number}"), format!("Project {number}"));
-        add_project(store, &identifier, &name, ITEMS_OF_A_SMALL_PROJECT);
+        add_project(db, &identifier, &name, ITEMS_OF_A_SMALL_PROJECT);
     }
 }
 
-fn add_project(store: &mut Store, identifier: &str, name: &str, items: usize) {
-    let (phrases, now) = (&store.data.phrases, store.now());
+fn add_project(db: &mut Database, identifier: &str, name: &str, items: usize) {
+    let (phrases, now) = (&db.data.phrases, db.now());
     let day = |days: i64| stamp(before(now, -days * 86_400));
     let mut team = object(json!({"maya": 20}));
     team.extend(phrases.people.iter().map(|name| (name.clone(), json!(15))));
     let project = json!({"name": name, "created_at": day(-400), "team": team,
         "cycle_view": true, "module_view": true});
-    add(store, "projects", identifier, object(project));
+    add(db, "projects", identifier, object(project));
     let mut add_named = |table: &str, name: &str, fields: Value| {
-        add(store, table, &format!("{identifier}{name}"), object(fields));
+        add(db, table, &format!("{identifier}{name}"), object(fields));
     };
     for label in &phrases.labels {
         add_named("labels", &format!("/{label}"), json!({}));

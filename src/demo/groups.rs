@@ -6,8 +6,8 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::call::Call;
-use super::store::{Fields, Row, Store};
-use super::wire::{Answer, Outcome, strings};
+use super::database::{Database, Fields, Row};
+use super::wire::{Answer, Served, strings};
 use super::{history, validate, view};
 
 /// The table of a group's links, and the field by which they refer to it.
@@ -35,16 +35,16 @@ pub(super) fn is_in_view(cycle: &Row, view: &str, now: Timestamp) -> bool {
     }
 }
 
-fn items<'a>(store: &'a Store, group: &'a Row) -> impl Iterator<Item = &'a Row> {
+fn items<'a>(db: &'a Database, group: &'a Row) -> impl Iterator<Item = &'a Row> {
     let (links, field) = links_of(group);
-    let links = store.rows_with(links, field, group.id());
-    let items = links.filter_map(|link| store.follow(link, "issue").map(|item| &**item));
+    let links = db.rows_with(links, field, group.id());
+    let items = links.filter_map(|link| db.follow(link, "issue").map(|item| &**item));
     items.filter(|item| !item.has("archived_at") && !item.has("is_draft"))
 }
 
 /// A group's counts of work items.
-pub(super) fn progress(store: &Store, group: &Row) -> Fields {
-    let states: Vec<_> = items(store, group).map(|item| store.group(item)).collect();
+pub(super) fn progress(db: &Database, group: &Row) -> Fields {
+    let states: Vec<_> = items(db, group).map(|item| db.group(item)).collect();
     // For a module Plane 1.3.1 counts distinct state groups, so each figure but the total is 0 or 1.
     let most = if group.table.name == "modules" {
         1
@@ -59,7 +59,7 @@ pub(super) fn progress(store: &Store, group: &Row) -> Fields {
     [total].into_iter().chain(counts).collect()
 }
 
-pub(super) fn serve(call: &mut Call) -> Outcome {
+pub(super) fn serve(call: &mut Call) -> Served {
     let group = match call.table.name.as_str() {
         "cycleItems" => call.find("cycles", call.path("cycle")),
         _ => call.find("modules", call.path("module")),
@@ -67,18 +67,18 @@ pub(super) fn serve(call: &mut Call) -> Outcome {
     let link = |call: &Call| call.owned(&call.table.name).next().cloned();
     match call.method.name.as_str() {
         "list" => {
-            let store = &*call.store;
-            let items = group.iter().flat_map(|group| items(store, group));
+            let db = &*call.db;
+            let items = group.iter().flat_map(|group| items(db, group));
             let items = items
-                .filter(|item| item.text("project") == call.path("project") && store.is_live(item))
+                .filter(|item| item.text("project") == call.path("project") && db.is_live(item))
                 .collect();
-            let items = view::ordered(call, items, store.data.table("workItems"), "created_at")?;
+            let items = view::ordered(call, items, db.data.table("workItems"), "created_at")?;
             view::page(call, &items)
         }
         "add" => add(call, &*group?),
         "remove" => {
             let (group, link) = (group?, link(call).ok_or_else(Answer::no_row)?);
-            call.store.remove(&link.table.name, link.id());
+            call.db.remove(&link.table.name, link.id());
             history::regrouped(call, link.text("issue"), Some(&group), None);
             Ok(Answer::empty(204))
         }
@@ -89,14 +89,14 @@ pub(super) fn serve(call: &mut Call) -> Outcome {
     }
 }
 
-fn add(call: &mut Call, group: &Row) -> Outcome {
+fn add(call: &mut Call, group: &Row) -> Served {
     let sent = validate::sent(call)?;
     let mut ids: Vec<_> = sent.get("issues").into_iter().flat_map(strings).collect();
     let is_cycle = group.table.name == "cycles";
     let refusal = match (is_cycle, ids.is_empty()) {
         (true, true) => json!({"error": "Work items are required", "code": "MISSING_WORK_ITEMS"}),
         (false, true) => json!({"error": "Issues are required"}),
-        (true, _) if has_ended(group, call.store.now()) => json!({"code": "CYCLE_COMPLETED",
+        (true, _) if has_ended(group, call.db.now()) => json!({"code": "CYCLE_COMPLETED",
             "message": "The Cycle has already been completed so no new issues can be added"}),
         _ if ids.iter().any(|id| uuid::Uuid::try_parse(id).is_err()) => {
             json!({"error": "Please provide valid detail"})
@@ -109,22 +109,17 @@ fn add(call: &mut Call, group: &Row) -> Outcome {
     // A module drops the items of other projects. A cycle takes them, and then does not list them.
     if !is_cycle {
         ids.retain(|id| call.find("workItems", id).is_ok());
-    } else if ids
-        .iter()
-        .any(|id| call.store.find("workItems", id).is_none())
-    {
+    } else if ids.iter().any(|id| call.db.find("workItems", id).is_none()) {
         return Err(Answer::broken_constraint());
     }
     for item in ids {
         join(call, group, item);
     }
     let links = call.owned(&call.table.name).map(|link| &**link).collect();
-    let links = view::sorted(call.store, links, "-created_at")
+    let links = view::sorted(call.db, links, "-created_at")
         .into_iter()
         .map(|link| {
-            let children = call
-                .store
-                .rows_with("workItems", "parent", link.text("issue"));
+            let children = call.db.rows_with("workItems", "parent", link.text("issue"));
             let mut link = link.public();
             link.insert("sub_issues_count".to_owned(), children.count().into());
             Value::from(link)
@@ -134,19 +129,15 @@ fn add(call: &mut Call, group: &Row) -> Outcome {
 
 fn join(call: &mut Call, group: &Row, item: &str) {
     let (links, field) = links_of(group);
-    let present: Vec<Arc<Row>> = call
-        .store
-        .rows_with(links, "issue", item)
-        .cloned()
-        .collect();
+    let present: Vec<Arc<Row>> = call.db.rows_with(links, "issue", item).cloned().collect();
     if present.iter().any(|link| link.text(field) == group.id()) {
         return;
     }
     let user = call.user.clone();
     match (field, present.first()) {
         ("cycle", Some(link)) => {
-            let old = call.store.follow(link, field).cloned();
-            call.store.put(links, link.id(), json!({field: group.id()}));
+            let old = call.db.follow(link, field).cloned();
+            call.db.put(links, link.id(), json!({field: group.id()}));
             history::regrouped(call, item, old.as_deref(), Some(group));
         }
         ("cycle", None) => {
@@ -162,12 +153,12 @@ fn join(call: &mut Call, group: &Row, item: &str) {
 }
 
 /// Moves the unfinished items of an ended cycle to another.
-pub(super) fn transfer(call: &mut Call) -> Outcome {
+pub(super) fn transfer(call: &mut Call) -> Served {
     let refuse = |message| Err(Answer::error(400, message));
     let Some(to) = call.request.sent("new_cycle_id").and_then(Value::as_str) else {
         return refuse("New Cycle Id is required");
     };
-    let (from, now) = (call.find("cycles", call.path("cycle"))?, call.store.now());
+    let (from, now) = (call.find("cycles", call.path("cycle"))?, call.db.now());
     if from.has("end_date") && !has_ended(&from, now) {
         return refuse("The old cycle is not completed yet");
     }
@@ -175,8 +166,8 @@ pub(super) fn transfer(call: &mut Call) -> Outcome {
     if has_ended(&to, now) {
         return refuse("The cycle where the issues are transferred is already completed");
     }
-    let is_open = |item: &&Row| !matches!(call.store.group(item), "completed" | "cancelled");
-    let open = items(call.store, &from).filter(is_open);
+    let is_open = |item: &&Row| !matches!(call.db.group(item), "completed" | "cancelled");
+    let open = items(call.db, &from).filter(is_open);
     for item in open.map(|item| item.id().to_owned()).collect::<Vec<_>>() {
         join(call, &to, &item);
     }

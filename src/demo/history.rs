@@ -4,28 +4,27 @@
 use serde_json::{Value, json};
 
 use super::call::Call;
-use super::store::{Row, Store, object};
+use super::database::{Database, Row, object};
 use super::wire::{plain, strings};
 
 fn log(call: &mut Call, item: &str, field: &str, comment: &str, more: Value) {
     let project = call
-        .store
+        .db
         .find("workItems", item)
         .map(|item| item.get("project"));
     let mut fields = object(
         json!({"issue": item, "project": project, "actor": call.user.id(),
         "field": (!field.is_empty()).then_some(field), "comment": comment,
-        "epoch": call.store.now().as_second() as f64}),
+        "epoch": call.db.now().as_second() as f64}),
     );
     fields.extend(object(more));
     call.insert("activities", fields);
 }
 
 fn touch(call: &mut Call, item: &str) {
-    if call.store.find("workItems", item).is_some() {
-        let now = call.store.tick();
-        call.store
-            .put("workItems", item, json!({"updated_at": now}));
+    if call.db.find("workItems", item).is_some() {
+        let now = call.db.tick();
+        call.db.put("workItems", item, json!({"updated_at": now}));
     }
 }
 
@@ -96,10 +95,10 @@ pub(super) fn updated(call: &mut Call, before: &Row, after: &Row) {
 }
 
 /// How an activity names the row behind an id.
-fn name_of(store: &Store, item: &Row, field: &str, id: &str) -> Option<String> {
-    let row = store.find(store.data.target(item.table, field)?, id)?;
+fn name_of(db: &Database, item: &Row, field: &str, id: &str) -> Option<String> {
+    let row = db.find(db.data.target(item.table, field)?, id)?;
     Some(match field {
-        "parent" => store.key(row),
+        "parent" => db.key(row),
         "assignees" => row.text("display_name").to_owned(),
         _ => row.text("name").to_owned(),
     })
@@ -107,7 +106,7 @@ fn name_of(store: &Store, item: &Row, field: &str, id: &str) -> Option<String> {
 
 fn log_change(call: &mut Call, item: &Row, field: &str, new: &Value) {
     let old = item.get(field);
-    let name = |call: &Call, id: &str| name_of(call.store, item, field, id).unwrap_or_default();
+    let name = |call: &Call, id: &str| name_of(call.db, item, field, id).unwrap_or_default();
     let (field, change) = match field {
         "assignees" | "labels" => {
             let noun = field.trim_end_matches('s');
@@ -167,7 +166,7 @@ pub(super) fn regrouped(call: &mut Call, item: &str, from: Option<&Row>, to: Opt
 /// Both ends of a relation get an activity, but only the one posted to is touched.
 pub(super) fn related(call: &mut Call, near: (&Row, &str), far: (&Row, &str)) {
     for ((item, relation), (other, _)) in [(near, far), (far, near)] {
-        let added = json!({"old_value": "", "new_value": call.store.key(other),
+        let added = json!({"old_value": "", "new_value": call.db.key(other),
             "old_identifier": other.id()});
         log(
             call,

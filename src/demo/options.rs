@@ -7,6 +7,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use super::Variant;
+
 /// The size, edition and misbehaviour of a stand-in. The default is a small, healthy one.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -17,6 +19,8 @@ pub struct Options {
     pub clock: Option<Timestamp>,
     /// The address to listen on. `None` is a free port of 127.0.0.1.
     pub listen: Option<SocketAddr>,
+    /// How it differs from Community Edition 1.3.1.
+    pub variants: Option<Vec<Variant>>,
     /// Whether `/api/v2/` exists.
     pub v2: bool,
     /// How many work items a generated project `BIG` has. With 0 there is no such project.

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::call::Call;
-use super::store::{Fields, Row};
-use super::wire::{Answer, Outcome, plain, strings};
-use super::{history, validate};
+use super::database::{Fields, Row};
+use super::wire::{Answer, Served, plain, strings};
+use super::{Variant, history, validate};
 
 /// Each stored type, and its name as seen from the other item.
 const TYPES: [(&str, &str); 5] = [
@@ -16,23 +16,27 @@ const TYPES: [(&str, &str); 5] = [
     ("finish_before", "finish_after"),
 ];
 
-/// Eight lists of bare ids, archived items included.
+/// Eight lists of related items, archived items included.
 pub(super) fn list(call: &Call) -> Answer {
-    let (store, item) = (&*call.store, call.path("workItem"));
+    let (db, item) = (&*call.db, call.path("workItem"));
     let mut lists = Fields::new();
     for (stored, reverse) in TYPES {
         for (name, near, far) in [
             (reverse, "related_issue", "issue"),
             (stored, "issue", "related_issue"),
         ] {
-            let rows = store.rows_with("relations", near, item);
+            let rows = db.rows_with("relations", near, item);
             let rows = rows.filter(|row| row.text("relation_type") == stored);
-            let others = rows.filter_map(|row| store.follow(row, far));
+            let others = rows.filter_map(|row| db.follow(row, far));
             let Value::Array(list) = lists.entry(name).or_insert(json!([])) else {
                 continue;
             };
             for other in others {
-                let entry = json!({"project_id": other.get("project"), "issue_id": other.id()});
+                let entry = if db.imitates(Variant::BareRelations) {
+                    json!(other.id())
+                } else {
+                    json!({"project_id": other.get("project"), "issue_id": other.id()})
+                };
                 if !list.contains(&entry) {
                     list.push(entry);
                 }
@@ -42,7 +46,7 @@ pub(super) fn list(call: &Call) -> Answer {
     Answer::json(200, lists)
 }
 
-pub(super) fn create(call: &mut Call) -> Outcome {
+pub(super) fn create(call: &mut Call) -> Served {
     let body = validate::body(call)?;
     let asked = body.get("relation_type").map(plain).unwrap_or_default();
     let others: Vec<_> = body.get("issues").into_iter().flat_map(strings).collect();
@@ -51,11 +55,11 @@ pub(super) fn create(call: &mut Call) -> Outcome {
         return Err(Answer::json(400, errors));
     }
     let find = |id: &str| {
-        let item = call.store.find("workItems", id).cloned();
+        let item = call.db.find("workItems", id).cloned();
         item.ok_or_else(Answer::broken_constraint)
     };
     let item = find(call.path("workItem"))?;
-    let others: Vec<_> = others.into_iter().map(find).collect::<Outcome<_>>()?;
+    let others: Vec<_> = others.into_iter().map(find).collect::<Served<_>>()?;
     let kind = TYPES.into_iter().find(|(a, b)| *a == asked || *b == asked);
     let (stored, reverse) = kind.ok_or_else(Answer::crash)?;
     let mut shown = Vec::new();
@@ -65,7 +69,7 @@ pub(super) fn create(call: &mut Call) -> Outcome {
         } else {
             (other.id(), item.id(), stored)
         };
-        let known = call.store.rows_with("relations", "issue", from);
+        let known = call.db.rows_with("relations", "issue", from);
         let known = known
             .filter(|row| row.text("related_issue") == to)
             .last()

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use super::access::{ADMIN, MEMBER, project_role};
 use super::call::Call;
-use super::store::{Fields, Row, id, object, stamp};
-use super::wire::{Answer, Outcome, strings};
-use super::{data, groups, html};
+use super::database::{Fields, Row, id, object, stamp};
+use super::wire::{Answer, Served, strings};
+use super::{Variant, data, groups, html};
 
 /// Refusals of a create that come before those of single fields.
-pub(super) fn before_validation(call: &Call) -> Outcome<()> {
+pub(super) fn before_validation(call: &Call) -> Served<()> {
     let has = |field| call.request.sent(field).is_some_and(|v| !v.is_null());
     match call.table.name.as_str() {
         "cycles" if has("start_date") != has("end_date") => Err(Answer::error(
@@ -31,7 +31,7 @@ pub(super) fn before_saving(
     call: &mut Call,
     stored: Option<&Row>,
     fields: &mut Fields,
-) -> Outcome<()> {
+) -> Served<()> {
     let table = call.table.name.as_str();
     let archived = match table {
         "projects" => Some("Archived project cannot be updated"),
@@ -63,7 +63,7 @@ pub(super) fn before_saving(
             fields.insert("updated_by".to_owned(), user);
         }
         "comments" if stored.is_none() => {
-            let description = call.store.next_id("descriptions");
+            let description = call.db.next_id("descriptions");
             let made = json!({"actor": user, "updated_by": user, "description": description});
             fields.extend(object(made));
             backdate(call, fields);
@@ -92,7 +92,7 @@ fn keep_ids(fields: &mut Fields, name: &str, keep: impl Fn(&str) -> bool) {
 }
 
 /// Only two dates of one request are compared, never one with what is stored.
-fn refuse_late_start(fields: &Fields, end: &str) -> Outcome<()> {
+fn refuse_late_start(fields: &Fields, end: &str) -> Served<()> {
     let dates = text(fields, "start_date").zip(text(fields, &format!("{end}_date")));
     if dates.is_some_and(|(start, end)| start > end) {
         return Err(Answer::invalid(&format!(
@@ -110,13 +110,13 @@ fn backdate(call: &Call, fields: &mut Fields) {
     }
 }
 
-fn prepare_item(call: &mut Call, stored: Option<&Row>, fields: &mut Fields) -> Outcome<()> {
+fn prepare_item(call: &mut Call, stored: Option<&Row>, fields: &mut Fields) -> Served<()> {
     refuse_late_start(fields, "target")?;
     if let Some(Value::String(description)) = fields.get_mut("description_html") {
         if description.is_empty() {
             return Err(Answer::invalid("Invalid HTML passed"));
         }
-        *description = html::sanitise(description, &call.store.data.html);
+        *description = html::sanitise(description, &call.db.data.html);
     }
     let is_foreign =
         |field, table| text(fields, field).is_some_and(|id| call.find(table, id).is_err());
@@ -131,7 +131,14 @@ fn prepare_item(call: &mut Call, stored: Option<&Row>, fields: &mut Fields) -> O
         ));
     }
     let project = call.project()?;
-    let can_be_assigned = |person: &str| project_role(call.store, project.id(), person) >= MEMBER;
+    let can_be_assigned = |person: &str| project_role(call.db, project.id(), person) >= MEMBER;
+    let refused = fields
+        .get("assignees")
+        .and_then(|people| strings(people).find(|person| !can_be_assigned(person)));
+    if let Some(person) = refused.filter(|_| call.db.imitates(Variant::StrictAssignees)) {
+        let message = format!("{person} cannot be assigned in this project.");
+        return Err(Answer::json(400, json!({"assignees": [message]})));
+    }
     keep_ids(fields, "assignees", can_be_assigned);
     keep_ids(fields, "labels", |label| call.find("labels", label).is_ok());
     if stored.is_none() {
@@ -148,8 +155,8 @@ fn prepare_item(call: &mut Call, stored: Option<&Row>, fields: &mut Fields) -> O
     }
     let state =
         text(fields, "state").filter(|id| stored.is_none_or(|row| row.text("state") != *id));
-    if let Some(state) = state.and_then(|id| call.store.find("states", id)) {
-        let completed = (state.text("group") == "completed").then(|| stamp(call.store.now()));
+    if let Some(state) = state.and_then(|id| call.db.find("states", id)) {
+        let completed = (state.text("group") == "completed").then(|| stamp(call.db.now()));
         fields.insert("completed_at".to_owned(), completed.into());
     }
     Ok(())
@@ -162,8 +169,8 @@ pub(super) fn default_state(call: &Call) -> Value {
     state.map(|state| state.id()).into()
 }
 
-fn prepare_cycle(call: &Call, stored: Option<&Row>, fields: &mut Fields) -> Outcome<()> {
-    let now = call.store.now();
+fn prepare_cycle(call: &Call, stored: Option<&Row>, fields: &mut Fields) -> Served<()> {
+    let now = call.db.now();
     if stored.is_some_and(|cycle| groups::has_ended(cycle, now)) {
         let message = "The Cycle has already been completed so it cannot be edited";
         return Err(Answer::error(400, message));
@@ -195,7 +202,7 @@ fn prepare_cycle(call: &Call, stored: Option<&Row>, fields: &mut Fields) -> Outc
     Ok(())
 }
 
-fn prepare_state(call: &mut Call, fields: &mut Fields) -> Outcome<()> {
+fn prepare_state(call: &mut Call, fields: &mut Fields) -> Served<()> {
     if let Some(name) = text(fields, "name").map(str::to_lowercase) {
         let words: Vec<_> = name.split_whitespace().collect();
         fields.insert("slug".to_owned(), words.join("-").into());
@@ -203,8 +210,7 @@ fn prepare_state(call: &mut Call, fields: &mut Fields) -> Outcome<()> {
     if fields.get("default") == Some(&Value::Bool(true)) {
         let states: Vec<_> = call.owned("states").cloned().collect();
         for state in states {
-            call.store
-                .put("states", state.id(), json!({"default": false}));
+            call.db.put("states", state.id(), json!({"default": false}));
         }
     }
     if text(fields, "group") == Some("triage") {
@@ -213,7 +219,7 @@ fn prepare_state(call: &mut Call, fields: &mut Fields) -> Outcome<()> {
     Ok(())
 }
 
-fn prepare_project(fields: &mut Fields) -> Outcome<()> {
+fn prepare_project(fields: &mut Fields) -> Served<()> {
     for field in ["name", "identifier"] {
         let is_special = |c| "&+,:;$^}{*=?@#|'<>.()%!-".contains(c);
         if text(fields, field).is_some_and(|text| text.contains(is_special)) {
@@ -227,7 +233,7 @@ fn prepare_project(fields: &mut Fields) -> Outcome<()> {
     Ok(())
 }
 
-fn check_url(fields: &Fields) -> Outcome<()> {
+fn check_url(fields: &Fields) -> Served<()> {
     let Some(sent) = text(fields, "url") else {
         return Ok(());
     };
@@ -247,30 +253,30 @@ fn check_url(fields: &Fields) -> Outcome<()> {
 pub(super) fn after_creating(call: &mut Call, row: Arc<Row>) -> Arc<Row> {
     match row.table.name.as_str() {
         "workItems" => {
-            let project = call.store.follow(&row, "project");
+            let project = call.db.follow(&row, "project");
             let number = 1 + project.map_or(0, |project| project.number("last_number"));
-            let store = &mut *call.store;
-            store.put(
+            let db = &mut *call.db;
+            db.put(
                 "projects",
                 row.text("project"),
                 json!({"last_number": number}),
             );
-            store.put("workItems", row.id(), json!({"sequence_id": number}))
+            db.put("workItems", row.id(), json!({"sequence_id": number}))
         }
         "projects" => {
-            data::add_workflow(call.store, &row, row.id());
+            data::add_workflow(call.db, &row, row.id());
             let admin = json!({"project": row.id(), "member": call.user.id(), "role": ADMIN});
-            call.store.put("members", &id(row.id()), admin);
+            call.db.put("members", &id(row.id()), admin);
             row
         }
         _ => row,
     }
 }
 
-pub(super) fn before_archiving(call: &Call, row: &Row) -> Outcome<()> {
+pub(super) fn before_archiving(call: &Call, row: &Row) -> Served<()> {
     let message = match row.table.name.as_str() {
         "cycles" if !row.has("end_date") => return Err(Answer::crash()),
-        "cycles" if !groups::has_ended(row, call.store.now()) => {
+        "cycles" if !groups::has_ended(row, call.db.now()) => {
             "Only completed cycles can be archived"
         }
         "modules" if !matches!(row.text("status"), "completed" | "cancelled") => {
@@ -281,8 +287,8 @@ pub(super) fn before_archiving(call: &Call, row: &Row) -> Outcome<()> {
     Err(Answer::error(400, message))
 }
 
-pub(super) fn before_deleting(call: &Call, row: &Row) -> Outcome<()> {
-    let is_used = || call.store.rows_with("workItems", "state", row.id()).count() > 0;
+pub(super) fn before_deleting(call: &Call, row: &Row) -> Served<()> {
+    let is_used = || call.db.rows_with("workItems", "state", row.id()).count() > 0;
     let (noun, owner) = match row.table.name.as_str() {
         "states" if row.has("default") => {
             return Err(Answer::error(400, "Default state cannot be deleted"));

@@ -6,8 +6,8 @@ use axum::http::{HeaderName, HeaderValue, StatusCode};
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use super::data::fill_ids;
+use super::database::{Database, hash};
 use super::options::{Fault, Faults, Reply};
-use super::store::{Store, hash};
 use super::wire::{Answer, Logged};
 
 /// What happens to one request. The default is to serve it.
@@ -36,9 +36,9 @@ pub(super) struct Script {
 
 impl Script {
     /// Fails on a reply that cannot be sent.
-    pub fn new(replies: Vec<Reply>, faults: Option<Faults>, store: &Store) -> io::Result<Self> {
+    pub fn new(replies: Vec<Reply>, faults: Option<Faults>, db: &Database) -> io::Result<Self> {
         let rules = replies.into_iter().zip(1..).map(|(reply, number)| {
-            Rule::new(reply, store).map_err(|why| {
+            Rule::new(reply, db).map_err(|why| {
                 io::Error::new(
                     io::ErrorKind::InvalidInput,
                     format!("reply {number}: {why}"),
@@ -81,8 +81,8 @@ impl Script {
 }
 
 impl Rule {
-    fn new(mut reply: Reply, store: &Store) -> Result<Self, String> {
-        let known = |id: &str| store.knows(id);
+    fn new(mut reply: Reply, db: &Database) -> Result<Self, String> {
+        let known = |id: &str| db.knows(id);
         reply.path = fill_ids(&reply.path, &known);
         for value in reply.query.values_mut() {
             *value = fill_ids(value, &known);

@@ -22,7 +22,7 @@ use super::access::Throttle;
 use super::call::Site;
 use super::options::{Fault, Options};
 use super::script::{Plan, Script};
-use super::wire::{Answer, Logged, Payload, Request};
+use super::wire::{Answer, Logged, Payload, Received};
 use super::{data, generate};
 
 /// The log keeps this many requests, so that a stand-in nobody asks stays the same size.
@@ -54,11 +54,12 @@ impl Demo {
     ///
     /// Fails if the address is taken, or if one of the replies cannot be sent.
     pub async fn start(options: Options) -> io::Result<Self> {
-        let mut store = data::open(options.clock)?;
-        generate::grow(&mut store, options.items, options.projects);
-        let script = Script::new(options.replies, options.faults, &store)?;
+        let mut db = data::open(options.clock)?;
+        db.variants = options.variants.unwrap_or_default();
+        generate::grow(&mut db, options.items, options.projects);
+        let script = Script::new(options.replies, options.faults, &db)?;
         let site = Site {
-            store,
+            db,
             throttle: Throttle::new(options.rate_limit),
             v2: options.v2,
             page_size: options.page_size.unwrap_or(usize::MAX).max(1),
@@ -101,13 +102,13 @@ impl Demo {
 
     /// `text` with each id of this workspace written as `${name}`, such as `${ACME/Todo}`.
     pub fn with_names(&self, text: &str) -> String {
-        data::name_ids(text, &self.shared.world().site.store)
+        data::name_ids(text, &self.shared.world().site.db)
     }
 
     /// The reverse of [`with_names`](Self::with_names). A name of no row stays as it is.
     pub fn with_ids(&self, text: &str) -> String {
-        let store = &self.shared.world().site.store;
-        data::fill_ids(text, &|id| store.knows(id))
+        let db = &self.shared.world().site.db;
+        data::fill_ids(text, &|id| db.knows(id))
     }
 }
 
@@ -118,7 +119,7 @@ impl Shared {
 }
 
 impl World {
-    fn receive(&mut self, request: Request) -> (Answer, Plan, Timestamp) {
+    fn receive(&mut self, request: Received) -> (Answer, Plan, Timestamp) {
         let mut plan = self.script.plan(&request.seen);
         let own = (!plan.withheld).then(|| self.site.answer(&request));
         let answer = plan.answer.take().or(own);
@@ -130,7 +131,7 @@ impl World {
             self.log.pop_front();
         }
         self.log.push_back(request.seen);
-        (answer, plan, self.site.store.now())
+        (answer, plan, self.site.db.now())
     }
 }
 
@@ -140,7 +141,7 @@ async fn serve(State(shared): State<Arc<Shared>>, head: Parts, body: Body) -> Re
         Err(_) => (
             Answer::error(413, "REQUEST_BODY_TOO_LARGE"),
             Plan::default(),
-            shared.world().site.store.now(),
+            shared.world().site.db.now(),
         ),
     };
     if plan.delay_ms > 0 {
@@ -162,12 +163,12 @@ async fn serve(State(shared): State<Arc<Shared>>, head: Parts, body: Body) -> Re
     response
 }
 
-fn read(head: &Parts, body: &[u8], url: &str) -> Request {
+fn read(head: &Parts, body: &[u8], url: &str) -> Received {
     let header = |name| Some(head.headers.get(name)?.to_str().ok()?.to_owned());
     let query = head.uri.query().unwrap_or_default().as_bytes();
     let as_text = |_| Value::from(String::from_utf8_lossy(body));
     let (api_key, authorization) = (header("x-api-key"), header("authorization"));
-    Request {
+    Received {
         seen: Logged {
             method: head.method.to_string(),
             path: head.uri.path().to_owned(),

@@ -4,19 +4,19 @@ use serde_json::{Value, json};
 
 use super::access::{ADMIN, GUEST};
 use super::call::Call;
-use super::store::{Row, Store, id, object};
-use super::wire::{Answer, Outcome};
+use super::database::{Database, Row, id, object};
+use super::wire::{Answer, Served};
 use super::{crud, history, html, rules, validate, view};
 
 const ACCEPTED: i64 = 1;
 
 /// The fields of an intake row that come from elsewhere.
-pub(super) fn detail(store: &Store, row: &Row) -> Value {
-    let item = store.follow(row, "issue").map(|item| {
+pub(super) fn detail(db: &Database, row: &Row) -> Value {
+    let item = db.follow(row, "issue").map(|item| {
         let mut shown = item.public();
         shown.shift_remove("type_id");
         shown.extend(object(json!({
-            "state": view::expand(store, item, "state"),
+            "state": view::expand(db, item, "state"),
             "description": {},
             "description_json": {},
             "description_stripped": html::text_of(item.text("description_html")),
@@ -27,7 +27,7 @@ pub(super) fn detail(store: &Store, row: &Row) -> Value {
     json!({"issue_detail": item, "inbox": inbox, "intake": inbox})
 }
 
-pub(super) fn serve(call: &mut Call) -> Outcome {
+pub(super) fn serve(call: &mut Call) -> Served {
     if call.method.name == "create" {
         return create(call);
     }
@@ -44,14 +44,14 @@ pub(super) fn serve(call: &mut Call) -> Outcome {
     }
 }
 
-fn reply(call: &Call, status: u16, row: &Row) -> Outcome {
+fn reply(call: &Call, status: u16, row: &Row) -> Served {
     let mut shown = row.public();
-    shown.extend(object(detail(call.store, row)));
+    shown.extend(object(detail(call.db, row)));
     Ok(Answer::json(status, shown))
 }
 
 /// The title and description are stored as they are sent, unlike those of any other work item.
-fn create(call: &mut Call) -> Outcome {
+fn create(call: &mut Call) -> Served {
     let refuse = |message| Err(Answer::error(400, message));
     let mut sent = object(
         validate::sent(call)?
@@ -88,7 +88,7 @@ fn create(call: &mut Call) -> Outcome {
     answer
 }
 
-fn update(call: &mut Call, row: &Row, item: &Row) -> Outcome {
+fn update(call: &mut Call, row: &Row, item: &Row) -> Served {
     if call.role() <= GUEST && row.text("created_by") != call.user.id() {
         return Err(Answer::error(400, "You cannot edit intake work items"));
     }
@@ -101,7 +101,7 @@ fn update(call: &mut Call, row: &Row, item: &Row) -> Outcome {
         return reply(call, 200, row);
     }
     let changed = call.update(row, fields);
-    if changed.get("status") == ACCEPTED && call.store.group(item) == "triage" {
+    if changed.get("status") == ACCEPTED && call.db.group(item) == "triage" {
         call.update(item, json!({"state": rules::default_state(call)}));
     }
     let answer = reply(call, 200, &changed);

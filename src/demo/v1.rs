@@ -4,24 +4,23 @@ use serde_json::{Value, json};
 
 use super::access::{MEMBER, authenticate, project_role, workspace_role};
 use super::call::{Call, Ids, Site, route};
-use super::store::{Row, Store};
-use super::wire::{Answer, Outcome, Payload, Request};
-use super::{WORKSPACE, crud, files, groups, pairs, triage, view};
+use super::database::{Database, Row};
+use super::wire::{Answer, Payload, Received, Served};
+use super::{Variant, WORKSPACE, crud, files, groups, pairs, triage, view};
 use crate::catalog::Method;
 
-pub(super) fn serve(site: &mut Site, request: &Request) -> Outcome {
+pub(super) fn serve(site: &mut Site, request: &Received) -> Served {
+    if site.db.imitates(Variant::Community10) && request.seen.path.contains("/work-items/") {
+        return Err(Answer::no_route());
+    }
     let (method, ids) = resolve(request)?;
     if method.resource == "v1.instance" {
-        let mut about = site.store.data.instance.clone();
-        if let Some(web) = about.pointer_mut("/config/app_base_url") {
-            *web = json!(request.origin);
-        }
-        return Ok(Answer::json(200, about));
+        return Ok(Answer::json(200, instance(&site.db, &request.origin)));
     }
-    let user = authenticate(&mut site.store, request.api_key.as_deref())?;
+    let user = authenticate(&mut site.db, request.api_key.as_deref())?;
     let mut call = Call {
-        table: site.store.data.table(table_name(method)),
-        store: &mut site.store,
+        table: site.db.data.table(table_name(method)),
+        db: &mut site.db,
         request,
         method,
         ids,
@@ -32,7 +31,7 @@ pub(super) fn serve(site: &mut Site, request: &Request) -> Outcome {
         return Err(Answer::forbidden());
     }
     let key = request.api_key.as_deref().unwrap_or_default();
-    let budget = site.throttle.admit(key, call.store.now())?;
+    let budget = site.throttle.admit(key, call.db.now())?;
     let mut answer = handle(&mut call).unwrap_or_else(|refusal| refusal);
     if let Payload::Json(body) = &mut answer.payload {
         view::localise(body, &call.user);
@@ -41,7 +40,24 @@ pub(super) fn serve(site: &mut Site, request: &Request) -> Outcome {
     Ok(answer)
 }
 
-fn resolve(request: &Request) -> Outcome<(&'static Method, Ids)> {
+/// What Plane says of itself.
+fn instance(db: &Database, origin: &str) -> Value {
+    let (version, edition) = if db.imitates(Variant::Paid) {
+        ("2.3.0", "PLANE_COMMERCIAL")
+    } else if db.imitates(Variant::Community14) {
+        ("1.4.2", "PLANE_COMMUNITY")
+    } else if db.imitates(Variant::Community10) {
+        ("1.0.0", "PLANE_COMMUNITY")
+    } else {
+        ("1.3.1", "PLANE_COMMUNITY")
+    };
+    json!({
+        "config": {"app_base_url": origin, "is_self_managed": true, "file_size_limit": 5_242_880.0},
+        "instance": {"instance_name": "demo", "current_version": version, "edition": edition},
+    })
+}
+
+fn resolve(request: &Received) -> Served<(&'static Method, Ids)> {
     let find = |path: &str| {
         let (method, ids) = route(&request.seen.method, &without_aliases(path))?;
         let fits = |(name, id): &(&str, String)| match *name {
@@ -98,8 +114,8 @@ pub(super) fn is_permitted(call: &Call) -> bool {
         call.table.write
     };
     if let Some((identifier, _)) = call.path("identifier").rsplit_once('-') {
-        let mut projects = call.store.rows_with("projects", "identifier", identifier);
-        projects.any(|project| project_role(call.store, project.id(), call.user.id()) >= needed)
+        let mut projects = call.db.rows_with("projects", "identifier", identifier);
+        projects.any(|project| project_role(call.db, project.id(), call.user.id()) >= needed)
     } else if !call.path("project").is_empty() {
         call.role() >= needed
     } else if call.table.name == "projects" {
@@ -109,7 +125,7 @@ pub(super) fn is_permitted(call: &Call) -> bool {
     }
 }
 
-fn handle(call: &mut Call) -> Outcome {
+fn handle(call: &mut Call) -> Served {
     let verb = &call.request.seen.method;
     if call.method.verb.to_string() != *verb {
         return Err(Answer::detail(
@@ -122,7 +138,7 @@ fn handle(call: &mut Call) -> Outcome {
         ("users" | "members", "list") => Ok(people(call)),
         ("members", "retrieve") => {
             let membership = call.find("members", call.target())?;
-            let person = call.store.follow(&membership, "member");
+            let person = call.db.follow(&membership, "member");
             Ok(Answer::json(
                 200,
                 person.ok_or_else(Answer::no_row)?.public(),
@@ -131,7 +147,7 @@ fn handle(call: &mut Call) -> Outcome {
         ("projects", "summary") => summary(call),
         ("workItems", "search") => search(call),
         ("workItems", "retrieveByIdentifier") => {
-            let item = by_key(call.store, call.path("identifier"))?;
+            let item = by_key(call.db, call.path("identifier"))?;
             Ok(Answer::json(200, view::show(call, item)))
         }
         ("cycleItems" | "moduleItems", _) => groups::serve(call),
@@ -140,6 +156,10 @@ fn handle(call: &mut Call) -> Outcome {
         ("relations", "list") => Ok(pairs::list(call)),
         ("relations", _) => pairs::create(call),
         ("attachments", _) => files::serve(call),
+        ("comments", "create") if call.db.imitates(Variant::CommentError) => {
+            crud::serve(call)?;
+            Err(Answer::broken_constraint())
+        }
         _ => crud::serve(call),
     }
 }
@@ -154,7 +174,7 @@ fn people(call: &Call) -> Answer {
             .collect()
     } else {
         let members = call.owned("members");
-        let users = members.filter_map(|row| call.store.follow(row, "member"));
+        let users = members.filter_map(|row| call.db.follow(row, "member"));
         users.map(|user| user.public().into()).collect()
     };
     people.reverse();
@@ -162,15 +182,13 @@ fn people(call: &Call) -> Answer {
 }
 
 /// The live work item with a key such as `ACME-130`.
-pub(super) fn by_key<'a>(store: &'a Store, key: &str) -> Outcome<&'a Row> {
+pub(super) fn by_key<'a>(db: &'a Database, key: &str) -> Served<&'a Row> {
     let (identifier, number) = key.rsplit_once('-').ok_or_else(Answer::no_row)?;
     let number: u64 = number.parse().map_err(|_| Answer::crash())?;
-    let project = store.rows_with("projects", "identifier", identifier).next();
+    let project = db.rows_with("projects", "identifier", identifier).next();
     let project = project.ok_or_else(Answer::no_row)?.id();
-    let mut items = store.rows("workItems").filter(|item| {
-        item.number("sequence_id") == number
-            && item.text("project") == project
-            && store.is_live(item)
+    let mut items = db.rows("workItems").filter(|item| {
+        item.number("sequence_id") == number && item.text("project") == project && db.is_live(item)
     });
     match (items.next(), items.next()) {
         (Some(item), None) => Ok(item),
@@ -182,14 +200,14 @@ pub(super) fn by_key<'a>(store: &'a Store, key: &str) -> Outcome<&'a Row> {
 
 /// The live work items of the projects that the caller has joined.
 pub(super) fn readable_items<'a>(call: &'a Call) -> impl Iterator<Item = &'a Row> {
-    let projects = call.store.rows("projects").map(|project| project.id());
-    let is_joined = |project: &&str| project_role(call.store, project, call.user.id()) > 0;
+    let projects = call.db.rows("projects").map(|project| project.id());
+    let is_joined = |project: &&str| project_role(call.db, project, call.user.id()) > 0;
     let joined: Vec<_> = projects.filter(is_joined).collect();
-    let items = call.store.rows("workItems").map(|item| &**item);
-    items.filter(move |item| joined.contains(&item.text("project")) && call.store.is_live(item))
+    let items = call.db.rows("workItems").map(|item| &**item);
+    items.filter(move |item| joined.contains(&item.text("project")) && call.db.is_live(item))
 }
 
-fn search(call: &Call) -> Outcome {
+fn search(call: &Call) -> Served {
     let request = call.request;
     let Some(query) = request
         .param("search")
@@ -207,7 +225,7 @@ fn search(call: &Call) -> Outcome {
         .is_some_and(|v| v != "false");
     let only = request.param("project_id").filter(|_| !everywhere);
     let identifier = |item: &Row| {
-        let project = call.store.follow(item, "project");
+        let project = call.db.follow(item, "project");
         project.map_or("", |project| project.text("identifier"))
     };
     let found = readable_items(call).filter(|item| {
@@ -216,7 +234,7 @@ fn search(call: &Call) -> Outcome {
                 || identifier(item).to_lowercase().contains(&query)
                 || numbers.contains(&item.number("sequence_id")))
     });
-    let found = view::sorted(call.store, found.collect(), "-created_at");
+    let found = view::sorted(call.db, found.collect(), "-created_at");
     let shown = found.into_iter().take(limit).map(|item| {
         json!({"name": item.get("name"), "id": item.id(), "sequence_id": item.get("sequence_id"),
             "project__identifier": identifier(item), "project_id": item.get("project"),
@@ -228,14 +246,14 @@ fn search(call: &Call) -> Outcome {
     ))
 }
 
-fn summary(call: &Call) -> Outcome {
+fn summary(call: &Call) -> Served {
     let mut summary = call.project()?.pick(["id", "name", "identifier"]);
     let wanted = call.request.list("fields");
     let names = "members states labels cycles modules issues intakes pages".split(' ');
     let count = |name| match name {
         "issues" => call
             .owned("workItems")
-            .filter(|item| call.store.group(item) != "triage")
+            .filter(|item| call.db.group(item) != "triage")
             .count(),
         "states" => call
             .owned(name)

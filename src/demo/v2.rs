@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::access::authenticate;
 use super::call::{Call, Ids, Site, route};
-use super::store::{Fields, Row, Store, object, stamp};
-use super::wire::{Answer, Outcome, Payload, Request, plain, strings};
+use super::database::{Database, Fields, Row, object, stamp};
+use super::wire::{Answer, Payload, Received, Served, plain, strings};
 use super::{crud, groups, v1, validate, view};
 use crate::catalog::Method;
 
@@ -31,28 +31,28 @@ const SHARED: [&str; 9] = [
 const LARGEST_PAGE: usize = 200;
 const DEEPEST_OFFSET: usize = 10_000;
 
-pub(super) fn serve(site: &mut Site, request: &Request) -> Outcome {
+pub(super) fn serve(site: &mut Site, request: &Received) -> Served {
     admit(site, request).map_err(problem)
 }
 
-fn admit(site: &mut Site, request: &Request) -> Outcome {
+fn admit(site: &mut Site, request: &Received) -> Served {
     let seen = &request.seen;
     let (method, ids) = route(&seen.method, &seen.path).ok_or_else(Answer::no_route)?;
     let key = request.api_key.as_deref().or(request.bearer.as_deref());
-    let user = authenticate(&mut site.store, key).map_err(|no| Answer { status: 401, ..no })?;
+    let user = authenticate(&mut site.db, key).map_err(|no| Answer { status: 401, ..no })?;
     if method.verb.to_string() != seen.method {
         return Err(Answer::detail(405, "Method not allowed."));
     }
     let budget = site
         .throttle
-        .admit(key.unwrap_or_default(), site.store.now())?;
+        .admit(key.unwrap_or_default(), site.db.now())?;
     let name = v1::table_name(method);
     let is_shared =
         SHARED.contains(&name) && (method.counterpart().is_some() || is_item_list(method));
     let mut call = Call {
-        table: site.store.data.table(if is_shared { name } else { "" }),
-        ids: with_uuids(&site.store, ids),
-        store: &mut site.store,
+        table: site.db.data.table(if is_shared { name } else { "" }),
+        ids: with_uuids(&site.db, ids),
+        db: &mut site.db,
         request,
         method,
         user,
@@ -68,14 +68,14 @@ fn is_item_list(method: &Method) -> bool {
 }
 
 /// Paths may name a project by identifier and a work item by key.
-fn with_uuids(store: &Store, mut ids: Ids) -> Ids {
+fn with_uuids(db: &Database, mut ids: Ids) -> Ids {
     for (name, value) in &mut ids {
         let row = match *name {
-            "project" => store
+            "project" => db
                 .rows("projects")
                 .map(|row| &**row)
                 .find(|row| row.text("identifier") == value),
-            "workItem" => v1::by_key(store, value).ok(),
+            "workItem" => v1::by_key(db, value).ok(),
             _ => None,
         };
         if let Some(row) = row {
@@ -111,7 +111,7 @@ fn problem(refusal: Answer) -> Answer {
     }
 }
 
-fn handle(call: &mut Call) -> Outcome {
+fn handle(call: &mut Call) -> Served {
     if !v1::is_permitted(call) {
         return Err(Answer::no_row());
     }
@@ -141,7 +141,7 @@ fn handle(call: &mut Call) -> Outcome {
         }
         ("list", _) => return list(call, &form, &listed("order_by")),
         ("retrieveByIdentifier", _) => {
-            let item = v1::by_key(call.store, call.path("identifier"));
+            let item = v1::by_key(call.db, call.path("identifier"));
             (200, Arc::new(item.map_err(|_| Answer::no_row())?.clone()))
         }
         ("retrieve", _) => (200, stored(call)?),
@@ -174,7 +174,7 @@ fn is_here(call: &Call, row: &Row) -> bool {
     !call.table.name.is_empty() || row.text("collection") == collection(call)
 }
 
-fn stored(call: &Call) -> Outcome<Arc<Row>> {
+fn stored(call: &Call) -> Served<Arc<Row>> {
     let row = call.find(&call.table.name, call.target())?;
     let is_found = is_here(call, &row) && crud::is_shown(call, &row);
     is_found.then_some(row).ok_or_else(Answer::no_row)
@@ -189,7 +189,7 @@ fn v1_name(call: &Call, name: &str) -> String {
 }
 
 /// The body, renamed for the v1 method that does the same job and checked against that.
-fn v1_fields(call: &Call) -> Outcome<Fields> {
+fn v1_fields(call: &Call) -> Served<Fields> {
     let twin = call.method.counterpart().ok_or_else(Answer::unsupported)?;
     let sent = validate::sent(call)?.into_iter();
     let mut sent: Fields = sent
@@ -211,9 +211,9 @@ impl<'a> Form<'a> {
     fn new(call: &Call, mut known: Vec<&'a str>) -> Self {
         known.retain(|field| *field != "all");
         let mut groups = HashMap::<_, Vec<_>>::new();
-        for group in call.store.rows("cycles").chain(call.store.rows("modules")) {
+        for group in call.db.rows("cycles").chain(call.db.rows("modules")) {
             let (links, field) = groups::links_of(group);
-            for link in call.store.rows_with(links, field, group.id()) {
+            for link in call.db.rows_with(links, field, group.id()) {
                 let key = (field, link.text("issue").to_owned());
                 groups.entry(key).or_default().push(group.id().to_owned());
             }
@@ -230,8 +230,8 @@ impl<'a> Form<'a> {
                 .flatten()
         };
         match (row.table.name.as_str(), name) {
-            ("workItems", "identifier") => call.store.key(row).into(),
-            ("workItems", "state_group") => call.store.group(row).into(),
+            ("workItems", "identifier") => call.db.key(row).into(),
+            ("workItems", "state_group") => call.db.group(row).into(),
             ("workItems", "cycle_id") => groups("cycle").next().cloned().into(),
             ("workItems", "module_id" | "module_ids") => groups("module").cloned().collect(),
             ("workItems", "assignee_id" | "label_id") => self.value(call, row, &format!("{name}s")),
@@ -255,17 +255,14 @@ impl<'a> Form<'a> {
             shown.retain(|field, _| field == "id" || wanted.contains(&field.as_str()));
         }
         for field in call.request.list("expand") {
-            let table = call
-                .store
-                .data
-                .target(row.table, field.trim_end_matches('s'));
-            let table = call.store.data.target(row.table, field).or(table);
+            let table = call.db.data.target(row.table, field.trim_end_matches('s'));
+            let table = call.db.data.target(row.table, field).or(table);
             let ids = match field {
                 "cycle" => self.value(call, row, "cycle_id"),
                 "modules" => self.value(call, row, "module_ids"),
                 _ => row.get(field).clone(),
             };
-            let rows = strings(&ids).filter_map(|id| call.store.find(table?, id));
+            let rows = strings(&ids).filter_map(|id| call.db.find(table?, id));
             let mut rows = rows.map(|row| view::brief(row));
             let expanded = if ids.is_array() {
                 rows.collect()
@@ -302,7 +299,7 @@ impl<'a> Form<'a> {
     }
 }
 
-fn list(call: &Call, form: &Form, orders: &[&str]) -> Outcome {
+fn list(call: &Call, form: &Form, orders: &[&str]) -> Served {
     let mut rows = if is_item_list(call.method) {
         v1::readable_items(call).collect()
     } else {
@@ -334,11 +331,11 @@ fn list(call: &Call, form: &Form, orders: &[&str]) -> Outcome {
     // An unknown order is ignored.
     let asked = call.request.list("order_by");
     let order = asked.into_iter().find(|order| orders.contains(order));
-    let rows = view::sorted(call.store, rows, order.unwrap_or("-created_at"));
+    let rows = view::sorted(call.db, rows, order.unwrap_or("-created_at"));
     page(call, form, &rows)
 }
 
-fn page(call: &Call, form: &Form, rows: &[&Row]) -> Outcome {
+fn page(call: &Call, form: &Form, rows: &[&Row]) -> Served {
     let request = call.request;
     let number = |name, usual: usize| {
         let number = request.param(name).map_or(Ok(usual), str::parse);

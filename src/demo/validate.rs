@@ -5,18 +5,18 @@ use jiff::{Timestamp, civil::Date, civil::DateTime, tz::TimeZone};
 use serde_json::{Value, json};
 
 use super::call::Call;
-use super::store::{Fields, stamp};
-use super::wire::{Answer, Outcome, plain};
+use super::database::{Fields, stamp};
+use super::wire::{Answer, Served, plain};
 use crate::catalog::{Method, Schema, Type};
 
 /// The schema of a method's body.
-pub(super) fn schema_of(method: &Method) -> Outcome<&'static Schema> {
+pub(super) fn schema_of(method: &Method) -> Served<&'static Schema> {
     let (_, schema) = method.record().ok_or_else(Answer::unsupported)?;
     Ok(schema)
 }
 
 /// The request's body, unchecked but for being an object.
-pub(super) fn sent(call: &Call) -> Outcome<Fields> {
+pub(super) fn sent(call: &Call) -> Served<Fields> {
     match &call.request.seen.body {
         None => Ok(Fields::new()),
         Some(_) if !call.request.sent_json => {
@@ -32,11 +32,11 @@ pub(super) fn sent(call: &Call) -> Outcome<Fields> {
 }
 
 /// The known fields of the request's body, cleaned.
-pub(super) fn body(call: &Call) -> Outcome<Fields> {
+pub(super) fn body(call: &Call) -> Served<Fields> {
     fields(call, schema_of(call.method)?, &sent(call)?)
 }
 
-pub(super) fn fields(call: &Call, schema: &Schema, sent: &Fields) -> Outcome<Fields> {
+pub(super) fn fields(call: &Call, schema: &Schema, sent: &Fields) -> Served<Fields> {
     clean_object(call, schema, sent).map_err(|errors| Answer::json(400, errors))
 }
 
@@ -127,8 +127,8 @@ fn clean_text(call: &Call, name: &str, schema: &Schema, sent: &str) -> Result<Va
             let id =
                 uuid::Uuid::try_parse(sent).map_err(|_| format!("“{sent}” is not a valid UUID."));
             let id = id?.to_string();
-            let target = call.store.data.target(call.table, name);
-            if target.is_some_and(|table| call.store.find(table, &id).is_none()) {
+            let target = call.db.data.target(call.table, name);
+            if target.is_some_and(|table| call.db.find(table, &id).is_none()) {
                 return Err(format!("Invalid pk \"{sent}\" - object does not exist."));
             }
             Ok(id.into())

@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 use super::access::project_role;
 use super::call::Call;
 use super::data::Table;
-use super::store::{Fields, Row, Store, object};
-use super::wire::{Answer, Outcome, strings};
-use super::{WORKSPACE, groups, triage};
+use super::database::{Database, Fields, Row, object};
+use super::wire::{Answer, Served, strings};
+use super::{Variant, WORKSPACE, groups, triage};
 
 const LARGEST_PAGE: usize = 1000;
 
@@ -31,7 +31,7 @@ pub(super) fn show(call: &Call, row: &Row) -> Value {
     );
     for field in call.request.list("expand") {
         if let Some(value) = shown.get_mut(field) {
-            *value = expand(call.store, row, field);
+            *value = expand(call.db, row, field);
         }
     }
     shown.into()
@@ -50,12 +50,17 @@ pub(super) fn written(call: &Call, row: &Row) -> Fields {
 
 /// The fields that Plane computes when a row is read.
 fn derived(call: &Call, row: &Row) -> Fields {
-    let store = &*call.store;
+    let db = &*call.db;
     object(match row.table.name.as_str() {
         "projects" => {
-            let role = |user: &str| project_role(store, row.id(), user);
-            let rows = |table| store.rows_with(table, "project", row.id());
-            let own_role = role(call.user.id());
+            let role = |user: &str| project_role(db, row.id(), user);
+            let rows = |table| db.rows_with(table, "project", row.id());
+            let by_teamspace = db.imitates(Variant::Teamspace) && row.text("identifier") == "ENG";
+            let own_role = if by_teamspace {
+                0
+            } else {
+                role(call.user.id())
+            };
             let mut counts = object(json!({
                 "total_members": rows("members").filter(|m| role(m.text("member")) > 0).count(),
                 "total_cycles": rows("cycles").count(),
@@ -68,9 +73,13 @@ fn derived(call: &Call, row: &Row) -> Fields {
             }
             counts.into()
         }
+        "workItems" if db.imitates(Variant::CycleId) => {
+            let mut links = db.rows_with("cycleItems", "issue", row.id());
+            json!({"cycle_id": links.next().map(|link| link.get("cycle"))})
+        }
         "comments" => json!({"is_member": true}),
-        "cycles" | "modules" => groups::progress(store, row).into(),
-        "intakes" => triage::detail(store, row),
+        "cycles" | "modules" => groups::progress(db, row).into(),
+        "intakes" => triage::detail(db, row),
         _ => Value::Null,
     })
 }
@@ -84,10 +93,10 @@ pub(super) fn brief(row: &Row) -> Value {
     }
 }
 
-pub(super) fn expand(store: &Store, row: &Row, field: &str) -> Value {
+pub(super) fn expand(db: &Database, row: &Row, field: &str) -> Value {
     let value = row.get(field);
-    let target = store.data.target(row.table, field);
-    match (field, target, store.follow(row, field)) {
+    let target = db.data.target(row.table, field);
+    match (field, target, db.follow(row, field)) {
         ("workspace", ..) => json!({"name": "Acme", "slug": WORKSPACE, "id": value}),
         ("estimate_point", ..) => json!({"deleted_at": null, "key": null, "description": "",
             "value": "", "created_by": null, "updated_by": null}),
@@ -95,10 +104,11 @@ pub(super) fn expand(store: &Store, row: &Row, field: &str) -> Value {
         // Plane looks for `FIELD_id`, which a plain field does not have.
         (_, None, _) => Value::Null,
         (_, Some(table), _) if value.is_array() => {
-            let rows = strings(value).filter_map(|id| store.find(table, id));
-            let rows = sorted(store, rows.map(|row| &**row).collect(), "-created_at");
+            let rows = strings(value).filter_map(|id| db.find(table, id));
+            let rows = sorted(db, rows.map(|row| &**row).collect(), "-created_at");
             rows.into_iter().map(brief).collect()
         }
+        ("parent", _, None) if db.imitates(Variant::NullParent) => Value::Null,
         (_, _, None) => json!({}),
         ("parent", _, Some(parent)) => json!({"id": parent.id(),
             "sequence_id": parent.get("sequence_id"), "project_id": parent.get("project")}),
@@ -112,10 +122,15 @@ pub(super) fn ordered<'a>(
     mut rows: Vec<&'a Row>,
     table: &Table,
     usual: &str,
-) -> Outcome<Vec<&'a Row>> {
+) -> Served<Vec<&'a Row>> {
     let asked = call.request.seen.query.get("order_by");
     let order = asked.map_or(usual, String::as_str);
-    let field = column(order.strip_prefix('-').unwrap_or(order));
+    let name = order.strip_prefix('-').unwrap_or(order);
+    let is_limited = call.db.imitates(Variant::Community14) || call.db.imitates(Variant::Paid);
+    if is_limited && !table.sortable.iter().any(|allowed| allowed == name) {
+        return Ok(sorted(call.db, rows, "-created_at"));
+    }
+    let field = column(name);
     let is_known = table.blank.contains_key(field)
         || matches!(field, "state__group" | "state__name" | "sort_order");
     if !is_known {
@@ -127,7 +142,7 @@ pub(super) fn ordered<'a>(
             |row: &'a Row| std::iter::repeat_n(row, strings(row.get(field)).count().max(1));
         rows = rows.into_iter().flat_map(repeat).collect();
     }
-    Ok(sorted(call.store, rows, order))
+    Ok(sorted(call.db, rows, order))
 }
 
 /// The field behind a database column.
@@ -139,7 +154,7 @@ fn column(name: &str) -> &str {
 }
 
 /// Sorts by one field, descending after a `-`. Null counts as greatest, and ties keep their order.
-pub(super) fn sorted<'a>(store: &Store, rows: Vec<&'a Row>, order: &str) -> Vec<&'a Row> {
+pub(super) fn sorted<'a>(db: &Database, rows: Vec<&'a Row>, order: &str) -> Vec<&'a Row> {
     let field = column(order.strip_prefix('-').unwrap_or(order));
     let rank = |ranks: [&str; 5], value: &str| {
         ranks.iter().take_while(|rank| **rank != value).count() as f64
@@ -147,7 +162,7 @@ pub(super) fn sorted<'a>(store: &Store, rows: Vec<&'a Row>, order: &str) -> Vec<
     let key = |row: &'a Row| match (field, row.get(field)) {
         ("priority", _) => (rank(PRIORITIES, row.text(field)), ""),
         ("state__group" | "state__name" | "state_group", _) => {
-            (rank(STATE_GROUPS, store.group(row)), "")
+            (rank(STATE_GROUPS, db.group(row)), "")
         }
         (_, Value::Number(number)) => (number.as_f64().unwrap_or_default(), ""),
         (_, value) => strings(value)
@@ -168,7 +183,7 @@ pub(super) fn sorted<'a>(store: &Store, rows: Vec<&'a Row>, order: &str) -> Vec<
 }
 
 /// The page that the request asks for, in Plane's envelope.
-pub(super) fn page(call: &Call, rows: &[&Row]) -> Outcome {
+pub(super) fn page(call: &Call, rows: &[&Row]) -> Served {
     let refuse = |message| Answer::detail(400, message);
     let usual = if call.table.name == "stickies" {
         20

@@ -20,7 +20,7 @@ pub struct Logged {
 }
 
 /// A request, with the parts that stay out of the log.
-pub(super) struct Request {
+pub(super) struct Received {
     pub seen: Logged,
     pub api_key: Option<String>,
     pub bearer: Option<String>,
@@ -29,7 +29,7 @@ pub(super) struct Request {
     pub sent_json: bool,
 }
 
-impl Request {
+impl Received {
     /// A query parameter. Plane takes an empty one as absent.
     pub fn param(&self, name: &str) -> Option<&str> {
         let value = self.seen.query.get(name)?;
@@ -66,7 +66,7 @@ pub(super) struct Answer {
 }
 
 /// Both sides are sent alike. A refusal is an `Err` so that `?` can end a handler.
-pub(super) type Outcome<T = Answer> = Result<T, Answer>;
+pub(super) type Served<T = Answer> = Result<T, Answer>;
 
 impl Answer {
     pub fn empty(status: u16) -> Self {

@@ -1,10 +1,6 @@
 # The demo workspace: the shape of Plane's tables, and the rows of an invented company.
 # Dates are written for Wednesday 2027-01-06, 12:00 UTC.
 
-instance:
-  config: {app_base_url: null, is_self_managed: true, file_size_limit: 5242880.0}
-  instance: {instance_name: demo, current_version: "1.3.1", edition: PLANE_COMMUNITY}
-
 # Every table has these fields, but for those that it `lacks`.
 common:
   {id: null, created_at: null, updated_at: null, deleted_at: null, created_by: null,
@@ -21,6 +17,7 @@ references:
 # blank        the fields that Plane shows, with their defaults
 # brief        the fields shown when a row is expanded inside another (default: all)
 # order        the order of a list (default: newest first)
+# sortable     the values of `order_by` that 1.4 and the paid editions follow
 # read, write  the lowest role that may: 5 guest, 15 member, 20 admin, 0 even a non-member
 # noun         names the row when an external id is repeated
 # unique       fields that no two rows share, with the answer to a second
@@ -61,6 +58,7 @@ tables:
        default_assignee: null, project_lead: null, estimate: null, default_state: null}
     brief: [id, identifier, name, cover_image, icon_prop, emoji, description, cover_image_url]
     order: sort_order
+    sortable: [created_at, updated_at, name, network, sort_order]
     write: 20
     unique:
       # Plane blames the name for a repeated identifier too.
@@ -98,6 +96,9 @@ tables:
        target_date: null, completed_at: null, archived_at: null, is_draft: false, point: null,
        estimate_point: null, type: null, type_id: null, sort_order: 65535.0,
        external_source: null, external_id: null}
+    sortable:
+      [created_at, updated_at, sequence_id, sort_order, start_date, target_date, completed_at,
+       archived_at, priority, state__name, state__group]
     read: 5
     write: 15
     noun: Issue
@@ -125,6 +126,7 @@ tables:
        old_identifier: null, new_identifier: null, epoch: null, issue: null, issue_comment: null,
        actor: null}
     order: created_at
+    sortable: [created_at, updated_at]
     read: 5
   attachments:
     blank:

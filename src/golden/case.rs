@@ -20,6 +20,8 @@ pub struct Case {
     pub requests: Requests,
     pub policy: Policy,
     pub workspace: Option<String>,
+    /// Whether the case means to pin a kit that does not load, or a call of a missing tool.
+    pub broken: bool,
     pub actions: Vec<Action>,
 }
 
@@ -44,7 +46,7 @@ pub enum Requests {
 pub enum Action {
     Call(Call),
     /// A request straight to the stand-in.
-    Request {
+    Outside {
         verb: String,
         path: String,
         body: Option<Value>,
@@ -76,6 +78,7 @@ struct Plain {
     inline: Option<bool>,
     calls: Option<Vec<Plain>>,
     kit: Option<String>,
+    broken: Option<bool>,
     demo: Option<demo::Options>,
     replies: Option<Vec<demo::Reply>>,
     requests: Option<Requests>,
@@ -126,8 +129,8 @@ impl Case {
             }
             Some(calls) if calls.iter().any(Plain::has_case_keys) => {
                 return Err(GoldenError::case(
-                    "calls, kit, demo, replies, requests, workspace, read_only, projects and tools \
-                     apply to the whole case: put them beside `calls`, not in a call.",
+                    "calls, kit, broken, demo, replies, requests, workspace, read_only, projects and \
+                     tools apply to the whole case: put them beside `calls`, not in a call.",
                 ));
             }
             Some(calls) => calls
@@ -164,6 +167,7 @@ impl Case {
                 tools: plain.tools.unwrap_or_default(),
             },
             workspace: plain.workspace,
+            broken: plain.broken.unwrap_or_default(),
             actions,
         })
     }
@@ -181,6 +185,7 @@ impl Plain {
     fn has_case_keys(&self) -> bool {
         self.calls.is_some()
             || self.kit.is_some()
+            || self.broken.is_some()
             || self.demo.is_some()
             || self.replies.is_some()
             || self.requests.is_some()
@@ -204,7 +209,7 @@ impl Plain {
             })),
             (None, Some(Some((verb, path)))) if self.args.is_none() && path.starts_with('/') => {
                 let (verb, path) = (verb.to_uppercase(), path.to_owned());
-                Ok(Action::Request {
+                Ok(Action::Outside {
                     verb,
                     path,
                     body: self.body.clone(),

@@ -14,12 +14,29 @@ use super::transcript::{Transcript, request_line};
 use crate::client::Connection;
 use crate::demo::{self, Demo};
 use crate::engine::{Caller, Engine, Event, Files, Policy, Reply, Writes};
+use crate::kit::Kit;
 
+const NOT_LOADED: &str = "--- does not load";
 const ORIGIN: &str = "<origin>";
 const TEMP: &str = "<tmp>";
 
-/// The case's output, and the stand-in that knows the names of the ids in it.
-pub async fn play(case: Case) -> Result<(String, Demo), GoldenError> {
+/// A case that has run.
+pub struct Played {
+    pub output: String,
+    /// The stand-in, which knows the names of the ids in the output.
+    pub demo: Demo,
+    /// Why the kit could not serve the case, unless the case says that it is `broken`.
+    pub surprise: Option<Surprise>,
+}
+
+/// A failure that says nothing about a tool, so that pinning it is most likely an accident.
+pub struct Surprise {
+    pub cause: String,
+    /// What an `.out` file holds if it pins this already.
+    pub sign: String,
+}
+
+pub async fn play(case: Case) -> Result<Played, GoldenError> {
     let mut out = Transcript::default();
     if let KitSource::File(path) | KitSource::Usual(_, Some(path)) = &case.kit {
         out.hide_folder(path.parent().unwrap_or(path));
@@ -35,13 +52,24 @@ pub async fn play(case: Case) -> Result<(String, Demo), GoldenError> {
     out.replace(demo.url(), ORIGIN);
     out.replace(demo.url().trim_start_matches("http://"), "<host>");
     out.replace(temp.path().to_string_lossy(), TEMP);
-    let own = match engine(&case.kit, &demo, case.policy) {
-        Ok(engine) => engine,
+    let loaded = case.kit.load().map_err(GoldenError::from);
+    let loaded = loaded.and_then(|kit| Ok((engine(&kit, &demo, case.policy)?, kit)));
+    let (own, kit) = match loaded {
+        Ok(loaded) => loaded,
         Err(report) => {
-            out.line(format!("--- does not load\n{report}"));
-            return Ok((out.finish(), demo));
+            out.line(format!("{NOT_LOADED}\n{report}"));
+            let surprise = Surprise {
+                cause: format!("The kit does not load:\n{}", report.to_string().trim_end()),
+                sign: NOT_LOADED.to_owned(),
+            };
+            return Ok(Played {
+                output: out.finish(),
+                demo,
+                surprise: (!case.broken).then_some(surprise),
+            });
         }
     };
+    let mut surprise = None;
     let workspace = case.workspace.unwrap_or_else(|| demo::WORKSPACE.to_owned());
     let base = Caller {
         workspace: Some(workspace).filter(|slug| !slug.is_empty()),
@@ -52,7 +80,7 @@ pub async fn play(case: Case) -> Result<(String, Demo), GoldenError> {
     let mut saved = BTreeSet::new();
     for action in case.actions {
         match action {
-            Action::Request {
+            Action::Outside {
                 verb,
                 path,
                 body,
@@ -74,7 +102,7 @@ pub async fn play(case: Case) -> Result<(String, Demo), GoldenError> {
                     ..base.clone()
                 };
                 if call.outside {
-                    let other = engine(&case.kit, &demo, Policy::default())?;
+                    let other = engine(&kit, &demo, Policy::default())?;
                     let (reply, _) = make_call(&other, &call, caller, demo.url()).await;
                     if reply.is_error {
                         return Err(GoldenError::case(format!(
@@ -84,6 +112,15 @@ pub async fn play(case: Case) -> Result<(String, Demo), GoldenError> {
                     }
                 } else {
                     let (reply, events) = make_call(&own, &call, caller, demo.url()).await;
+                    if !case.broken && !kit.tools().any(|tool| tool.name == call.tool) {
+                        surprise = Some(Surprise {
+                            cause: format!(
+                                "The kit has no tool {}. If it is in a kit of yours, name that with --kit.",
+                                call.tool
+                            ),
+                            sign: reply.text.clone(),
+                        });
+                    }
                     show(&mut out, &demo, case.requests, &events, &reply);
                     for (path, size) in
                         files(temp.path()).map_err(GoldenError::file(temp.path()))?
@@ -97,12 +134,16 @@ pub async fn play(case: Case) -> Result<(String, Demo), GoldenError> {
         }
         demo.take_requests();
     }
-    Ok((out.finish(), demo))
+    Ok(Played {
+        output: out.finish(),
+        demo,
+        surprise,
+    })
 }
 
-fn engine(kit: &KitSource, demo: &Demo, policy: Policy) -> Result<Engine, GoldenError> {
+fn engine(kit: &Arc<Kit>, demo: &Demo, policy: Policy) -> Result<Engine, GoldenError> {
     let connection = Connection::new(demo.url(), None).map_err(GoldenError::case)?;
-    Engine::new(kit.load()?, connection, policy).map_err(GoldenError::case)
+    Engine::new(kit.clone(), connection, policy).map_err(GoldenError::case)
 }
 
 fn show(out: &mut Transcript, demo: &Demo, shown: Requests, events: &[Event], reply: &Reply) {

@@ -5,14 +5,15 @@ use std::path::{self, Path, PathBuf};
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
-use similar::TextDiff;
 
 use super::GoldenError;
 use super::case::{Case, KitSource, is_yaml, read_text};
+use super::diff::diff;
 use super::folder::files;
-use super::play::play;
+use super::play::{Played, play};
 use super::record::{Recorder, Recording};
-use crate::demo::Demo;
+use super::transcript::without_reads;
+use crate::demo::Variant;
 use crate::kit::Kit;
 
 /// More than there are cores, because some cases sit out a delay.
@@ -30,6 +31,8 @@ pub struct Suite {
 pub enum Mode {
     /// Compare it with the `.out` file.
     Compare,
+    /// Run the case on these variants of Plane, unless it names its own, and compare all but its reads.
+    Agree(Vec<Variant>),
     /// Write it there.
     Update,
     /// Record the case's replies first, then write it there.
@@ -37,7 +40,7 @@ pub enum Mode {
 }
 
 /// How a case went.
-pub enum Outcome {
+pub enum Verdict {
     /// Its output is as in its `.out` file.
     Passed,
     /// Its `.out` file was changed, as this diff shows.
@@ -90,8 +93,8 @@ impl Suite {
         Ok(Self { cases, kit })
     }
 
-    /// Each case's name and outcome, in the order of their names.
-    pub async fn run(self, mode: Mode) -> Vec<(String, Outcome)> {
+    /// Each case's name and verdict, in the order of their names.
+    pub async fn run(self, mode: Mode) -> Vec<(String, Verdict)> {
         // Recordings share one rate budget, and may see each other's writes.
         let at_once = if matches!(mode, Mode::Record(_)) {
             1
@@ -103,49 +106,59 @@ impl Suite {
             let shared = shared.clone();
             let task = tokio::spawn(async move { shared.0.run_case(&path, &shared.1).await });
             async move {
-                let outcome = task
+                let verdict = task
                     .await
                     .unwrap_or_else(|panic| Err(GoldenError::case(panic)));
                 (
                     name,
-                    outcome.unwrap_or_else(|error| Outcome::Failed(error.to_string())),
+                    verdict.unwrap_or_else(|error| Verdict::Failed(error.to_string())),
                 )
             }
         });
-        let mut outcomes: Vec<_> = runs.buffer_unordered(at_once).collect().await;
-        outcomes.sort_by(|(a, _), (b, _)| a.cmp(b));
-        outcomes
+        let mut verdicts: Vec<_> = runs.buffer_unordered(at_once).collect().await;
+        verdicts.sort_by(|(a, _), (b, _)| a.cmp(b));
+        verdicts
     }
 
-    async fn run_case(&self, path: &Path, mode: &Mode) -> Result<Outcome, GoldenError> {
-        let (actual, demo) = self.output(path, mode).await?;
-        let actual = demo.with_names(&actual);
+    async fn run_case(&self, path: &Path, mode: &Mode) -> Result<Verdict, GoldenError> {
+        let played = self.play(path, mode).await?;
         let file = path.with_extension("out");
-        let expected = file.exists().then(|| read_text(&file)).transpose()?;
-        let expected = expected.map(|text| demo.with_names(&text));
+        let stored = file.exists().then(|| read_text(&file)).transpose()?;
+        let [expected, actual] =
+            [stored.as_deref().unwrap_or_default(), &played.output].map(|text| {
+                let named = played.demo.with_names(text);
+                match mode {
+                    Mode::Agree(_) => without_reads(&named),
+                    _ => named,
+                }
+            });
         // Editors add and strip line ends at the end of a file.
-        if expected
-            .as_ref()
-            .is_some_and(|text| text.trim_end() == actual.trim_end())
-        {
-            return Ok(Outcome::Passed);
+        if expected.trim_end() == actual.trim_end() {
+            return Ok(Verdict::Passed);
         }
-        let diff = TextDiff::from_lines(expected.as_deref().unwrap_or_default(), &actual);
-        let diff = diff.unified_diff().header("expected", "actual").to_string();
-        match mode {
-            Mode::Compare if expected.is_some() => Ok(Outcome::Failed(diff)),
-            Mode::Compare => Ok(Outcome::Failed(format!(
-                "It has no .out file. --update writes this one:\n{actual}"
-            ))),
+        if let Some(surprise) = played.surprise.filter(|it| !expected.contains(&it.sign)) {
+            return Ok(Verdict::Failed(format!(
+                "{}\nIf the case is about that error, add `broken: true` to it.",
+                surprise.cause
+            )));
+        }
+        Ok(match mode {
             Mode::Update | Mode::Record(_) => {
                 fs::write(&file, &actual).map_err(GoldenError::file(&file))?;
-                Ok(Outcome::Updated(diff))
+                Verdict::Updated(diff(&expected, &actual))
             }
-        }
+            _ if stored.is_some() => Verdict::Failed(diff(&expected, &actual)),
+            _ => Verdict::Failed(format!(
+                "It has no .out file. --update writes this one:\n{actual}"
+            )),
+        })
     }
 
-    async fn output(&self, path: &Path, mode: &Mode) -> Result<(String, Demo), GoldenError> {
+    async fn play(&self, path: &Path, mode: &Mode) -> Result<Played, GoldenError> {
         let mut case = Case::read(path, &self.kit)?;
+        if let Mode::Agree(variants) = mode {
+            case.demo.variants.get_or_insert_with(|| variants.clone());
+        }
         let file = path.with_extension("recording.json");
         if let Mode::Record(recorder) = mode {
             let recording = recorder.record(&case).await?;

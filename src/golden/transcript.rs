@@ -25,6 +25,12 @@ pub fn request_line(verb: &str, path: &str, body: Option<&Value>) -> String {
     one_line(&format!("{verb} {path}{body}")).into_owned()
 }
 
+/// An output without the lines of its GET requests.
+pub fn without_reads(output: &str) -> String {
+    let lines = output.split_inclusive('\n');
+    lines.filter(|line| !line.starts_with("> GET /")).collect()
+}
+
 impl Transcript {
     pub fn replace(&mut self, varying: impl Into<String>, placeholder: &'static str) {
         self.placeholders.push((varying.into(), placeholder));

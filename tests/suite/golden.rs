@@ -17,6 +17,46 @@ fn the_projects_cases_pass_in_any_time_zone() {
         .ok();
 }
 
+#[test]
+#[ignore = "the children of an item still trust order_by=parent_id"]
+fn the_projects_cases_give_the_same_replies_on_1_4() {
+    let cases = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden");
+    Sandbox::new()
+        .run(&["test", cases, "--variant", "ce-1.4"])
+        .ok();
+}
+
+#[test]
+fn a_variant_fails_the_cases_whose_replies_it_changes() {
+    let sandbox = Sandbox::new();
+    let case = "tool: plane_read\nargs: {resource: v1.instance, method: retrieve}\n";
+    sandbox.write("open.yaml", case);
+    sandbox.write("pinned.yaml", &format!("{case}demo: {{variants: []}}"));
+    sandbox.run(&["test", ".", "--update"]).ok();
+    let run = sandbox.run(&["test", ".", "--variant", "ce-1.4"]).exits(1);
+    assert_has(&run.stdout, &["FAILED open", "1.4.2", "1 passed, 1 failed"]);
+}
+
+#[test]
+fn a_broken_or_forgotten_kit_is_pinned_only_on_request() {
+    for (case, cause) in [
+        ("tool: plane_mine", "name that with --kit"),
+        ("tool: plane_whoami\nkit: 'tols: {}'", "does not load"),
+    ] {
+        let sandbox = Sandbox::new();
+        let update = || sandbox.run(&["test", ".", "--update"]);
+        sandbox.write("a.yaml", case);
+        assert_has(&update().exits(1).stdout, &[cause, "`broken: true`"]);
+        assert!(!sandbox.path("a.out").exists());
+        sandbox.write("a.yaml", &format!("{case}\nbroken: true"));
+        update().ok();
+        // A file that pins the error already may be brought up to date.
+        sandbox.write("a.yaml", case);
+        sandbox.write("a.out", &(sandbox.read("a.out") + "more"));
+        assert_has(&update().ok(), &["1 updated"]);
+    }
+}
+
 /// What `--update` writes for `case`, which then passes.
 fn output(case: &str) -> String {
     let sandbox = Sandbox::new().kit(FRONT_KIT);
@@ -162,7 +202,7 @@ fn a_case_sets_its_own_limits_and_replies() {
         ("key: ''", "PLANE_API_KEY"),
         ("workspace: ''", "PLANE_WORKSPACE"),
         ("projects: [ENG]", "--- error"),
-        ("tools: [taks]", "--- does not load"),
+        ("tools: [taks]\nbroken: true", "--- does not load"),
         (
             "replies: [{method: POST, status: 400, body: {error: scripted}}]",
             "scripted",
@@ -177,10 +217,13 @@ fn a_case_sets_its_own_limits_and_replies() {
 
 #[test]
 fn a_kits_mistakes_are_the_output() {
-    let text = output("tool: plane_x\nkit: |\n  tols: {}\n");
+    let text = output("tool: plane_x\nbroken: true\nkit: |\n  tols: {}\n");
     assert_has(&text, &["--- does not load", " kit.yaml:1:1"]);
     let sandbox = Sandbox::new();
-    sandbox.write("cases/a.yaml", "tool: plane_x\nkit: a.kit.yaml");
+    sandbox.write(
+        "cases/a.yaml",
+        "tool: plane_x\nbroken: true\nkit: a.kit.yaml",
+    );
     sandbox.write("cases/a.kit.yaml", "tols: {}\n");
     sandbox.run(&["test", "cases", "--update"]).ok();
     assert_eq!(

@@ -6,7 +6,7 @@ mod mutations;
 
 use std::path::{Path, PathBuf};
 
-use plane_mcp::golden::{Mode, Outcome, Suite};
+use plane_mcp::golden::{Mode, Suite, Verdict};
 use plane_mcp::kit::Kit;
 use serde_json::{Value as Json, json};
 
@@ -22,7 +22,7 @@ pub async fn failures(place: &Path, mode: Mode) -> Vec<String> {
     let failed = outcomes
         .into_iter()
         .filter_map(|(name, outcome)| match outcome {
-            Outcome::Failed(report) => Some(format!("{name}: {report}")),
+            Verdict::Failed(report) => Some(format!("{name}: {report}")),
             _ => None,
         });
     failed.collect()

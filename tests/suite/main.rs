@@ -3,6 +3,7 @@
 // Marks helper functions as test code, where clippy.toml allows `unwrap` and indexing.
 #![cfg(test)]
 
+mod api_versions;
 mod arguments;
 mod cancel;
 mod catalog;
@@ -22,7 +23,6 @@ mod pacing;
 mod reload;
 mod rich_text;
 mod rig;
-mod roads;
 mod stand_in;
 mod sync;
 mod wire;

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Map, Value, json};
 
-use super::WORKSPACE;
 use super::data::{Data, Table};
 use super::wire::strings;
+use super::{Variant, WORKSPACE};
 
 pub(super) type Fields = Map<String, Value>;
 
@@ -82,27 +82,33 @@ impl Row {
     }
 }
 
-/// Rows are shared until written, so a copy of the seeded store costs little.
+/// Rows are shared until written, so a copy of the seeded database costs little.
 #[derive(Clone)]
-pub(super) struct Store {
+pub(super) struct Database {
     pub data: &'static Data,
     /// `None` is real time.
     pub clock: Option<Timestamp>,
+    pub variants: Vec<Variant>,
     tables: HashMap<&'static str, IndexMap<String, Arc<Row>>>,
     created: HashMap<String, u64>,
     /// The name behind each id that was given out, deleted rows included.
     names: HashMap<String, String>,
 }
 
-impl Store {
+impl Database {
     pub fn new(data: &'static Data) -> Self {
         Self {
             data,
             clock: None,
+            variants: Vec::new(),
             tables: HashMap::new(),
             created: HashMap::new(),
             names: HashMap::from([(id(WORKSPACE), WORKSPACE.to_owned())]),
         }
+    }
+
+    pub fn imitates(&self, variant: Variant) -> bool {
+        self.variants.contains(&variant)
     }
 
     pub fn now(&self) -> Timestamp {

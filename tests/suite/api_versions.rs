@@ -6,8 +6,8 @@ use crate::rig::Rig;
 
 #[tokio::test]
 async fn v2_and_v1_give_the_same_reply() {
-    let road = |v2| Rig::new(json!({"v2": v2, "items": 450, "clock": plane_mcp::demo::NOW}));
-    let (v1, v2) = (road(false).await, road(true).await);
+    let start = |v2| Rig::new(json!({"v2": v2, "items": 450, "clock": plane_mcp::demo::NOW}));
+    let (v1, v2) = (start(false).await, start(true).await);
     let searches = [
         json!({"limit": 200}),
         json!({"assignee": "none", "priority": ["high", "low"], "sort": "priority"}),

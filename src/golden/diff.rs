@@ -1,0 +1,65 @@
+//! The difference between a case's output and its `.out` file, as shown to a person.
+
+use std::collections::HashSet;
+
+use similar::TextDiff;
+
+/// A unified diff. A line that changed only in its white space has that made visible.
+pub fn diff(expected: &str, actual: &str) -> String {
+    let diff = TextDiff::from_lines(expected, actual);
+    let diff = diff.unified_diff().to_string();
+    let changed = |sign: char| -> HashSet<String> {
+        let lines = diff.lines().filter_map(|line| line.strip_prefix(sign));
+        lines.map(visible_part).chain([String::new()]).collect()
+    };
+    let (removed, added) = (changed('-'), changed('+'));
+    let mut shown = "--- expected\n+++ actual\n".to_owned();
+    for line in diff.lines() {
+        match line.split_at_checked(1) {
+            Some((sign @ ("-" | "+"), text))
+                if [&removed, &added].map(|side| side.contains(&visible_part(text)))
+                    == [true; 2] =>
+            {
+                shown.push_str(sign);
+                shown.extend(text.chars().map(with_mark));
+                shown.push('¶');
+            }
+            _ => shown.push_str(line),
+        }
+        shown.push('\n');
+    }
+    shown
+}
+
+fn is_invisible(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+}
+
+fn visible_part(line: &str) -> String {
+    line.chars().filter(|c| !is_invisible(*c)).collect()
+}
+
+fn with_mark(c: char) -> String {
+    match c {
+        ' ' => "·".to_owned(),
+        '\t' => "→".to_owned(),
+        c if is_invisible(c) => format!("<U+{:04X}>", u32::from(c)),
+        c => c.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::diff;
+
+    #[test]
+    fn only_changes_in_white_space_are_marked() {
+        let shown = diff(
+            "a b\nc d\nsame\nold x\n",
+            "a\u{a0}b\nc\td \nsame\n\nnew x\n",
+        );
+        let lines: Vec<_> = shown.lines().skip(3).collect();
+        let expected = "-a·b¶|-c·d¶|+a<U+00A0>b¶|+c→d·¶| same|-old x|+¶|+new x";
+        assert_eq!(lines.join("|"), expected);
+    }
+}
