@@ -170,9 +170,9 @@ fn the_output_has_the_writes_and_on_request_the_reads() {
 
 #[test]
 fn ids_are_shown_by_name_and_compared_in_that_form() {
-    let case = "tool: plane_update_issue\nargs: {key: ACME-130, assignees: ['${noor}']}";
+    let case = "tool: plane_update_issue\nargs: {key: ACME-130, assignees: ['${jose}']}";
     let named = output(case);
-    assert_has(&named, &[r#"/${ACME-130}/ {"assignees":["${noor}"]}"#]);
+    assert_has(&named, &[r#"/${ACME-130}/ {"assignees":["${jose}"]}"#]);
     let sandbox = Sandbox::new();
     sandbox.write("a.yaml", case);
     for (item, status) in [("ACME-130", 0), ("ACME-131", 1)] {
