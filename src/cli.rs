@@ -7,6 +7,7 @@ mod args;
 mod call;
 mod doctor;
 mod init;
+mod input;
 mod kit_source;
 mod parse;
 mod run;
@@ -15,6 +16,7 @@ mod settings;
 mod setup;
 mod terminal;
 mod test;
+mod text_source;
 mod tool;
 
 pub use run::run;

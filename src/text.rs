@@ -7,7 +7,7 @@ mod plain;
 mod rich;
 
 pub use budget::{cut, tokens};
-pub use file::{as_typed, read_file};
+pub use file::{as_typed, read_file, read_text};
 pub use names::{Suggestions, closest, did_you_mean, fold, fold_loosely, nearest};
 pub use plain::{file_name, is_unprintable, listed, one_line, printable, quoted};
 pub use rich::{

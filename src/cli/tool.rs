@@ -1,13 +1,15 @@
 //! A tool as a subcommand: flags and help from its input schema, and arguments from the flags.
 
-use clap::builder::{
-    BoolValueParser, PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser,
-};
+use std::path::Path;
+
+use anyhow::Result;
 use clap::error::ErrorKind;
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
-use serde_json::{Map, Number, Value};
+use clap::{Arg, ArgAction, ArgMatches, Command};
+use serde_json::{Map, Value};
 
 use super::args::switch;
+use super::input::Input;
+use super::text_source::{STDIN, TextSource};
 use crate::kit::Tool;
 use crate::text::{one_line, printable};
 
@@ -23,13 +25,6 @@ pub struct ToolCommand {
     name: String,
     description: String,
     inputs: Vec<Input>,
-}
-
-struct Input {
-    name: String,
-    flag: String,
-    schema: Value,
-    required: bool,
 }
 
 impl ToolCommand {
@@ -99,8 +94,36 @@ impl ToolCommand {
     }
 
     /// The call's arguments. Converting them is left to the engine, which does so for every client.
-    pub fn arguments(&self, matches: &ArgMatches) -> Result<Map<String, Value>, clap::Error> {
-        let wrong = |message: String| self.command().error(ErrorKind::InvalidValue, message);
+    pub fn arguments(&self, matches: &ArgMatches) -> Result<Map<String, Value>> {
+        let mut args = self.typed_arguments(matches)?;
+        let mut source = TextSource::default();
+        for input in self.inputs.iter().filter(|input| input.takes_text()) {
+            let Some(value) = args.get_mut(&input.name) else {
+                continue;
+            };
+            if value == STDIN {
+                *value = input.value_of_file(source.read(&input.flag, Path::new(STDIN))?);
+            } else if value
+                .as_array()
+                .is_some_and(|values| values.contains(&STDIN.into()))
+            {
+                let message = format!(
+                    "--{}: `-` reads the whole list from stdin, so it must stand alone",
+                    input.flag
+                );
+                return Err(self.wrong_usage(message).into());
+            }
+        }
+        Ok(args)
+    }
+
+    fn wrong_usage(&self, message: String) -> clap::Error {
+        self.command().error(ErrorKind::InvalidValue, message)
+    }
+
+    /// The arguments as they stand on the command line.
+    fn typed_arguments(&self, matches: &ArgMatches) -> Result<Map<String, Value>, clap::Error> {
+        let wrong = |message| self.wrong_usage(message);
         let mut args = Map::new();
         for input in &self.inputs {
             if let Some(values) = matches.get_many::<Value>(&input.flag) {
@@ -142,78 +165,6 @@ impl ToolCommand {
             None => Ok(args),
         }
     }
-}
-
-impl Input {
-    fn is_list(&self) -> bool {
-        kind(&self.schema) == "array"
-    }
-
-    fn placeholder(&self) -> String {
-        let more = if self.is_list() { "..." } else { "" };
-        format!(" <{}>{more}", self.name.to_uppercase())
-    }
-
-    fn help(&self) -> String {
-        let description = self.schema.get("description").and_then(Value::as_str);
-        let parts = [
-            description.map(|text| one_line(text).into_owned()),
-            self.required.then(|| "[required]".to_owned()),
-            self.is_list().then(|| "[list]".to_owned()),
-            self.schema
-                .get("default")
-                .map(|value| format!("[default: {value}]")),
-        ];
-        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
-    }
-
-    fn arg(&self) -> Arg {
-        let item = self.schema.get("items").unwrap_or(&self.schema);
-        let arg = Arg::new(&self.flag)
-            .long(&self.flag)
-            .value_name("VALUE")
-            .help(self.help())
-            .help_heading("Inputs")
-            .action(if self.is_list() {
-                ArgAction::Append
-            } else {
-                ArgAction::Set
-            })
-            .value_parser(StringValueParser::new().map(Value::from));
-        let choices = item.get("enum").and_then(Value::as_array);
-        let choices =
-            choices.map(|values| values.iter().filter_map(Value::as_str).map(str::to_owned));
-        match (kind(item), choices) {
-            ("string", Some(choices)) => {
-                let mut choices: Vec<_> = choices.map(PossibleValue::new).collect();
-                let splits =
-                    self.is_list() && !choices.iter().any(|choice| choice.get_name().contains(','));
-                choices.extend(self.is_list().then(|| PossibleValue::new("[]").hide(true)));
-                arg.value_parser(PossibleValuesParser::new(choices).map(Value::from))
-                    .ignore_case(true)
-                    .value_delimiter(splits.then_some(','))
-            }
-            _ if self.is_list() => arg,
-            ("integer", _) => arg.value_parser(value_parser!(i64).map(Value::from)),
-            ("number", _) => arg.value_parser(|text: &str| text.parse::<Number>().map(Value::from)),
-            ("boolean", _) => arg
-                .value_parser(BoolValueParser::new().map(Value::from))
-                .value_name("BOOL")
-                .hide_possible_values(true)
-                .num_args(0..=1)
-                .require_equals(true)
-                .default_missing_value("true"),
-            ("object", _) => arg.value_name("JSON"),
-            _ => arg,
-        }
-    }
-}
-
-fn kind(schema: &Value) -> &str {
-    schema
-        .get("type")
-        .and_then(Value::as_str)
-        .unwrap_or_default()
 }
 
 /// A lone value stays bare, since it may be a whole list in JSON.

@@ -56,6 +56,27 @@ fn flags_carry_every_kind_of_value() {
 }
 
 #[test]
+fn a_dash_reads_stdin_and_is_never_the_value() {
+    let sandbox = Sandbox::new().kit(FRONT_KIT);
+    let run =
+        |args: &[&str], stdin: &[u8]| sandbox.run_with_stdin(&[&["echo"], args].concat(), stdin);
+    let echoed = |args, stdin: &str| run(args, stdin.as_bytes()).ok().parse::<Value>().unwrap();
+    let text = ["a", "yes", "--text", "-"];
+    assert_eq!(
+        echoed(&text, "\u{feff}# A\r\n\r\n  b\r\n")["text"],
+        "# A\n\n  b"
+    );
+    assert_eq!(echoed(&["a", "-"], "no\n")["verdict"], "no");
+    for list in ["a\n\nb\n", r#"["a", "b"]"#] {
+        assert_eq!(echoed(&["-", "yes"], list)["names"], json!(["a", "b"]));
+    }
+    assert_has(&run(&text, b"\n").fails(1), &["--text", "stdin is empty"]);
+    assert_has(&run(&text, b"\xff\xfea\0").fails(1), &["not UTF-8"]);
+    assert_has(&run(&["a", "-", "--text=-"], b"x").fails(1), &["both"]);
+    assert_has(&run(&["a", "-", "yes"], b"x").fails(2), &["stand alone"]);
+}
+
+#[test]
 fn wrong_usage_exits_2() {
     let sandbox = Sandbox::new().kit(FRONT_KIT);
     for (args, said) in [
