@@ -27,7 +27,7 @@ inputs:
 lookups:
   project:
     call: v1.workspaces.projects.iterate
-    args: {params: {fields: [id, identifier, name, is_member, archived_at, intake_view, timezone]}}
+    args: &project_fields {params: {fields: [id, identifier, name, is_member, archived_at, intake_view, timezone]}}
     match: [row.id, row.identifier, row.name]
     show: "{{ row.identifier }}"
     cache: 5m
@@ -52,7 +52,15 @@ lookups:
     use: _people
     args: "{{ input }}"
     aliases: {me: {use: _my_id}, none: null}
-    match: [row.id, row.email, row.display_name, "row.first_name ~ ' ' ~ row.last_name", "'@' ~ row.display_name", "'@' ~ row.email"]
+    match:
+      - row.id
+      - row.email
+      - row.display_name
+      - row.first_name ~ ' ' ~ row.last_name
+      - "'@' ~ row.display_name"
+      - "'@' ~ row.email"
+      # The space keeps a first name from matching exactly, so that a display name wins in any letter case.
+      - row.first_name ~ ' '
     show: "{{ row.display_name }} <{{ row.email }}>"
     print: [row.display_name, row.email]
   cycle:
@@ -135,17 +143,18 @@ routines:
 
   # ---- Projects
 
-  # The projects whose items can be read and written.
+  # The projects whose items can be read and written. They are read in each call, so that a search misses no new one.
   _my_projects:
     steps:
-      all: {rows: project}
+      all: {call: v1.workspaces.projects.iterate, args: *project_fields, cache: 0s}
     result: "{{ all | selectattr('is_member') | rejectattr('archived_at') | order('identifier') }}"
 
-  # One of those by name, or an error that says why it is not among them.
+  # One of those by name or link, or an error that says why it is not among them.
   project:
     input: {name: string}
     steps:
-      found: {resolve: project, name: "{{ input.name }}"}
+      link: {use: _web_link, args: {text: "{{ input.name }}"}}
+      found: {resolve: project, name: "{{ link.project or input.name }}"}
       # This reads the cached list again, in case the project has just been joined or restored.
       again: {when: found.archived_at or not found.is_member, resolve: _my_project, name: "{{ found.id }}", catch: [no_match]}
       archived:
@@ -156,41 +165,91 @@ routines:
 
   # ---- Finding one item
 
-  # {identifier, number, key} of a key or a web link. Absent for any other text.
+  # What a link to Plane's web app names: an item's `key`, or the ids of a `project` and perhaps an `item`. Absent for other text.
+  _web_link:
+    input: [text]
+    steps:
+      # The link may be bare, in angle brackets, or the target of a Markdown link.
+      parts:
+        let: >-
+          {{ input.text | trim | unquote
+             | matches('^(?:\\[.*\\]\\()?<?(?:https?://([^/:]+)[^ ]*?)?(?:/([^/ ]+))??(?:/settings)?/(browse|projects)/([^/?#>)| ]+)(.*)$')
+             | first }}
+      link: {when: parts, let: {host: "{{ parts[0] }}", slug: "{{ parts[1] }}", page: "{{ parts[2] }}", name: "{{ parts[3] }}"}}
+      # An address or a local name, such as localhost, says nothing of the host in people's links.
+      host: {when: link.host, let: "{{ web_url | matches('^https?://([^/:]+[.][a-z]+)(?:[:/]|$)') | flatten | first }}"}
+      other_plane:
+        when: host and link.host | lower != host
+        fail: >-
+          That link is to {{ link.host }}, and this server works in {{ host }}. If they are the same Plane, send
+          {{ 'the key ' ~ link.name if link.page == 'browse' else 'a key or name' }}.
+      elsewhere:
+        when: link.slug and workspace and link.slug != workspace
+        fail: That link is to the workspace "{{ link.slug }}", not "{{ workspace }}". Send that as slug.
+      named:
+        when: link
+        let:
+          key: "{{ link.name if link.page == 'browse' }}"
+          project: "{{ link.name if link.page == 'projects' }}"
+          item: "{{ parts[4] | matches('(?:/issues/|/work-items/|IssueId=)([0-9a-fA-F-]{36})') | flatten | first }}"
+    result: "{{ named }}"
+
+  # How a text names an item: by `identifier`, `number` and `key`, or by `id` and perhaps `project`. Absent for a title.
   _key:
     input: [text]
     steps:
-      link: {let: "{{ input.text | trim | matches('^https?://([^/:]+).*/([^/]+)/browse/([^/?#]+)') | first }}"}
-      # An address or a local name, such as localhost, says nothing of the host in people's links.
-      host: {when: link, let: "{{ web_url | matches('^https?://([^/:]+[.][a-z]+)(?:[:/]|$)') | flatten | first }}"}
-      other_plane:
-        when: host and link[0] | lower != host
-        fail: That link is to {{ link[0] }}, and this server works in {{ host }}. If they are the same Plane, send the key {{ link[2] }}.
-      elsewhere:
-        when: link and workspace and link[1] != workspace
-        fail: That link is to the workspace "{{ link[1] }}", not "{{ workspace }}". Send that as slug.
-      parts: {let: "{{ (link[2] or input.text) | trim | upper | matches('^([^ ./-]{1,12})-([0-9]{1,9})$') | first }}"}
-    result: "{{ {'identifier': parts[0], 'number': parts[1] | int, 'key': parts[0] ~ '-' ~ parts[1] | int} if parts }}"
+      link: {use: _web_link, args: "{{ input }}"}
+      # Chat and Markdown put marks around a key, as in #ACME-1, `ACME-1` and [ACME-1](https://example.com).
+      bare:
+        let: >-
+          {{ (link.item or link.key or input.text | trim | matches('^\\[([^]]+)\\]\\(\\S*\\)$') | flatten | first or input.text)
+             | trim(' \t\r\n#<>`*[]') | trim }}
+      id: {let: "{{ bare | lower | matches('^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$') | first }}"}
+      parts: {let: "{{ bare | upper | matches('^([^ ./-]{1,12})-([0-9]{1,9})$') | first }}"}
+      by_key: {when: parts, let: {identifier: "{{ parts[0] }}", number: "{{ parts[1] | int }}", key: "{{ parts[0] }}-{{ parts[1] | int }}"}}
+    result: "{{ {'id': id, 'project': link.project, 'key': none} if id else by_key }}"
 
-  # An item by key, link or title, with its `key` and `url`, and `project`, `parent` and `expand` expanded.
+  # The item with this id, as `params` ask for it. Plane wants its project too, so each of `projects` is tried.
+  _issue_by_id:
+    input: [id, projects, params]
+    steps:
+      tried:
+        each: "{{ input.projects }}"
+        call: v1.workspaces.projects.workItems.retrieve
+        args: {project: "{{ item }}", workItem: "{{ input.id }}", params: "{{ input.params }}"}
+        catch: [not_found, forbidden, refused]
+        until: result.value
+      unknown:
+        when: not (tried | last).value
+        fail: No item has the id {{ input.id }}, or it is archived, a draft, in intake, or in a project out of reach. Send its key.
+    result: "{{ (tried | last).value }}"
+
+  # An item by key, link, id or title, with its `key` and `url`, and `project`, `parent` and `expand` expanded.
   issue:
     input: {key: string, expand?: names}
     steps:
       given: {use: _key, args: {text: "{{ input.key }}"}}
       params: {let: {expand: "{{ ['project', 'parent'] + input.expand }}"}}
       by_key:
-        when: given
+        when: given.key
         call: v1.workspaces.workItems.retrieveByIdentifier
         args: {identifier: "{{ given.key }}", params: "{{ params }}"}
         catch: [forbidden, not_found, refused]
       missing: {when: by_key.kind == 'not_found', use: _no_such_issue, args: "{{ given }}"}
+      id: {let: "{{ given.id if not given.key }}"}
+      linked: {when: id and given.project, use: project, args: {name: "{{ given.project }}"}}
+      mine: {when: id and not given.project, use: _my_projects}
+      by_id: {when: id, use: _issue_by_id, args: {id: "{{ id }}", projects: "{{ ([linked] + mine) | pluck('id') }}", params: "{{ params }}"}}
       # A key of no known project may be a title, such as UTF-8.
-      hit: {when: not by_key.value, use: _titled, args: {title: "{{ input.key | trim }}", as_key: "{{ given }}", why: "{{ by_key.error }}"}}
+      hit:
+        when: not (by_key.value or id)
+        use: _titled
+        args: {title: "{{ input.key | trim }}", as_key: "{{ given }}", why: "{{ by_key.error }}"}
       by_title:
         when: hit
         call: v1.workspaces.projects.workItems.retrieve
         args: {project: "{{ hit.project_id }}", workItem: "{{ hit.id }}", params: "{{ params }}"}
-      row: {let: "{{ by_key.value or by_title }}"}
+      row: {let: "{{ by_key.value or by_id or by_title }}"}
       key: {let: "{{ row.project.identifier }}-{{ row.sequence_id }}"}
     result: "{{ row | merge(key=key, url=web_url ~ '/' ~ workspace ~ '/browse/' ~ key ~ '/') }}"
 
@@ -250,8 +309,8 @@ routines:
     input: [issue]
     steps:
       parent: {let: "{{ input.issue.parent }}"}
-      projects: {when: parent.project_id != input.issue.project.id, rows: project, ids: "{{ parent.project_id }}"}
-      identifier: {let: "{{ projects.names[parent.project_id] | default if projects else input.issue.project.identifier }}"}
+      projects: {when: parent and parent.project_id != input.issue.project.id, rows: project, ids: "{{ parent.project_id }}"}
+      identifier: {when: parent, let: "{{ projects.names[parent.project_id] | default if projects else input.issue.project.identifier }}"}
     result: "{{ identifier ~ '-' ~ parent.sequence_id if identifier else '(an item of a hidden project)' }}"
 
   # ---- Descriptions, comments and links
@@ -301,9 +360,7 @@ routines:
     input: [row, people, images]
     steps:
       row: {let: "{{ input.row }}"}
-      # Times are in the zone of the key's user, which is named unless it is UTC.
-      time: {let: "{{ row.created_at[:16] | replace('T', ' ') }}{{ row.created_at[16:] | matches('[+-]..:..$') | first }}"}
-      heading: {let: "{% from 'fields.j2' import actor %}{{ actor(row, input.people) }}, {{ time }}"}
+      heading: {let: "{% from 'fields.j2' import actor, minute %}{{ actor(row, input.people) }}, {{ minute(row.created_at) }}"}
       text: {let: "{{ row.comment_html | markdown(input.people, input.images + 1) }}", catch: true}
       entries:
         each: "{{ ('(Not shown. ' ~ text.error ~ ')' if text.error else text.value) | pieces(4000) }}"
@@ -418,6 +475,7 @@ routines:
     input:
       project?: _row
       person?: {like: _id, nullable: true}
+      parent_id?: _id
       <<: &filters
         query?: string
         state_groups?: state_groups
@@ -435,7 +493,7 @@ routines:
     steps:
       mine: {when: not input.project, use: _my_projects}
       parent: {when: input.parent, use: issue, args: {key: "{{ input.parent }}"}}
-      filters: {let: "{{ input | merge(parent=parent.id) }}"}
+      filters: {let: "{{ input | merge(parent=parent.id or input.parent_id) }}"}
       # v2's list lacks what these filters need. If it fails in any way, `rows` is absent and each project is read by v1.
       wide:
         when: not (input.query or input.cycle or input.module or input.updated_since or input.completed_since)
@@ -544,8 +602,8 @@ routines:
         catch: true
       unread: {when: read.error and read.partial is undefined, fail: "{{ read.error }}"}
       rows: {let: "{{ inside[0].rows if inside else input.rows | default(read.value) | default(read.partial) }}"}
-      # Renaming a state does not touch its items, so kept rows get their states from the lookup.
-      states: {when: "read.value and (state or read.value.age > 300)", rows: state, args: "{{ here }}"}
+      # Changing a state does not touch its items, so kept rows get their states from the lookup. Up to 25 rows are read anew each time.
+      states: {when: "state or read.value | length > 25", rows: state, args: "{{ here }}"}
       found:
         let: >-
           {{ rows
@@ -800,6 +858,7 @@ routines:
     result:
       html: "{{ input.description | html(format=input.format, old=input.issue.description_html, people=old.people) or '<p></p>' }}"
       people: "{{ old.people }}"
+      notes: "{{ input.description | html_notes(format=input.format, old=input.issue.description_html, people=old.people) }}"
 
   # What `_apply_update` and `_join_all` need. `change` comes from `_checked_change`.
   _plan_update:
@@ -807,7 +866,12 @@ routines:
     steps:
       issue: {let: "{{ input.issue }}"}
       clear: {let: "{{ input.change.clear }}"}
-      old: {let: "{{ issue | merge(parent=issue.parent.id if issue.parent else none) }}"}
+      # A parent that the project allow-list hides expands to null, and only its bare id shows that there is one.
+      bare:
+        when: issue.parent is none and (input.change.parent or 'parent' in clear)
+        call: v1.workspaces.projects.workItems.retrieve
+        args: {project: "{{ issue.project.id }}", workItem: "{{ issue.id }}", params: {fields: [id, parent]}}
+      old: {let: "{{ issue | merge(parent=issue.parent.id if issue.parent else bare.parent or none) }}"}
       fields: {use: _fields, args: {project: "{{ issue.project }}", given: "{{ input.change }}"}}
       lists: {use: _edited_lists, args: "{{ input }}"}
       text: {when: "input.change.description or 'description' in clear", use: _new_description, args: "{{ input.change | merge(input) }}"}
@@ -835,7 +899,7 @@ routines:
           issue: "{{ issue }}"
           cycle: "{{ none if 'cycle' in clear else fields.cycle }}"
           module: "{{ none if 'module' in clear else fields.module }}"
-    result: "{{ places | merge(old=old, data=data, names=names | merge(mentions=text.people)) }}"
+    result: "{{ places | merge(old=old, data=data, names=names | merge(mentions=text.people), notes=text.notes if data.description_html) }}"
 
   # The `moves` that an item must make, and what it must leave. Null is no cycle, or no module.
   _plan_moves:
@@ -894,7 +958,7 @@ routines:
           - "{{ 'module: ' ~ input.leave_modules | pluck('name') | listed ~ ' → (none)' if input.leave_modules }}"
     result: "{{ changes | lines + left }}"
 
-  # One whole update. Gives {key, changes}.
+  # One whole update. Gives {key, changes, notes}.
   update_issue:
     input: &update_inputs
       key: key
@@ -940,7 +1004,10 @@ routines:
         let:
           - "{{ ('link: added ' if linked.value else 'link: already there, ') ~ input.link if linked }}"
           - "{{ 'comment: added' if commented }}"
-    result: {key: "{{ issue.key }}", changes: "{{ written.value + moves | pluck('says') + added }}"}
+    result:
+      key: "{{ issue.key }}"
+      changes: "{{ written.value + moves | pluck('says') + added }}"
+      notes: "{{ ([] + plan.notes + input.comment | html_notes(format=input.format)) | unique }}"
 
   # ---- Many items at once
 
@@ -954,7 +1021,7 @@ routines:
         when: input.change[item] is defined or input.change['add_' ~ item] or input.change['remove_' ~ item]
         let: "{{ item }}"
       pages:
-        each: "{{ keys | pluck('value') | group('identifier') | where('count', '>', 2) }}"
+        each: "{{ keys | pluck('value') | selectattr('key') | group('identifier') | where('count', '>', 2) }}"
         use: _numbered_issues
         args: {identifier: "{{ item.key }}", numbers: "{{ item.rows | pluck('number') | unique }}", lists: "{{ lists }}"}
         catch: true
@@ -991,7 +1058,7 @@ routines:
     input: [key, listed, change]
     steps:
       given: {use: _key, args: {text: "{{ input.key }}"}}
-      known: {when: given, let: "{{ input.listed | where('key', '==', given.key) | first }}"}
+      known: {when: given.key, let: "{{ input.listed | where('key', '==', given.key) | first }}"}
       fetched: {when: not known, use: issue, args: {key: "{{ input.key }}"}}
       plan: {use: _plan_update, args: {issue: "{{ known or fetched }}", change: "{{ input.change }}"}}
     result: "{{ plan }}"
@@ -1025,37 +1092,35 @@ routines:
       error: "{{ errors | join(' ') if errors }}"
       kind: "{{ input.done.kind }}"
 
-  # ---- The sections of plane_get_issue. Each gives `lines`, and the `count` of all there are.
+  # ---- The sections of plane_get_issue. Each gives its `lines` after `skip`, and the `count` of all there are.
 
-  # The sub-items in the item's own project. No route lists them, but in this order the items without a parent come last.
+  # The sub-items in the item's own project. No route lists them, and Plane 1.4 cannot order by parent, so the project is searched.
   _children:
-    input: [issue]
+    input: [issue, skip?]
     steps:
       project: {let: "{{ input.issue.project }}"}
-      rows:
-        call: v1.workspaces.projects.workItems.iterate
-        args: {project: "{{ project.id }}", params: {fields: [id, sequence_id, name, state, parent], order_by: parent_id}}
-        where: row.parent == input.issue.id
-        until: row.parent is none
-      states: {when: rows, rows: state, ids: "{{ rows | pluck('state') }}", args: {project: "{{ project.id }}"}}
+      found: {use: search, args: {project: "{{ project }}", parent_id: "{{ input.issue.id }}"}}
+      unread: {when: found.gaps, fail: "{{ found.gaps[0].error }}"}
       lines:
-        each: "{{ rows | order('sequence_id') }}"
-        let: "{{ project.identifier }}-{{ item.sequence_id }} | {{ states.names[item.state] | default('no state') }} | {{ item.name }}"
-    result: &all_lines {lines: "{{ lines }}", count: "{{ lines | length }}"}
+        each: "{{ found.rows | order('sequence_id') }}"
+        let: "{{ project.identifier }}-{{ item.sequence_id }} | {{ item.state.name if item.state else 'no state' }} | {{ item.name }}"
+    result: &all_lines {lines: "{{ lines[input.skip or 0:] }}", count: "{{ lines | length }}"}
 
-  # The first related items. A relation carries only ids, so each costs a request.
+  # Twenty related items. A relation carries only ids, so each costs a request.
   _related:
-    input: [issue]
+    input: [issue, skip?]
     steps:
       relations: {use: _relations, args: "{{ input }}"}
+      shown: {let: "{{ relations[input.skip or 0:][:20] }}"}
+      mine: {when: shown | rejectattr('project_id'), use: _my_projects}
       others:
-        each: "{{ relations[:20] }}"
-        call: v1.workspaces.projects.workItems.retrieve
+        each: "{{ shown }}"
+        use: _issue_by_id
         args:
-          project: "{{ item.project_id }}"
-          workItem: "{{ item.issue_id }}"
+          id: "{{ item.issue_id }}"
+          projects: "{{ [item.project_id] if item.project_id else ([input.issue.project] + mine) | pluck('id') | unique }}"
           params: {fields: [id, sequence_id, name, state, project], expand: [state, project]}
-        catch: [not_found, forbidden, refused]
+        catch: [failed]
       lines:
         each: "{{ others }}"
         let: >-
@@ -1065,7 +1130,7 @@ routines:
 
   # The web links, oldest first.
   _links:
-    input: [issue]
+    input: [issue, skip?]
     steps:
       rows: {call: v1.workspaces.projects.workItems.links.iterate, args: *of_issue}
       lines: {each: "{{ rows | order('created_at') }}", let: "{{ item.url }}{{ ' | ' ~ item.title if item.title }}"}
@@ -1073,7 +1138,7 @@ routines:
 
   # The attached files, oldest first, with their `rows` too.
   _attachments:
-    input: [issue]
+    input: [issue, skip?]
     steps:
       listed: {call: v1.workspaces.projects.workItems.attachments.list, args: *of_issue}
       rows: {let: "{{ listed | order('created_at') }}"}
@@ -1082,7 +1147,7 @@ routines:
 
   # The changes that Plane logged, newest first.
   _history:
-    input: [issue]
+    input: [issue, skip?]
     steps:
       rows:
         call: v1.workspaces.projects.workItems.activities.iterate
@@ -1098,13 +1163,21 @@ routines:
 
   # ---- Relations and intake
 
-  # An item's relations, each as {type, project_id, issue_id}.
+  # An item's relations, each as {type, project_id, issue_id}. Paid editions list bare ids, and then the project is null.
   _relations:
     input: [issue]
     steps:
       lists: {call: v1.workspaces.projects.workItems.relations.list, args: *of_issue}
-      typed: {each: "{{ lists | list }}", let: "{{ lists[item] | map('merge', {'type': item}) }}"}
+      typed: {each: "{{ lists | list }}", use: _relations_of_type, args: {type: "{{ item }}", others: "{{ lists[item] }}"}}
     result: "{{ typed | flatten }}"
+
+  _relations_of_type:
+    input: [type, others]
+    steps:
+      rows:
+        each: "{{ input.others }}"
+        let: "{{ ({'project_id': none, 'issue_id': item} if item is string else item) | merge(type=input.type) }}"
+    result: "{{ rows }}"
 
   # Relates an item to those of the keys `to`. Gives all that were `found`, and the ids of the `new` ones.
   _relate:
@@ -1145,7 +1218,7 @@ routines:
       lists:
         each: "{{ input.projects }}"
         call: v1.workspaces.projects.intakes.iterate
-        args: {project: "{{ item.id }}", params: {fields: [id, issue, issue_detail, status, project, created_at]}}
+        args: {project: "{{ item.id }}", params: {fields: [id, issue, issue_detail, status, snoozed_till, project, created_at]}}
       rows:
         each: "{{ lists | flatten | order('created_at') }}"
         let:
@@ -1156,6 +1229,7 @@ routines:
           html: "{{ item.issue_detail.description_html }}"
           project: "{{ item.project }}"
           created_at: "{{ item.created_at }}"
+          snoozed_till: "{{ item.snoozed_till if item.status == 0 }}"
           status: "{{ {-2: 'pending', -1: 'declined', 0: 'pending', 1: 'accepted', 2: 'a duplicate'}[item.status] }}"
     result: "{{ rows }}"
 
@@ -1168,6 +1242,7 @@ routines:
         let:
           - "{{ input.request.key }}"
           - "{{ input.request.created_at | date }}"
+          - "{{ 'snoozed until ' ~ input.request.snoozed_till | date if input.request.snoozed_till }}"
           - "{{ input.request.priority if input.request.priority != 'none' }}"
           - "{{ input.request.title }}"
           - "{{ start ~ ('…' if start != input.text) if start }}"
@@ -1178,11 +1253,11 @@ routines:
     input: [key]
     steps:
       given: {use: _key, args: {text: "{{ input.key }}"}}
-      one: {when: given, use: project, args: {name: "{{ given.identifier }}"}}
-      all: {when: not given, use: _my_projects}
+      one: {when: given and (given.key or given.project), use: project, args: {name: "{{ given.identifier if given.key else given.project }}"}}
+      all: {when: not one, use: _my_projects}
       found:
         resolve: _intake_request
-        name: "{{ given.key or input.key }}"
+        name: "{{ given.key or given.id or input.key }}"
         args: {projects: "{{ [one] if one else all | selectattr('intake_view') }}"}
         catch: [no_match]
       switched_off: {when: found.error and one and not one.intake_view, fail: "Intake is switched off in {{ one.identifier }}."}
@@ -1234,7 +1309,8 @@ routines:
         each: "{{ input | list }}"
         when: input[item] and not input[item] | matches('^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$')
         let: "{{ item }}"
-      project: {when: "'project' in named", resolve: project, name: "{{ input.project }}"}
+      link: {when: "'project' in named", use: _web_link, args: {text: "{{ input.project | string }}"}}
+      project: {when: "'project' in named", resolve: project, name: "{{ link.project or input.project }}"}
       here: {let: {project: "{{ project.id or input.project }}"}}
       issue: {when: "'workItem' in named", use: issue, args: {key: "{{ input.workItem | string }}"}}
       # Plane accepts a comment under the wrong project, and then never shows it.
@@ -1250,7 +1326,7 @@ routines:
     result:
       project: "{{ project.id }}"
       workItem: "{{ issue.id }}"
-      identifier: "{{ key.key }}"
+      identifier: "{{ key.key if key.key }}"
       intake: "{{ request.id }}"
       state: "{{ state.id }}"
       label: "{{ label.id }}"
@@ -1277,14 +1353,15 @@ tools:
   plane_list_projects:
     toolset: tasks
     description: Projects, with the identifiers that their keys use.
+    input: {offset?: _offset}
     steps:
       projects: {rows: project}
+      lines:
+        each: "{{ projects | order('identifier') }}"
+        let: "{{ item.identifier }} | {{ item.name }}{{ ' (archived)' if item.archived_at else ' (not joined)' if not item.is_member }}"
     output: |
-      {% for project in projects | order('identifier') %}
-      {{ project.identifier }} | {{ project.name }}{{ ' (archived)' if project.archived_at else ' (not joined)' if not project.is_member }}
-      {% else %}
-      The workspace has no project that this user can see.
-      {% endfor %}
+      {% from "lines.j2" import page %}
+      {{ page(lines, input.offset) if lines else 'The workspace has no project that this user can see.' }}
 
   plane_list_my_issues:
     toolset: tasks
@@ -1324,15 +1401,16 @@ tools:
   plane_get_issue:
     toolset: tasks
     description: >-
-      One item, with its description as Markdown. offset reads on in a long one.
+      One item, with its description as Markdown. offset reads on in a long one, and skip in included lists.
       In every tool, a key is like ACME-130, or a link, or a whole title.
     input:
       key: key
       include?: {items: {enum: [comments, children, relations, links, attachments, history, cycle]}}
       offset?: _offset
+      skip?: _offset
     steps:
       issue: {use: issue, args: {key: "{{ input.key }}", expand: [state, assignees, labels]}}
-      its: {let: {issue: "{{ issue }}"}}
+      its: {let: {issue: "{{ issue }}", skip: "{{ input.skip }}"}}
       description: {use: _description, args: "{{ its | merge(offset=input.offset) }}"}
       parent: {when: issue.parent, use: _parent_key, args: "{{ its }}"}
       cycle: {when: "'cycle' in input.include", use: _cycle_of, args: "{{ its }}", catch: true}
@@ -1390,7 +1468,9 @@ tools:
     steps:
       issue: {use: issue, args: {key: "{{ input.key }}"}}
       posted: {use: comment, args: {issue: "{{ issue }}", html: "{{ input.text | html(format=input.format) }}"}}
-    output: Commented on {{ issue.key }}.
+    output: |
+      Commented on {{ issue.key }}.
+      {{ input.text | html_notes(format=input.format) | join('\n') }}
 
   plane_create_issue:
     toolset: tasks
@@ -1404,7 +1484,8 @@ tools:
       {% from "fields.j2" import stored %}
       Created {{ created.key }}: {{ created.row.name }}
       {{ created.url }}
-      {{ stored(created.row, created.names, created.moves) }}
+      {{ stored(created.row, created.names, created.moves) -}}
+      {{ input.description | html_notes(format=input.format) | join('\n') }}
 
   plane_update_issue:
     toolset: tasks
@@ -1416,7 +1497,7 @@ tools:
       updated: {use: update_issue, args: "{{ input }}"}
     output: |
       {{ 'Updated ' ~ updated.key if updated.changes else updated.key ~ ' is like that already. Nothing was changed.' }}
-      {{ updated.changes | join('\n') }}
+      {{ (updated.changes + updated.notes) | join('\n') }}
 
   plane_list_states:
     toolset: tasks
@@ -1433,28 +1514,26 @@ tools:
   plane_list_labels:
     toolset: tasks
     description: A project's labels.
-    input: {project: project}
+    input: {project: project, offset?: _offset}
     steps:
       project: {use: project, args: {name: "{{ input.project }}"}}
       labels: {rows: label, args: {project: "{{ project.id }}"}}
+      lines: {each: "{{ labels | sort(attribute='name') }}", let: "{{ labels.names[item.id] }}"}
     output: |
-      {% for label in labels | sort(attribute='name') %}
-      {{ labels.names[label.id] }}
-      {% else %}
-      {{ project.identifier }} has no labels.
-      {% endfor %}
+      {% from "lines.j2" import page %}
+      {{ page(lines, input.offset) if lines else project.identifier ~ ' has no labels.' }}
 
   plane_list_members:
     toolset: tasks
     description: A project's members, by name and email.
-    input: {project: project}
+    input: {project: project, offset?: _offset}
     steps:
       project: {use: project, args: {name: "{{ input.project }}"}}
       people: {rows: member, args: {project: "{{ project.id }}"}}
+      lines: {each: "{{ people | sort(attribute='email') | sort(attribute='display_name') }}", let: "{{ item.display_name }} <{{ item.email }}>"}
     output: |
-      {% for person in people | sort(attribute='email') | sort(attribute='display_name') %}
-      {{ person.display_name }} <{{ person.email }}>
-      {% endfor %}
+      {% from "lines.j2" import page %}
+      {{ page(lines, input.offset) }}
 
   # ---- planning
 
@@ -1500,6 +1579,7 @@ tools:
       done: {each: "{{ plans | pluck('value') }}", use: _apply_create, args: "{{ item }}", catch: true}
       moves: {use: _join_all, args: {moves: "{{ done | pluck('value.moves') | flatten }}"}}
       outcomes: {each: "{{ done }}", use: _create_outcome, args: {done: "{{ item }}", number: "{{ position }}", moves: "{{ moves }}"}}
+      notes: {each: "{{ input['items'] }}", let: "{{ item.description | html_notes(format=input.format) or [] }}"}
     error: not done | selectattr('value')
     template: created_issues.j2
 
@@ -1530,6 +1610,7 @@ tools:
       It now reads:
       {{ (edited.after or '(nothing)') | cut(4000) | indent(2, true) | safe }}
       {% endif %}
+      {{ (input.append or input.replace) | html_notes(format='markdown') | join('\n') if sent }}
 
   plane_link_issue:
     toolset: planning
@@ -1563,7 +1644,9 @@ tools:
       project: {use: project, args: {name: "{{ input.project }}"}}
       cycles:
         call: v1.workspaces.projects.cycles.iterate
-        args: {project: "{{ project.id }}", params: {fields: [id, start_date, end_date, total_issues, completed_issues, cancelled_issues]}}
+        args:
+          project: "{{ project.id }}"
+          params: {fields: [id, start_date, end_date, total_issues, completed_issues, cancelled_issues, progress_snapshot]}
       named: {when: cycles, rows: cycle, ids: "{{ cycles | pluck('id') }}", args: {project: "{{ project.id }}"}}
     template: cycles.j2
 
@@ -1593,7 +1676,9 @@ tools:
       project: {use: project, args: {name: "{{ input.project }}"}}
       requests: {use: _intake_requests, args: {projects: ["{{ project }}"]}}
       # No other tool shows a request's text before it is accepted.
-      texts: {each: "{{ requests | where('status', '==', 'pending') }}", let: "{{ item.html | markdown | trim }}", catch: true}
+      open: {let: "{{ requests | where('status', '==', 'pending') }}"}
+      snoozed: {let: "{{ open | selectattr('snoozed_till') }}"}
+      texts: {each: "{{ open | rejectattr('snoozed_till') + snoozed }}", let: "{{ item.html | markdown | trim }}", catch: true}
       lines: {each: "{{ texts }}", use: _intake_line, args: {request: "{{ item.item }}", text: "{{ item.value or '' }}"}}
     template: intake.j2
 

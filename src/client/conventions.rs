@@ -196,7 +196,7 @@ pub(super) fn failure(status: u16, body: Option<&Value>, base_url: &str) -> Fail
         401 | 403 if status == 401 || detail.contains("API token is not valid") => Fault::Unauthorized
             .saying(format!("Plane rejected the API key ({status}). Set PLANE_API_KEY to a key that is valid on {base_url}.")),
         403 => Fault::Forbidden.saying(format!("Plane refused ({said}).")),
-        404 if detail == "Page not found" => Fault::NotFound.saying(format!(
+        404 if detail == "Page not found" => Fault::NotPlane.saying(format!(
             "{base_url} has no such route (404). PLANE_BASE_URL has a wrong path, an id is not a UUID, or this Plane is too old for it.")),
         404 if detail.contains("does not exist") => Fault::NotFound.saying(
             "Plane has no such thing (404). It may also be archived, or in another project."),

@@ -152,7 +152,7 @@ fn join(call: &mut Call, group: &Row, item: &str) {
     }
 }
 
-/// Moves the unfinished items of an ended cycle to another.
+/// Moves the unfinished items of an ended cycle to another, and keeps its counts from before.
 pub(super) fn transfer(call: &mut Call) -> Served {
     let refuse = |message| Err(Answer::error(400, message));
     let Some(to) = call.request.sent("new_cycle_id").and_then(Value::as_str) else {
@@ -166,6 +166,8 @@ pub(super) fn transfer(call: &mut Call) -> Served {
     if has_ended(&to, now) {
         return refuse("The cycle where the issues are transferred is already completed");
     }
+    let snapshot = json!({"progress_snapshot": progress(call.db, &from)});
+    call.db.put("cycles", from.id(), snapshot);
     let is_open = |item: &&Row| !matches!(call.db.group(item), "completed" | "cancelled");
     let open = items(call.db, &from).filter(is_open);
     for item in open.map(|item| item.id().to_owned()).collect::<Vec<_>>() {

@@ -23,7 +23,7 @@ use crate::value::{Size, absent, is_absent, last_missing_field, list, metered, s
 const UNWRAPPED: &str = "attr batch bool chain count d default dictsort e escape format groupby indent items length safe slice zip";
 
 /// The filters that read or write all the text of their value.
-const TEXT_FILTERS: &str = "closest cut edit fit fold html images join json json_within listed markdown matches mentions pieces string tokens";
+const TEXT_FILTERS: &str = "closest cut edit fit fold html images join json json_within listed markdown matches mentions pieces string tokens unquote";
 
 /// The bytes that one unit of fuel pays for: made into values, handled as text, or searched.
 const MADE_PER_FUEL: usize = 64;
@@ -71,6 +71,7 @@ fn wrapped() -> Vec<(&'static str, Takes, Value)> {
         rows::closest, rows::containing, rows::flatten, rows::group, rows::order, rows::pluck,
         "where" => rows::filter,
         strings::fold, strings::join, strings::listed, strings::matches, strings::plural,
+        strings::unquote,
         time::date, time::days_until, time::shift, time::time,
     ];
     let field = filters![Field:

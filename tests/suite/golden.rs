@@ -18,7 +18,6 @@ fn the_projects_cases_pass_in_any_time_zone() {
 }
 
 #[test]
-#[ignore = "the children of an item still trust order_by=parent_id"]
 fn the_projects_cases_give_the_same_replies_on_1_4() {
     let cases = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/golden");
     Sandbox::new()

@@ -4,6 +4,7 @@ use minijinja::value::Kwargs;
 use minijinja::{AutoEscape, Error, State, Value};
 use moka::sync::Cache;
 use once_cell::sync::Lazy;
+use percent_encoding::percent_decode_str;
 use regex::Regex;
 
 use super::rows::{pluck, rows};
@@ -14,6 +15,11 @@ use crate::value::Rows;
 /// `{{ " Café " | fold }}` gives `café`, the form in which names are compared.
 pub(super) fn fold(value: &str) -> String {
     text::fold(value)
+}
+
+/// `{{ "a%20b" | unquote }}` gives `a b`: the text with a URL's percent escapes decoded.
+pub(super) fn unquote(value: &str) -> String {
+    percent_decode_str(value).decode_utf8_lossy().into_owned()
 }
 
 /// `{{ names | join("\n") }}` keeps the separator as it is, and each name on one line.

@@ -1,0 +1,3 @@
+- {tool: plane_update_issue, args: {key: ACME-116, add_assignees: [jose], remove_labels: [frontend]}}
+- {tool: plane_get_issue, args: {key: ACME-116, include: [history]}}
+- {tool: plane_get_issue, args: {key: ACME-116, include: [history], skip: 1}, key: priya}

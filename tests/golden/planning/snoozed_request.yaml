@@ -1,0 +1,2 @@
+- {request: "PATCH /api/v1/workspaces/acme/projects/${ACME}/intake-issues/${ACME-135}/", body: {status: 0, snoozed_till: "2027-02-06T00:00:00Z"}}
+- {tool: plane_list_intake, args: {project: ACME}}

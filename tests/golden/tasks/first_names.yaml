@@ -1,0 +1,3 @@
+- {tool: plane_update_issue, args: {key: ACME-116, assignees: [José]}}
+- {tool: plane_update_issue, args: {key: ENG-5, assignees: [Samuel]}}
+- {tool: plane_update_issue, args: {key: ACME-116, assignees: [Alex]}}

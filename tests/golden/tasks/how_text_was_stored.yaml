@@ -1,0 +1,7 @@
+- {tool: plane_add_comment, args: {key: ACME-116, text: "## Plan\n\n- **one**\n- two"}}
+- {tool: plane_add_comment, args: {key: ACME-116, text: '## Plan\n\n- one\n- two', format: markdown}}
+- {tool: plane_create_issue, args: {project: ACME, title: New, description: "## Plan\n\n- **one**"}}
+- {tool: plane_create_issues, args: {project: ACME, items: [{title: A, description: "## Plan\n\n- **one**"}, {title: B}]}}
+- {tool: plane_update_issue, args: {key: ACME-116, description: "## Plan\n\n- **one**"}}
+- {tool: plane_update_issue, args: {key: ACME-116, comment: "## Plan\n\n- **one**"}}
+- {tool: plane_edit_description, args: {key: ACME-122, append: '## Plan\n\n- one\n- two'}}

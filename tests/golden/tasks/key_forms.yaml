@@ -1,0 +1,21 @@
+# Keys and projects as people paste them from chat, Markdown and Plane's emails.
+- {tool: plane_list_comments, args: {key: "${ACME-116}"}}
+- {tool: plane_list_comments, args: {key: "${ENG-8}"}}
+- {tool: plane_list_comments, args: {key: "#ACME-116"}}
+- {tool: plane_list_comments, args: {key: "`ACME-116`"}}
+- {tool: plane_list_comments, args: {key: "<<origin>/acme/browse/ACME-116/>"}}
+- {tool: plane_list_comments, args: {key: "<<origin>/acme/browse/ACME-116|the dark theme>"}}
+- {tool: plane_list_comments, args: {key: "[ACME-116](<origin>/acme/browse/ACME-116)"}}
+- {tool: plane_list_comments, args: {key: "[the dark theme](<origin>/acme/browse/ACME-116/)"}}
+- {tool: plane_list_comments, args: {key: "[ACME-116](https://example.com/pull/4)"}}
+- {tool: plane_list_comments, args: {key: "<origin>/acme/browse/ACME%2D116/"}}
+- {tool: plane_list_comments, args: {key: "https%3A%2F%2Fplane.example.com%2Facme%2Fbrowse%2FACME-116%2F"}}
+- {tool: plane_list_comments, args: {key: "<origin>/acme/projects/${ACME}/issues/${ACME-116}"}}
+- {tool: plane_list_comments, args: {key: "/projects/${ACME}/issues/${ACME-116}/"}}
+- {tool: plane_list_comments, args: {key: "<origin>/other/projects/${ACME}/issues/${ACME-116}"}}
+- {tool: plane_list_comments, args: {key: "${ACME-110}"}}
+- {tool: plane_update_issues, args: {keys: ["${ACME-116}", "#ACME-116", "<origin>/acme/projects/${ENG}/issues/${ENG-8}"], priority: urgent}}
+- {tool: plane_triage, args: {keys: ["${ACME-135}", "<origin>/acme/projects/${ACME}/intake?inboxIssueId=${ACME-136}"], decision: decline}}
+- {tool: plane_list_labels, args: {project: "<origin>/acme/projects/${3D}/issues/"}}
+- {tool: plane_list_labels, args: {project: "[3D](<origin>/acme/settings/projects/${3D})"}}
+- {tool: plane_read, args: {resource: v1.workspaces.projects.labels, method: iterate, args: {project: "<origin>/acme/projects/${3D}/issues", params: {fields: [name]}}}}

@@ -1,0 +1,4 @@
+- {tool: plane_list_projects, args: {offset: 3}}
+- {tool: plane_list_labels, args: {project: ACME, offset: 3}}
+- {tool: plane_list_members, args: {project: ACME, offset: 5}}
+- {tool: plane_list_members, args: {project: ACME, offset: 50}}
