@@ -1,8 +1,11 @@
 //! The MCP front end: the engine's tools served over stdio or Streamable HTTP, and kept current as
 //! the kit is edited.
 
+mod calls;
 mod content;
+mod fit;
 mod http;
+mod message;
 mod reload;
 mod server;
 mod stdio;

@@ -96,6 +96,14 @@ pub fn command() -> Command {
                     "URL,URL",
                     "Where clients reach this server [PLANE_PUBLIC_URL]",
                 ),
+                // Proxies commonly reuse a connection for 60 seconds, and fail if it closes first.
+                option(
+                    "idle-timeout",
+                    "SECONDS",
+                    "How long a connection may stay silent",
+                )
+                .default_value("75")
+                .value_parser(value_parser!(u64).range(1..=86_400)),
             ]),
             named("setup", "Print the settings for an MCP client").arg(
                 Arg::new("client")

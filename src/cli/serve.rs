@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::net::SocketAddr;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
@@ -20,7 +21,7 @@ pub async fn stdio(settings: &Settings) -> Result<()> {
     if io::stdin().is_terminal() {
         note("Waiting for an MCP client on stdin. See --help for the commands.");
     }
-    Ok(mcp::serve_stdio(server).await?)
+    Ok(mcp::serve_stdio(server, stop_signal()?).await?)
 }
 
 pub async fn http(settings: &Settings, matches: &ArgMatches) -> Result<()> {
@@ -31,8 +32,9 @@ pub async fn http(settings: &Settings, matches: &ArgMatches) -> Result<()> {
         "PLANE_PROJECTS names projects of one workspace. Set PLANE_WORKSPACE to it."
     );
     let public_urls = settings::list(matches, "public-url", "PLANE_PUBLIC_URL")?;
-    let pinned = target.caller.workspace.clone().filter(|_| has_allow_list);
-    let hosting = Hosting::new(&public_urls, pinned)?;
+    let idle_timeout = Duration::from_secs(*required(matches, "idle-timeout")?);
+    let mut hosting = Hosting::new(&public_urls, idle_timeout)?;
+    hosting.pinned_workspace = target.caller.workspace.clone().filter(|_| has_allow_list);
     let server = server(settings, &target)?;
     let address: SocketAddr = *required(matches, "listen")?;
     let listener = TcpListener::bind(address).await;

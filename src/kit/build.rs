@@ -295,6 +295,8 @@ impl Builder {
             toolset: toolset.unwrap_or_else(|| "custom".into()),
             kind: effect.kind.unwrap_or(Kind::Read),
             needs_confirm: effect.destroys,
+            overwrites: effect.overwrites,
+            saves: effect.saves,
             steps: steps.into(),
             output: Arc::new(
                 output.unwrap_or_else(|| Code::text("", place.clone(), &self.library)),

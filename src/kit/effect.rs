@@ -15,7 +15,10 @@ pub(super) struct Effect {
     pub kind: Option<Kind>,
     /// Whether it names a destructive method.
     pub destroys: bool,
-    saves: bool,
+    /// Whether it can change or remove what exists, and not only add to it.
+    pub overwrites: bool,
+    /// Whether it saves a file.
+    pub saves: bool,
     depth: usize,
 }
 
@@ -26,6 +29,7 @@ impl Effect {
         Self {
             kind: self.kind.max(other.kind),
             destroys: self.destroys || other.destroys,
+            overwrites: self.overwrites || other.overwrites,
             saves: self.saves || other.saves,
             depth: self.depth.max(other.depth),
         }
@@ -51,9 +55,11 @@ fn effect_of<'a>(steps: impl IntoIterator<Item = &'a Step>, effects: &Effects) -
                 Target::Computed(_, allowed) => allowed,
             };
             let destroys = kind == Kind::Destructive && matches!(call.target, Target::Named(_));
+            let only_adds = matches!(call.target, Target::Named(method) if method.name == "create");
             Effect {
                 kind: Some(kind),
                 destroys,
+                overwrites: kind > Kind::Read && !only_adds,
                 saves: call.save.is_some(),
                 depth: 0,
             }

@@ -48,6 +48,10 @@ pub struct Tool {
     pub kind: Kind,
     /// Whether it names a destructive method, and so never runs without `confirm`.
     pub needs_confirm: bool,
+    /// Whether it can change or remove what exists, and not only add to it.
+    pub overwrites: bool,
+    /// Whether it saves files.
+    pub saves: bool,
     /// What it does.
     pub steps: Arc<[Step]>,
     /// Its reply.

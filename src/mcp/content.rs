@@ -5,7 +5,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rmcp::model::{self, CallToolResult, ContentBlock, ResourceContents, ToolAnnotations};
 
 use crate::catalog::Kind;
-use crate::engine::{File, Reply};
+use crate::engine::{File, Files, Reply};
 use crate::kit::Tool;
 use crate::text::printable;
 
@@ -13,12 +13,15 @@ use crate::text::printable;
 const IMAGE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 const ESCAPED_IN_NAMES: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
-pub fn tool(tool: &Tool) -> model::Tool {
-    let hints = ToolAnnotations::new();
-    let hints = match tool.kind {
-        Kind::Read => hints.read_only(true),
-        Kind::Write => hints.read_only(false).destructive(false),
-        Kind::Destructive => hints.read_only(false).destructive(true),
+pub fn tool(tool: &Tool, files: Files) -> model::Tool {
+    let changes_disk = tool.saves && files == Files::Disk;
+    // To MCP, whatever does more than add is destructive, though it may delete nothing.
+    let hints = if tool.kind > Kind::Read || changes_disk {
+        ToolAnnotations::new()
+            .read_only(false)
+            .destructive(tool.overwrites)
+    } else {
+        ToolAnnotations::new().read_only(true)
     };
     model::Tool::new(tool.name.clone(), tool.description.clone(), tool.schema())
         .with_annotations(hints)
@@ -34,8 +37,12 @@ pub fn result(reply: Reply) -> CallToolResult {
     }
 }
 
-fn block(file: &File) -> ContentBlock {
-    if IMAGE_TYPES.contains(&&*file.mime) {
+pub fn is_image(file: &File) -> bool {
+    IMAGE_TYPES.contains(&&*file.mime)
+}
+
+pub fn block(file: &File) -> ContentBlock {
+    if is_image(file) {
         return ContentBlock::image(BASE64_STANDARD.encode(&file.bytes), &*file.mime);
     }
     let uri = format!(

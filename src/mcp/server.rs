@@ -10,10 +10,15 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::watch;
+use tokio::task::{JoinError, JoinHandle, spawn_blocking};
 use tokio_util::sync::CancellationToken;
 
-use super::{content, http};
-use crate::engine::{Caller, Engine, Event};
+use super::calls::Calls;
+use super::content;
+use super::fit::fit;
+use super::http::Sender;
+use crate::catalog::Kind;
+use crate::engine::{Caller, Engine, Event, Reply};
 
 const INSTRUCTIONS: &str = "Tools for Plane, the project tracker. Give work items by key (ACME-130) and \
     everything else by name: no ids need looking up first. An error says what to send instead. \
@@ -27,8 +32,7 @@ pub struct Server {
     pub(super) caller: Caller,
     /// Fires when the engine has a new kit.
     pub(super) reloaded: watch::Sender<()>,
-    /// Ends subscriptions, which would otherwise hold up a stop for ever.
-    pub(super) stopping: CancellationToken,
+    pub(super) calls: Calls,
 }
 
 impl Server {
@@ -38,9 +42,44 @@ impl Server {
             engine,
             caller,
             reloaded: watch::Sender::new(()),
-            stopping: CancellationToken::new(),
+            calls: Calls::new(),
         }
     }
+
+    /// Who makes the request behind `context`.
+    fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
+        let mut caller = self.caller.clone();
+        if let Some(sender) = Sender::of(context) {
+            caller.key = Some(sender.key.clone());
+            caller.workspace = sender.workspace.clone().or(caller.workspace);
+        }
+        caller
+    }
+
+    /// A token for one call of `tool`, which a stop of the server cancels.
+    fn stop_for(&self, tool: &str) -> CancellationToken {
+        let tools = self.engine.tools();
+        let found = tools.iter().find(|found| found.name == tool);
+        if found.is_some_and(|tool| tool.kind > Kind::Read) {
+            self.calls.stopping.child_token()
+        } else {
+            self.calls.all.child_token()
+        }
+    }
+
+    /// As a task of its own, a call is never dropped between a write and its bookkeeping.
+    fn start(&self, request: CallToolRequestParams, caller: Caller) -> JoinHandle<Reply> {
+        let (engine, running) = (self.engine.clone(), self.calls.begin());
+        tokio::spawn(async move {
+            let _running = running;
+            let arguments = request.arguments.unwrap_or_default();
+            engine.call(&request.name, arguments, caller).await
+        })
+    }
+}
+
+fn crashed(error: JoinError) -> ErrorData {
+    ErrorData::internal_error(error.to_string(), None)
 }
 
 impl ServerHandler for Server {
@@ -61,9 +100,11 @@ impl ServerHandler for Server {
         _page: Option<PaginatedRequestParams>,
         _context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(
-            self.engine.tools().iter().map(content::tool).collect(),
-        ))
+        let tools = self.engine.tools();
+        let listed = tools
+            .iter()
+            .map(|tool| content::tool(tool, self.caller.files));
+        Ok(ListToolsResult::with_all_items(listed.collect()))
     }
 
     async fn call_tool(
@@ -71,9 +112,14 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let mut caller = self.caller.clone();
-        http::identify(&context, &mut caller);
-        caller.cancel = context.ct.clone();
+        let mut caller = self.caller(&context);
+        let cancel = self.stop_for(&request.name);
+        caller.cancel = cancel.clone();
+        let _cancel_if_abandoned = cancel.drop_guard_ref();
+        let by_sender = Sender::of(&context).map_or(&context.ct, |sender| &sender.cancelled);
+        if by_sender.is_cancelled() || context.ct.is_cancelled() {
+            cancel.cancel();
+        }
         // Only the latest message is kept, so a slow client never holds up the call.
         let (report, mut progress) = watch::channel(String::new());
         let token = context.meta.get_progress_token();
@@ -84,23 +130,32 @@ impl ServerHandler for Server {
                 }
             }));
         }
-        // As a task of its own, the call is never dropped between a write and its bookkeeping.
-        let engine = self.engine.clone();
-        let args = request.arguments.unwrap_or_default();
-        let mut call = tokio::spawn(async move { engine.call(&request.name, args, caller).await });
+        let mut call = self.start(request, caller);
         let mut count = 0.0;
         let reply = loop {
             tokio::select! {
                 reply = &mut call => break reply,
+                () = context.ct.cancelled(), if !cancel.is_cancelled() => cancel.cancel(),
+                () = by_sender.cancelled(), if !cancel.is_cancelled() => cancel.cancel(),
                 Ok(()) = progress.changed() => if let Some(token) = &token {
                     count += 1.0;
                     let message = progress.borrow_and_update().clone();
                     let update = ProgressNotificationParam::new(token.clone(), count).with_message(message);
-                    let _ = context.peer.notify_progress(update).await;
+                    // A client that has stopped reading must still be able to cancel.
+                    let sending = context.peer.notify_progress(update);
+                    by_sender.run_until_cancelled(sending).await;
                 },
             }
         };
-        let reply = reply.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        let mut reply = reply.map_err(crashed)?;
+        if !reply.files.is_empty() {
+            let files = self.caller.files;
+            let fitting = spawn_blocking(move || {
+                fit(&mut reply, files);
+                reply
+            });
+            reply = fitting.await.map_err(crashed)?;
+        }
         Ok(content::result(reply).into())
     }
 
@@ -117,7 +172,7 @@ impl ServerHandler for Server {
         loop {
             tokio::select! {
                 () = context.cancelled() => return Ok(()),
-                () = self.stopping.cancelled() => return Ok(()),
+                () = self.calls.stopping.cancelled() => return Ok(()),
                 // The sink refuses this if the client subscribed to something else.
                 _ = reloaded.changed() => drop(context.sink().notify_tool_list_changed().await),
             }

@@ -220,6 +220,7 @@ fn inputs(schema: &Json) -> impl Iterator<Item = (String, &Json)> {
 
 fn section(tool: &Tool) -> String {
     let effect = match tool.kind {
+        Kind::Read if tool.saves => "Reads, and saves files",
         Kind::Read => "Only reads",
         Kind::Write => "Writes",
         Kind::Destructive => "Can delete",

@@ -15,7 +15,7 @@ use tokio::net::TcpSocket;
 use tokio::runtime::Runtime;
 
 /// How long to wait for what must happen. Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
 
@@ -251,10 +251,15 @@ impl Process {
         );
     }
 
+    /// Waits for the exit code, with stdin still open.
+    pub fn wait(&mut self) -> Option<i32> {
+        self.child.wait().unwrap().code()
+    }
+
     /// Closes stdin, and waits for the exit code.
     pub fn finish(&mut self) -> Option<i32> {
         self.stdin = None;
-        self.child.wait().unwrap().code()
+        self.wait()
     }
 }
 
@@ -311,8 +316,12 @@ impl Session {
 
     pub fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
+        self.send_line(message.to_string().as_bytes());
+    }
+
+    pub fn send_line(&mut self, line: &[u8]) {
         let stdin = self.process.stdin.as_mut().unwrap();
-        stdin.write_all(format!("{message}\n").as_bytes()).unwrap();
+        stdin.write_all(&[line, b"\n"].concat()).unwrap();
     }
 
     /// Sends a request, and returns its id.

@@ -1,100 +1,13 @@
 //! MCP over Streamable HTTP.
 
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
 use futures_util::future::join_all;
-use plane_mcp::demo;
-use reqwest::{Client, RequestBuilder};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::harness::{
-    FRONT_KIT, MODERN, Process, RUNTIME, Sandbox, assert_has, modern_meta, plane, text_of,
-};
-
-const ADMIN: (&str, &str) = ("x-api-key", demo::KEY);
-
-struct Hosted {
-    process: Process,
-    url: String,
-    client: Client,
-}
-
-impl Hosted {
-    fn start(sandbox: &Sandbox, args: &[&str]) -> Self {
-        let process = sandbox.spawn(&[&["http", "--listen", "127.0.0.1:0"], args].concat());
-        let url = process
-            .stderr
-            .find("http://")
-            .rsplit(' ')
-            .next()
-            .unwrap()
-            .to_owned();
-        let client = Client::builder()
-            .no_proxy()
-            .tls_certs_only([])
-            .build()
-            .unwrap();
-        Self {
-            process,
-            url,
-            client,
-        }
-    }
-
-    fn post(&self, headers: &[(&str, &str)], method: &str, params: Value) -> RequestBuilder {
-        let request = self
-            .client
-            .post(&self.url)
-            .header("accept", "application/json, text/event-stream")
-            .header("content-type", "application/json")
-            .body(
-                json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string(),
-            );
-        headers.iter().fold(request, |request, (name, value)| {
-            request.header(*name, *value)
-        })
-    }
-
-    fn status(&self, headers: &[(&str, &str)]) -> u16 {
-        let request = self.post(headers, "tools/list", json!({}));
-        RUNTIME
-            .block_on(async { request.send().await })
-            .unwrap()
-            .status()
-            .as_u16()
-    }
-
-    fn call(
-        &self,
-        headers: &[(&str, &str)],
-        tool: &str,
-        args: Value,
-    ) -> impl Future<Output = Value> + use<> {
-        let request = self.post(
-            headers,
-            "tools/call",
-            json!({"name": tool, "arguments": args}),
-        );
-        async {
-            let response = request.send().await.unwrap();
-            assert!(!response.headers().contains_key("mcp-session-id"));
-            serde_json::from_str::<Value>(&response.text().await.unwrap()).unwrap()["result"].take()
-        }
-    }
-
-    fn listen(&self) -> reqwest::Response {
-        let headers = [
-            ADMIN,
-            ("mcp-protocol-version", MODERN),
-            ("mcp-method", "subscriptions/listen"),
-        ];
-        let params = json!({"_meta": modern_meta(), "notifications": {"toolsListChanged": true}});
-        let request = self.post(&headers, "subscriptions/listen", params);
-        RUNTIME
-            .block_on(async { request.send().await })
-            .unwrap()
-            .error_for_status()
-            .unwrap()
-    }
-}
+use crate::harness::{FRONT_KIT, RUNTIME, Sandbox, assert_has, plane, text_of};
+use crate::hosted::{ADMIN, Hosted, send};
 
 #[test]
 fn without_a_key_it_is_401_and_the_processes_own_key_is_never_used() {
@@ -235,21 +148,56 @@ fn a_subscriber_hears_of_a_reload() {
     });
 }
 
-#[cfg(unix)]
+/// Sends `bytes`, and returns all that the server says before it closes the connection.
+fn exchange(server: &Hosted, bytes: &str) -> String {
+    let mut stream = TcpStream::connect(server.url.split('/').nth(2).unwrap()).unwrap();
+    stream
+        .set_read_timeout(Some(crate::harness::PATIENCE))
+        .unwrap();
+    stream.write_all(bytes.as_bytes()).unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    answer
+}
+
 #[test]
-fn sigterm_lets_a_call_finish_and_ends_subscriptions() {
-    let plane = crate::harness::slow_plane();
-    let sandbox = Sandbox::on(&plane).kit(FRONT_KIT);
-    let mut server = Hosted::start(&sandbox, &[]);
-    let _stream = server.listen();
-    let call = RUNTIME.spawn(server.call(&[ADMIN], "plane_slow_write", json!({})));
-    crate::harness::await_request(&plane, "/projects/");
-    server.process.signal("TERM");
-    assert_eq!(text_of(&RUNTIME.block_on(call).unwrap(), false), "Added.");
-    assert_eq!(server.process.finish(), Some(0));
-    let log = server.process.stderr.rest();
-    assert!(
-        !log.contains("still open") && !log.contains(demo::KEY),
-        "{log}"
-    );
+fn idle_and_half_sent_connections_are_closed() {
+    let sandbox = Sandbox::new();
+    let server = Hosted::start(&sandbox, &["--idle-timeout", "1"]);
+    let head = "POST /mcp HTTP/1.1\r\nhost: localhost\r\nx-api-key: k\r\n";
+    assert_eq!(exchange(&server, ""), "");
+    assert_eq!(exchange(&server, head), "");
+    let half_a_body = format!("{head}content-length: 9\r\n\r\n{{");
+    assert_has(&exchange(&server, &half_a_body), &["408"]);
+    let kept_alive = "GET /health HTTP/1.1\r\nhost: localhost\r\n\r\n";
+    assert_has(&exchange(&server, kept_alive), &["200 OK"]);
+}
+
+#[test]
+fn an_oversized_key_header_or_body_is_refused_before_plane_hears_of_it() {
+    let plane = plane(json!({}));
+    let sandbox = Sandbox::on(&plane);
+    let server = Hosted::start(&sandbox, &[]);
+    let (long, longer) = ("k".repeat(513), "k".repeat(33_000));
+    for headers in [
+        &[("x-api-key", &*long)][..],
+        &[ADMIN, ("x-workspace-slug", &long)],
+        &[ADMIN, ("cookie", &longer)],
+    ] {
+        let call = server.post(headers, "tools/call", json!({"name": "plane_whoami"}));
+        assert_eq!(send(call).status, 431);
+    }
+    let call = server.post(&[ADMIN], "ping", json!({}));
+    assert_eq!(send(call.body(" ".repeat((4 << 20) + 1))).status, 413);
+    assert_eq!(plane.take_requests(), []);
+}
+
+#[test]
+fn half_an_emoji_gets_an_error_with_the_requests_id() {
+    let sandbox = Sandbox::new();
+    let server = Hosted::start(&sandbox, &[]);
+    let body = r#"{"method":"tools/call","params":{"name":"\ud83d"},"jsonrpc":"2.0","id":7}"#;
+    let answer = send(server.post(&[ADMIN], "ping", json!({})).body(body));
+    assert_eq!((answer.status, &answer.json()["id"]), (400, &json!(7)));
+    assert_eq!(answer.json()["error"]["code"], -32700);
 }

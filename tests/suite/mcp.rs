@@ -64,14 +64,16 @@ fn annotations_follow_what_a_tool_can_do() {
     let hints =
         |name: &str| tools.iter().find(|tool| tool["name"] == name).unwrap()["annotations"].clone();
     assert_eq!(hints("plane_get_issue"), json!({"readOnlyHint": true}));
-    assert_eq!(
-        hints("plane_add_comment"),
-        json!({"readOnlyHint": false, "destructiveHint": false})
-    );
-    assert_eq!(
-        hints("plane_call"),
-        json!({"readOnlyHint": false, "destructiveHint": true})
-    );
+    for (tool, is_destructive) in [
+        ("plane_add_comment", false),
+        ("plane_get_issue_images", false),
+        ("plane_update_issue", true),
+        ("plane_edit_description", true),
+        ("plane_call", true),
+    ] {
+        let expected = json!({"readOnlyHint": false, "destructiveHint": is_destructive});
+        assert_eq!(hints(tool), expected, "{tool}");
+    }
 }
 
 #[test]
@@ -162,14 +164,46 @@ fn a_cancelled_call_sends_no_further_write() {
 }
 
 #[test]
-fn a_call_sent_just_before_the_end_of_input_is_answered() {
-    let plane = slow_plane();
-    let sandbox = Sandbox::on(&plane).kit(FRONT_KIT);
+fn a_line_that_cannot_be_read_gets_an_error_and_the_session_goes_on() {
+    let sandbox = Sandbox::new();
     let mut session = sandbox.session(&[]);
-    let id = session.start("tools/call", json!({"name": "plane_slow_write"}));
-    assert_eq!(session.process.finish(), Some(0));
-    assert_eq!(text_of(&session.result(id), false), "Added.");
-    assert_eq!(writes(&plane).len(), 1);
+    let long = format!(r#"{{"id":"long","method":"{}"}}"#, "x".repeat(17 << 20));
+    let half_an_emoji = br#"{"method":"ping","params":{"a":"\ud83d"},"jsonrpc":"2.0","id":"half"}"#;
+    for (line, id, code) in [
+        (&half_an_emoji[..], json!("half"), -32700),
+        (b"{\"method\":\"caf\xE9\",\"id\":70}", json!(70), -32700),
+        (br#"{"id":71,"method":"pi"#, json!(71), -32700),
+        (br#"{"id":72,"method":"ping"}"#, json!(72), -32600),
+        (b"garbage", json!(null), -32700),
+        (b"[]", json!(null), -32600),
+        (long.as_bytes(), json!("long"), -32600),
+    ] {
+        session.send_line(line);
+        assert_eq!(session.receive("id", id)["error"]["code"], code);
+    }
+    session.send_line(br#"{"jsonrpc":"2.0","method":"notifications/x","params":{"a":"\ud83d"}}"#);
+    session.send_line(b"\r");
+    session.request("ping", json!({}));
+    assert!(session.unread.is_empty());
+}
+
+#[test]
+fn inline_files_fit_one_megabyte() {
+    let mut large = b"GIF89a".to_vec();
+    large.resize(2_000_000, 0);
+    let reply =
+        json!({"path": "*/attachments/*/", "times": 1, "base64": BASE64_STANDARD.encode(large)});
+    let redirect = json!({"path": "*/attachments/*/", "times": 1, "status": 302,
+        "headers": {"location": "${origin}/attachments/large/"}});
+    let plane = plane(json!({"replies": [redirect, reply]}));
+    let sandbox = Sandbox::on(&plane);
+    let args = json!({"key": "ACME-130", "inline": true});
+    let result = sandbox.session(&[]).call("plane_get_issue_images", args);
+    assert!(result.to_string().len() < 1_000_000);
+    assert_has(
+        text_of(&result, false),
+        &["left out: image-1", "without inline"],
+    );
 }
 
 #[test]
