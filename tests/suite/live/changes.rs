@@ -62,3 +62,40 @@ fn a_name_newer_than_the_cache_is_found() {
     project.send("PATCH", &item.path, json!({"labels": [label]}));
     assert_eq!(listed(&server.search(with("new"))), [&item.key]);
 }
+
+#[test]
+#[ignore = "needs a real Plane"]
+fn kept_rows_follow_a_regrouped_state() {
+    let project = Project::new();
+    project.items(30);
+    std::thread::sleep(Duration::from_secs(7));
+    let mut server = Server::start(&[&project]);
+    let backlog =
+        json!({"project": project.identifier, "state_groups": ["backlog"], "count_by": "state"});
+    assert_eq!(
+        server.search(backlog.clone()),
+        "30 items, by state\nBacklog: 30"
+    );
+
+    let args =
+        json!({"project": project.identifier, "state": "Backlog", "data": {"group": "started"}});
+    let resource = "v1.workspaces.projects.states";
+    server.ok(
+        "plane_call",
+        json!({"resource": resource, "method": "update", "args": args}),
+    );
+    assert_eq!(server.search(backlog), "0 items, by state");
+}
+
+#[test]
+#[ignore = "needs a real Plane"]
+fn a_search_finds_the_items_of_a_project_that_is_newer_than_the_cache() {
+    let first = Project::new();
+    let mut server = Server::with(&[&first], &[("PLANE_PROJECTS", "")]);
+    let search = json!({"query": first.identifier});
+    assert_eq!(listed(&server.search(search.clone())), [""; 0]);
+
+    let second = Project::new();
+    let item = second.item(json!({"name": format!("Follows {}", first.identifier)}));
+    assert_eq!(listed(&server.search(search)), [item.key]);
+}

@@ -119,3 +119,33 @@ fn the_allow_list_hides_another_project() {
     assert!(!reply.contains("Confidential") && !reply.contains(&closed.identifier));
     assert_eq!(server.search(json!({"query": "Confidential"})), "0 items");
 }
+
+#[test]
+#[ignore = "needs a real Plane"]
+fn finds_a_parent_by_id_or_link_and_lists_its_children() {
+    let project = Project::new();
+    let parent = project.item(json!({"name": "Parent"}));
+    let child = project.item(json!({"name": "Child", "parent": parent.id}));
+    project.item(json!({"name": "Newer, and no child"}));
+    let (url, workspace) = (&project.plane.url, &project.plane.workspace);
+    let in_email = format!(
+        "{url}/{workspace}/projects/{}/issues/{}",
+        project.id, parent.id
+    );
+    let mut server = Server::start(&[&project]);
+
+    for key in [
+        parent.id.clone(),
+        format!("#{}", parent.key),
+        format!("<{in_email}>"),
+    ] {
+        let reply = server.ok(
+            "plane_get_issue",
+            json!({"key": key, "include": ["children"]}),
+        );
+        assert_has(
+            &reply,
+            &[&format!("  {} | Backlog | Child\ndescription", child.key)],
+        );
+    }
+}
