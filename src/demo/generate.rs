@@ -37,6 +37,30 @@ pub(super) fn grow(db: &mut Database, items: usize, projects: usize) {
     }
 }
 
+/// Gives ACME the points 1, 2, 3 and 5. No work item has the last, so no v1 route shows it.
+pub(super) fn add_estimates(db: &mut Database) {
+    let estimate = db.new_id("ACME/points");
+    db.put(
+        "projects",
+        &super::id("ACME"),
+        json!({"estimate": estimate}),
+    );
+    let points: [(&str, &[&str]); 4] = [
+        ("1", &["ACME-121"]),
+        ("2", &["ACME-131", "ACME-133"]),
+        ("3", &["ACME-130"]),
+        ("5", &[]),
+    ];
+    for (key, (value, items)) in (1..).zip(points) {
+        let fields = object(json!({"key": key, "value": value, "estimate": estimate}));
+        let point = add(db, "estimatePoints", &format!("ACME/{value}"), fields);
+        for item in items {
+            let estimated = json!({"estimate_point": point.id()});
+            db.put("workItems", &super::id(item), estimated);
+        }
+    }
+}
+
 fn add_project(db: &mut Database, identifier: &str, name: &str, items: usize) {
     let (phrases, now) = (&db.data.phrases, db.now());
     let day = |days: i64| stamp(before(now, -days * 86_400));

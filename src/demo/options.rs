@@ -27,6 +27,8 @@ pub struct Options {
     pub items: usize,
     /// How many projects [`KEY`](super::KEY) can read. Small ones are generated to reach it.
     pub projects: usize,
+    /// Whether ACME has an estimate, and some of its work items have points.
+    pub estimates: bool,
     /// The largest page served; a larger `per_page` is cut to it. `None` is Plane's own limit.
     pub page_size: Option<usize>,
     /// The budget of each key. `None` is no limit.

@@ -249,7 +249,7 @@ fn check_url(fields: &Fields) -> Served<()> {
     Err(Answer::json(400, json!({"url": [message]})))
 }
 
-/// Gives a new row what it cannot be without: a number, or states and an admin.
+/// Gives a new row what it cannot be without: a number, or states and its admins.
 pub(super) fn after_creating(call: &mut Call, row: Arc<Row>) -> Arc<Row> {
     match row.table.name.as_str() {
         "workItems" => {
@@ -267,6 +267,12 @@ pub(super) fn after_creating(call: &mut Call, row: Arc<Row>) -> Arc<Row> {
             data::add_workflow(call.db, &row, row.id());
             let admin = json!({"project": row.id(), "member": call.user.id(), "role": ADMIN});
             call.db.put("members", &id(row.id()), admin);
+            if row.has("project_lead") && row.text("project_lead") != call.user.id() {
+                let lead =
+                    json!({"project": row.id(), "member": row.get("project_lead"), "role": ADMIN});
+                call.db
+                    .put("members", &id(&format!("{}/lead", row.id())), lead);
+            }
             row
         }
         _ => row,

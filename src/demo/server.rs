@@ -57,6 +57,9 @@ impl Demo {
         let mut db = data::open(options.clock)?;
         db.variants = options.variants.unwrap_or_default();
         generate::grow(&mut db, options.items, options.projects);
+        if options.estimates {
+            generate::add_estimates(&mut db);
+        }
         let script = Script::new(options.replies, options.faults, &db)?;
         let site = Site {
             db,

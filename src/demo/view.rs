@@ -98,7 +98,7 @@ pub(super) fn expand(db: &Database, row: &Row, field: &str) -> Value {
     let target = db.data.target(row.table, field);
     match (field, target, db.follow(row, field)) {
         ("workspace", ..) => json!({"name": "Acme", "slug": WORKSPACE, "id": value}),
-        ("estimate_point", ..) => json!({"deleted_at": null, "key": null, "description": "",
+        ("estimate_point", _, None) => json!({"deleted_at": null, "key": null, "description": "",
             "value": "", "created_by": null, "updated_by": null}),
         ("lead" | "cycle" | "module" | "type", ..) => value.clone(),
         // Plane looks for `FIELD_id`, which a plain field does not have.

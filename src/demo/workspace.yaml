@@ -103,6 +103,7 @@ tables:
     write: 15
     noun: Issue
     step: [sort_order, 10000]
+  estimatePoints: {blank: {key: 1, value: "", description: "", estimate: null}}
   comments:
     blank:
       {comment_html: <p></p>, actor: null, issue: null, parent: null, description: null,
