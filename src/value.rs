@@ -4,14 +4,14 @@
 //! kit language needs on top: a value that is absent, compact maps, and lists that know their origin.
 
 mod absent;
+mod compare;
 mod json;
 mod record;
 mod rows;
-mod size;
 
 pub use absent::{absent, is_absent, settle};
+pub use compare::{compare, require_comparable, timestamp};
 pub use json::{from_json, parse_json, to_json};
 pub use minijinja::Value;
 pub use record::{agree, field, last_missing_field, pairs, record};
 pub use rows::{Rows, entries, is_list, list};
-pub use size::{Size, metered};

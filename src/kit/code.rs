@@ -13,7 +13,7 @@ use crate::template::{
     Escape, File, Library, MAX_MISTAKES, Mention, Outline, Program, Scope, TemplateError,
     suggestion,
 };
-use crate::value::{Rows, Size, Value, from_json, is_absent, record};
+use crate::value::{Rows, Value, from_json, is_absent, record};
 
 /// An expression or a template.
 #[derive(Debug)]
@@ -245,10 +245,7 @@ impl Node {
                 record(fields.collect::<Result<Vec<_>, Failure>>()?)
             }
         };
-        match Size::of(&value).check(0) {
-            Ok(()) => Ok(value),
-            Err(error) => Err(self.blame(&TemplateError::from(error).message)),
-        }
+        Ok(value)
     }
 
     /// A mistake in the kit that shows only in the value that this gave.

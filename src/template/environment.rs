@@ -34,7 +34,8 @@ pub(super) static ENVIRONMENT: Lazy<Environment<'static>> = Lazy::new(|| {
 
 fn print(out: &mut Output, state: &mut State, value: &Value) -> Result<(), Error> {
     if value.as_object().is_some() {
-        filters::charge_for_text(state, &settle(value.clone())?)?;
+        // This refuses a list or a map with an undefined value in it.
+        settle(value.clone())?;
     }
     let written = match (value.kind(), state.auto_escape()) {
         _ if is_absent(value) => Ok(()),

@@ -1,9 +1,9 @@
 //! Mistakes that show in a source alone: its depth, its syntax, and what it asks of filters.
 
-use minijinja::machinery::{Token, tokenize};
+use minijinja::machinery::{Span, Token, tokenize};
 
 use super::TemplateError;
-use super::filters::{self, OPERATORS, filter_names};
+use super::filters::{Filter, filter_names};
 
 /// minijinja recurses once per operator and per `elif`, without a limit of its own.
 const MAX_OPERATORS: usize = 250;
@@ -13,25 +13,17 @@ const TESTS: &str = "defined undefined none true false boolean number integer in
     sequence iterable mapping odd even divisibleby startingwith endingwith lower upper in sameas \
     eq ne lt le gt ge equalto lessthan greaterthan == != < <= > >= safe escaped filter test";
 
-/// The filters whose named arguments are fixed.
-const KEYWORDS: [(&str, &[&str]); 8] = [
-    ("shift", &["days", "hours"]),
-    ("html", &["format", "old", "people"]),
-    ("edit", &["append", "find", "replace", "people"]),
-    ("join", &["attribute"]),
-    ("sort", &["attribute", "reverse", "case_sensitive"]),
-    ("unique", &["attribute", "case_sensitive"]),
-    ("where", &[]),
-    ("pluck", &[]),
-];
+/// The tags that need an end tag. `set` does too, unless it has a `=`.
+const BLOCK_TAGS: &str = "if for macro call filter with block autoescape set";
 
 /// Where an argument stands in a call.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Argument<'a> {
     At(usize),
     Named(&'a str),
 }
 
-type Verdict = Result<(), TemplateError>;
+pub(super) type Verdict = Result<(), TemplateError>;
 
 /// Refuses a source that could not be parsed or compiled without overflowing the stack.
 pub(super) fn depth(source: &str, is_expression: bool) -> Verdict {
@@ -60,6 +52,13 @@ pub(super) fn depth(source: &str, is_expression: bool) -> Verdict {
 /// A syntax error, with its usual cause.
 pub(super) fn syntax(error: minijinja::Error, source: &str, is_expression: bool) -> TemplateError {
     let error = TemplateError::from(error);
+    let about_an_end = error
+        .message
+        .ends_with("end of input, expected end of block")
+        || error.message.starts_with("unknown statement end");
+    if let Some(unclosed) = about_an_end.then(|| unclosed_tag(source)).flatten() {
+        return unclosed;
+    }
     let rest = error.range.as_ref().and_then(|at| source.get(at.start..));
     let help = match error.message.as_str() {
         _ if is_expression && source.contains("{{") => {
@@ -68,9 +67,13 @@ pub(super) fn syntax(error: minijinja::Error, source: &str, is_expression: bool)
         _ if rest.is_some_and(|rest| rest.starts_with(['&', '!'])) => {
             "the logical operators are `and`, `or` and `not`"
         }
-        said if said.ends_with("end of input, expected end of block") => {
-            "a tag lacks its `%}`, or its end tag such as `{% endif %}`"
+        _ if rest.is_some_and(|rest| rest.starts_with(['\u{a0}', '\u{202f}'])) => {
+            "this is a no-break space: type a plain one"
         }
+        _ if rest.is_some_and(|rest| rest.starts_with(['‘', '’', '“', '”'])) => {
+            "this is a curly quote: type a straight one"
+        }
+        said if said.ends_with("end of input, expected end of block") => "a tag lacks its `%}`",
         said if said.starts_with("unknown statement e") => {
             "this does not belong to the tag that is open here"
         }
@@ -82,7 +85,41 @@ pub(super) fn syntax(error: minijinja::Error, source: &str, is_expression: bool)
     }
 }
 
-fn among<'a>(what: &str, name: &str, valid: impl IntoIterator<Item = &'a str> + Clone) -> Verdict {
+/// The mistake of a block that is still open when the block around it, or the source, ends.
+fn unclosed_tag(source: &str) -> Option<TemplateError> {
+    let mut open: Vec<(&str, Span)> = Vec::new();
+    let (mut tag, mut at_keyword) = (None, false);
+    for (token, span) in tokenize(source, false, Default::default()).map_while(Result::ok) {
+        match (&token, tag) {
+            (Token::Ident(keyword), _) if at_keyword => tag = Some((*keyword, span)),
+            (Token::Assign, Some(("set", _))) => tag = None,
+            (Token::BlockEnd, Some((keyword, span))) => {
+                tag = None;
+                if let Some(ended) = keyword.strip_prefix("end") {
+                    let depth = open.iter().rposition(|(keyword, _)| *keyword == ended)?;
+                    if depth + 1 < open.len() {
+                        break;
+                    }
+                    open.pop();
+                } else if BLOCK_TAGS.split(' ').any(|block| block == keyword) {
+                    open.push((keyword, span));
+                }
+            }
+            _ => {}
+        }
+        at_keyword = matches!(token, Token::BlockStart);
+    }
+    let (keyword, span) = open.pop().filter(|_| tag.is_none())?;
+    let help = format!("end it with `{{% end{keyword} %}}`");
+    let error = TemplateError::saying(format!("this `{keyword}` is never closed"), help);
+    Some(error.at(span.start_offset as usize..span.end_offset as usize))
+}
+
+pub(super) fn among<'a>(
+    what: &str,
+    name: &str,
+    valid: impl IntoIterator<Item = &'a str> + Clone,
+) -> Verdict {
     if valid.clone().into_iter().any(|own| own == name) {
         return Ok(());
     }
@@ -99,22 +136,14 @@ pub(super) fn test(name: &str) -> Verdict {
 
 /// Judges the name of a filter's named argument.
 pub(super) fn keyword(filter: &str, name: &str) -> Verdict {
-    let fixed = KEYWORDS.iter().find(|(own, _)| *own == filter);
-    fixed.map_or(Ok(()), |(_, valid)| {
-        among("option", name, valid.iter().copied())
-    })
+    let fixed = Filter::named(filter).and_then(|filter| filter.options);
+    fixed.map_or(Ok(()), |valid| among("option", name, valid.iter().copied()))
 }
 
 /// Judges an argument of a filter that is written out as text.
-pub(super) fn literal(name: &str, place: Argument<'_>, text: &str) -> Verdict {
-    use Argument::{At, Named};
-    match (name, place) {
-        ("map", At(0)) => filter(text),
-        ("select" | "reject", At(0)) | ("selectattr" | "rejectattr", At(1)) => test(text),
-        ("where", At(1)) => among("operator", text, OPERATORS),
-        ("html", Named("format")) => among("format", text, ["text", "markdown"]),
-        ("matches", At(0)) => Ok(filters::pattern(text).map(drop)?),
-        ("date", At(0)) => Ok(filters::zone(text).map(drop)?),
+pub(super) fn literal(filter: &str, place: Argument<'_>, text: &str) -> Verdict {
+    match Filter::named(filter).and_then(|filter| filter.literal) {
+        Some((checked, check)) if checked == place => check(text),
         _ => Ok(()),
     }
 }
@@ -136,6 +165,37 @@ mod tests {
 
     use super::*;
     use crate::template::program::tests::run;
+
+    fn mistake(source: &str) -> (usize, String, String) {
+        let error = crate::template::Outline::of(source, false)
+            .mistakes
+            .remove(0);
+        (
+            error.range.unwrap().start,
+            error.message,
+            error.help.unwrap(),
+        )
+    }
+
+    #[test]
+    fn an_unclosed_block_is_blamed_on_its_opening_tag() {
+        for source in [
+            "{% if a %}{% set b = 1 %}{% for c in d %}{% endfor %}\nend",
+            "{% for c in d %}{% if a %}\n{% endfor %}",
+        ] {
+            let (at, message, _) = mistake(source);
+            assert_eq!(
+                (Some(at), &*message),
+                (source.find("if"), "this `if` is never closed")
+            );
+        }
+    }
+
+    #[test]
+    fn a_pasted_character_is_named() {
+        assert!(mistake("{{\u{a0}a }}").2.contains("no-break space"));
+        assert!(mistake("{{ a | join(“,”) }}").2.contains("curly quote"));
+    }
 
     #[test]
     fn every_listed_filter_and_test_exists() {

@@ -6,7 +6,8 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, Expression, Value};
 use once_cell::sync::OnceCell;
 
 use super::environment::ENVIRONMENT;
-use super::{Library, Outline, Scope, TemplateError, rewrite};
+use super::rewrite::Rewritten;
+use super::{Library, Outline, Scope, TemplateError};
 use crate::value::{last_missing_field, settle};
 
 pub(super) const INLINE: &str = "<inline>";
@@ -93,7 +94,7 @@ impl Program {
     /// Runs the program. The result is settled.
     pub fn run(&self, scope: &Scope) -> Result<Value, TemplateError> {
         last_missing_field();
-        scope.spending(|| {
+        scope.timed(|| {
             self.evaluate(scope)
                 .map_err(|error| self.located(error.into()))
         })
@@ -101,11 +102,13 @@ impl Program {
 
     /// The error with its position in the text as it was written.
     fn located(&self, mut error: TemplateError) -> TemplateError {
-        if let Form::Template { library, .. } = &self.form {
-            let file = error.file.as_ref().and_then(|name| library.get(name).ok()?);
-            let source = file.as_ref().map_or(&*self.source, |file| &file.text);
-            error.range = error.range.map(|range| rewrite::original(source, range));
-        }
+        let file = match (&self.form, &error.file) {
+            (Form::Template { library, .. }, Some(name)) => library.get(name).ok().flatten(),
+            _ => None,
+        };
+        let source = file.as_ref().map_or(&*self.source, |file| &file.text);
+        let rewritten = Rewritten::new(source, self.is_expression());
+        error.range = error.range.map(|range| rewritten.original(range));
         error
     }
 
@@ -114,7 +117,7 @@ impl Program {
             Form::Expression(compiled) => {
                 let compile = || {
                     ENVIRONMENT
-                        .compile_expression_owned(self.source.clone())
+                        .compile_expression_owned(Rewritten::new(&self.source, true).text)
                         .map(Box::new)
                 };
                 settle(compiled.get_or_try_init(compile)?.eval(scope.context())?)
@@ -147,10 +150,10 @@ impl Program {
         });
         environment.set_loader(move |name| match library.get(name) {
             // minijinja drops a source's last line break, and an included file needs its own.
-            Ok(file) => Ok(file.map(|file| rewrite::compiled(&file.text) + "\n")),
+            Ok(file) => Ok(file.map(|file| Rewritten::new(&file.text, false).text + "\n")),
             Err(why) => Err(Error::new(ErrorKind::TemplateNotFound, why)),
         });
-        environment.add_template_owned(INLINE, rewrite::compiled(&self.source))?;
+        environment.add_template_owned(INLINE, Rewritten::new(&self.source, false).text)?;
         Ok(Box::new(environment))
     }
 }
@@ -211,8 +214,7 @@ pub(super) mod tests {
 
     #[test]
     fn only_lines_that_hold_just_a_tag_vanish() {
-        let source =
-            "{# note #}\n  {% for n in x %}\n{{ n }}{% if n %}!{% endif %}\n  {% endfor %}\nend";
+        let source = "{# note #} \n\t{% for n in x %}\u{a0}\n{{ n }}{% if n %}!{% endif %}\n  {% endfor %}\t \nend";
         assert_eq!(run(source, json!([0, 1])), Ok(Some(json!("0\n1!\nend"))));
     }
 

@@ -1,4 +1,4 @@
-//! The names that an expression can see, and what the expressions of one call may still spend.
+//! The names that an expression can see, and the time that the expressions of one call may take.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,11 +8,9 @@ use minijinja::Value;
 use minijinja::value::Object;
 
 use super::TemplateError;
-use crate::value::metered;
 
-/// Fuel bounds one expression, and these bound the sum of all that a call runs.
+/// Fuel bounds one expression, and this bounds the sum of all that a call runs.
 const MAX_SECONDS: u64 = 60;
-const MAX_MIB: u64 = 1024;
 
 /// Named values, over those of an outer scope. Cloning one is cheap.
 #[derive(Debug, Clone, Default)]
@@ -23,14 +21,8 @@ struct Layer {
     /// Sorted by name.
     names: Vec<(Value, Value)>,
     outer: Option<Scope>,
-    /// Shared with the outer scopes.
-    spent: Arc<Spent>,
-}
-
-#[derive(Debug, Default)]
-struct Spent {
-    nanoseconds: AtomicU64,
-    bytes: AtomicU64,
+    /// The time that expressions have run so far. It is shared with the outer scopes.
+    nanoseconds: Arc<AtomicU64>,
 }
 
 impl Scope {
@@ -42,7 +34,7 @@ impl Scope {
         Self(Arc::new(Layer {
             names,
             outer: Some(self.clone()),
-            spent: self.0.spent.clone(),
+            nanoseconds: self.0.nanoseconds.clone(),
         }))
     }
 
@@ -50,29 +42,21 @@ impl Scope {
         Value::from_dyn_object(self.0.clone())
     }
 
-    /// What `work` gives, unless the call has now spent too much.
-    pub(super) fn spending(
+    /// What `work` gives, unless the call's expressions have now run for too long.
+    pub(super) fn timed(
         &self,
         work: impl FnOnce() -> Result<Value, TemplateError>,
     ) -> Result<Value, TemplateError> {
-        let add = |total: &AtomicU64, more: u64| total.fetch_add(more, Ordering::Relaxed) + more;
-        let (spent, began) = (&self.0.spent, Instant::now());
-        let (value, made) = metered(work);
-        let value = value?;
-        let made = made + value.as_bytes().map_or(0, <[u8]>::len);
-        let limit = if add(&spent.bytes, made as u64) > MAX_MIB << 20 {
-            format!("made more than {MAX_MIB} MiB of values")
-        } else if add(&spent.nanoseconds, began.elapsed().as_nanos() as u64)
-            > MAX_SECONDS * 1_000_000_000
-        {
-            format!("ran for more than {MAX_SECONDS} seconds")
-        } else {
-            return Ok(value);
-        };
-        Err(TemplateError::saying(
-            format!("the expressions of this call {limit}"),
-            None,
-        ))
+        let began = Instant::now();
+        let value = work()?;
+        let took = began.elapsed().as_nanos() as u64;
+        let total = self.0.nanoseconds.fetch_add(took, Ordering::Relaxed) + took;
+        if total > MAX_SECONDS * 1_000_000_000 {
+            let message =
+                format!("the expressions of this call ran for more than {MAX_SECONDS} seconds");
+            return Err(TemplateError::saying(message, None));
+        }
+        Ok(value)
     }
 }
 

@@ -11,7 +11,9 @@ use once_cell::sync::Lazy;
 
 use super::record::{Record, pairs, record};
 use super::rows::Rows;
-use super::size::{MAX_ENTRIES, Size, too_long};
+
+/// A namespace can hold itself, so settling must stop somewhere.
+const MAX_DEPTH: usize = 200;
 
 #[derive(Debug)]
 struct Absent;
@@ -55,21 +57,19 @@ pub fn is_absent(value: &Value) -> bool {
 }
 
 /// Makes the result of an expression plain data: lists lose their absent entries, lazy sequences are
-/// run, and an undefined value at any depth is an error. So is a value past the limits.
+/// run, and an undefined value at any depth is an error.
 pub fn settle(value: Value) -> Result<Value, Error> {
-    let mut left = MAX_ENTRIES;
-    let settled = settle_at(value, 0, &mut left)?;
-    Size::of(&settled).check(0).map(|()| settled)
+    settle_at(value, 0)
 }
 
-fn settle_at(value: Value, depth: usize, left: &mut usize) -> Result<Value, Error> {
+fn settle_at(value: Value, depth: usize) -> Result<Value, Error> {
+    if depth > MAX_DEPTH {
+        let message = format!("this value is over the limit of {MAX_DEPTH} levels");
+        return Err(Error::new(ErrorKind::InvalidOperation, message));
+    }
     let settled = value.downcast_object_ref::<Record>().is_some()
         || value.downcast_object_ref::<Rows>().is_some();
-    let mut entry = |item| {
-        *left = left.checked_sub(1).ok_or_else(too_long)?;
-        Size::default().check(depth)?;
-        settle_at(item, depth + 1, left)
-    };
+    let entry = |item| settle_at(item, depth + 1);
     match value.kind() {
         _ if settled => Ok(value),
         _ if is_absent(&value) => Ok(absent()),

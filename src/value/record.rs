@@ -8,7 +8,6 @@ use minijinja::Value;
 use minijinja::value::{Enumerator, Object, ValueKind};
 
 use super::absent::is_absent;
-use super::size::Size;
 
 /// Up to this many keys, comparing each is faster than hashing one.
 const SCANNED_KEYS: usize = 24;
@@ -19,7 +18,6 @@ pub(super) type Keys = Arc<IndexSet<Box<str>>>;
 pub(super) struct Record {
     pub(super) keys: Keys,
     values: Box<[Value]>,
-    pub(super) size: Size,
 }
 
 thread_local! {
@@ -36,7 +34,6 @@ impl Record {
 
     pub(super) fn shaped(keys: Keys, values: Vec<Value>) -> Self {
         Self {
-            size: Size::around(&values, keys.iter().map(|key| key.len()).sum()),
             keys,
             values: values.into(),
         }

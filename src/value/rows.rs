@@ -3,18 +3,16 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use minijinja::Value;
 use minijinja::value::{Enumerator, Object, ObjectRepr, ValueKind};
-use minijinja::{Error, Value};
 use once_cell::sync::OnceCell;
 
 use super::absent::is_absent;
-use super::size::{MAX_ENTRIES, Size, too_long};
 
 /// A list. Templates read its facts as attributes: `rows.more`.
 #[derive(Debug, Clone, Default)]
 pub struct Rows {
     items: Arc<[Value]>,
-    pub(super) size: Size,
     facts: Vec<(&'static str, Value)>,
     derived: Arc<OnceCell<Arc<dyn Any + Send + Sync>>>,
 }
@@ -23,19 +21,9 @@ impl Rows {
     /// A list of `items`, which must be settled.
     pub fn new(items: Vec<Value>) -> Self {
         Self {
-            size: Size::around(&items, 0),
             items: items.into(),
             ..Self::default()
         }
-    }
-
-    /// A list of `items`, unless there are too many.
-    pub fn bounded(items: impl Iterator<Item = Value>) -> Result<Self, Error> {
-        let items: Vec<_> = items.take(MAX_ENTRIES + 1).collect();
-        if items.len() > MAX_ENTRIES {
-            return Err(too_long());
-        }
-        Ok(Self::new(items))
     }
 
     /// The list behind `value`, if it is a settled one.

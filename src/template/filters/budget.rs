@@ -18,12 +18,12 @@ pub(super) fn cut(value: &str, tokens: usize) -> String {
 }
 
 /// `{{ text | pieces(1000) }}` splits a text into parts of at most so many tokens, and at least one.
-pub(super) fn pieces(value: &str, tokens: usize) -> Result<Rows, Error> {
+pub(super) fn pieces(value: &str, tokens: usize) -> Rows {
     let split = |text| str::split_at(text, text::cut(text, tokens).len());
     let pieces = std::iter::successors(Some(split(value)), |(_, rest)| {
         (!rest.is_empty()).then(|| split(rest))
     });
-    Rows::bounded(pieces.map(|(piece, _)| piece.into()))
+    Rows::new(pieces.map(|(piece, _)| piece.into()).collect())
 }
 
 /// `{{ lines | fit(1000) }}` gives as many lines as fit in so many tokens, and at least the first.

@@ -9,6 +9,9 @@ use super::{given, invalid};
 use crate::text::{self, Edit, Format, People, TextError};
 use crate::value::{Rows, entries, pairs, record, settle};
 
+/// The named arguments of `html` and `html_notes`.
+pub(super) const WRITING_OPTIONS: &[&str] = &["format", "old", "people"];
+
 fn refused(error: TextError) -> Error {
     invalid("this text was refused").with_source(error)
 }

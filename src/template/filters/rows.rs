@@ -10,11 +10,12 @@ use minijinja::{Error, ErrorKind, Value};
 
 use super::{given, invalid};
 use crate::text;
-use crate::value::{Rows, entries, field, is_absent, is_list, list, record};
+use crate::value::{
+    Rows, compare, entries, field, is_absent, is_list, list, record, require_comparable, timestamp,
+};
 
 /// What `where` compares by.
-pub(in crate::template) const OPERATORS: [&str; 9] =
-    ["==", "!=", "<", "<=", ">", ">=", "in", "not in", "has"];
+pub(super) const OPERATORS: [&str; 9] = ["==", "!=", "<", "<=", ">", ">=", "in", "not in", "has"];
 
 pub(super) fn rows(value: &Value) -> Result<&[Value], Error> {
     if is_list(value) {
@@ -87,37 +88,41 @@ pub(super) fn flatten(value: &Value) -> Result<Rows, Error> {
 }
 
 /// `{{ rows | where("priority", "in", input.priorities) }}` keeps the rows that pass, or all of them
-/// when the value to compare with is absent. Null is neither less nor more than anything.
-pub(super) fn filter(
+/// when the value to compare with is absent.
+pub(super) fn r#where(
     value: &Value,
     path: &str,
     operator: &str,
     wanted: &Value,
 ) -> Result<Value, Error> {
-    let several = entries(wanted);
-    let set: HashSet<&Value> = several.iter().collect();
-    let ordered = |own: &Value| given(Some(own)).is_some();
-    let test: &dyn Fn(&Value) -> bool = match operator {
-        "==" => &|own| own == wanted,
-        "!=" => &|own| own != wanted,
-        "<" => &|own| ordered(own) && own < wanted,
-        "<=" => &|own| ordered(own) && own <= wanted,
-        ">" => &|own| ordered(own) && own > wanted,
-        ">=" => &|own| ordered(own) && own >= wanted,
-        "in" => &|own| set.contains(own),
-        "not in" => &|own| !set.contains(own),
-        "has" => &|own| several.iter().all(|one| list(own).contains(one)),
-        _ => {
-            return Err(invalid(format!(
-                "`{operator}` is none of {}",
-                OPERATORS.join(", ")
-            )));
-        }
-    };
+    if !OPERATORS.contains(&operator) {
+        return Err(invalid(format!(
+            "`{operator}` is none of {}",
+            OPERATORS.join(", ")
+        )));
+    }
     if is_absent(wanted) {
         return Ok(value.clone());
     }
-    Ok(keep(value, |row| Ok(test(&at(row, path)?)))?.into())
+    let several = entries(wanted);
+    let set: HashSet<&Value> = several.iter().collect();
+    let passes = |row: &Value| {
+        let own = at(row, path)?;
+        match operator {
+            "in" | "not in" => {
+                require_comparable(&own, several)?;
+                Ok(set.contains(&own) == (operator == "in"))
+            }
+            "has" => {
+                several
+                    .iter()
+                    .try_for_each(|one| require_comparable(one, list(&own)))?;
+                Ok(several.iter().all(|one| list(&own).contains(one)))
+            }
+            _ => compare(&own, operator, wanted),
+        }
+    };
+    Ok(keep(value, passes)?.into())
 }
 
 /// `{{ rows | containing(input.query, "name", "description_html") }}` keeps the rows with that text in
@@ -167,15 +172,9 @@ pub(super) fn order(value: &Value, keys: Rest<String>, ranks: Kwargs) -> Result<
         let listed: Option<Vec<Value>> = ranks.get(path)?;
         let rank = |own: Value| {
             let position = listed.iter().flatten().position(|entry| *entry == own);
-            let time = || {
-                own.as_str()
-                    .filter(|text| text.get(10..11) == Some("T"))?
-                    .parse()
-                    .ok()
-            };
             let special = position
                 .map(Rank::Listed)
-                .or_else(|| time().map(Rank::Time));
+                .or_else(|| timestamp(&own).map(Rank::Time));
             special.or_else(|| given(Some(&own)).cloned().map(Rank::Other))
         };
         let column: Vec<_> = rows

@@ -7,8 +7,8 @@ use once_cell::sync::Lazy;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 
+use super::invalid;
 use super::rows::{pluck, rows};
-use super::{TEXT_PER_FUEL, invalid};
 use crate::text;
 use crate::value::Rows;
 
@@ -35,9 +35,6 @@ pub(super) fn join(
     };
     named.assert_all_used()?;
     let separator = separator.unwrap_or_default();
-    state.consume_fuel(
-        (separator.len().saturating_mul(rows(&value)?.len()) / TEXT_PER_FUEL) as u64,
-    )?;
     let parts = rows(&value)?.iter().map(|part| state.format(part.clone()));
     let joined = parts.collect::<Result<Vec<_>, _>>()?.join(separator);
     Ok(match state.auto_escape() {
@@ -61,7 +58,7 @@ pub(super) fn plural(count: usize, one: &str, many: Option<&str>) -> String {
 }
 
 /// A compiled regular expression.
-pub(in crate::template) fn pattern(source: &str) -> Result<Regex, Error> {
+pub(super) fn pattern(source: &str) -> Result<Regex, Error> {
     static COMPILED: Lazy<Cache<String, Result<Regex, regex::Error>>> =
         Lazy::new(|| Cache::new(64));
     let regex = COMPILED.get_with_by_ref(source, || Regex::new(source));
@@ -94,5 +91,5 @@ pub(super) fn matches(value: &Value, source: &str) -> Result<Rows, Error> {
             Rows::new(texts).into()
         }
     });
-    Rows::bounded(found)
+    Ok(Rows::new(found.collect()))
 }

@@ -27,7 +27,7 @@ fn parse(text: &str) -> Result<Timestamp, Error> {
 }
 
 /// The time zone of this name.
-pub(in crate::template) fn zone(name: &str) -> Result<TimeZone, Error> {
+pub(super) fn zone(name: &str) -> Result<TimeZone, Error> {
     TimeZone::get(name)
         .map_err(|_| invalid(format!("`{name}` is not a time zone such as Europe/Paris")))
 }

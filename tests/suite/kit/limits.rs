@@ -1,6 +1,6 @@
 //! Kits that are very large, and templates that would never end.
 
-use serde_json::{Map, json};
+use serde_json::json;
 
 use super::{load, reply};
 
@@ -42,52 +42,9 @@ async fn depth_is_refused_before_it_overflows_the_stack() {
 }
 
 #[tokio::test]
-async fn a_value_cannot_grow_without_end_in_a_loop() {
-    for (next, limit) in [
-        ("[ns.x]", "200 levels"),
-        ("{'a': ns.x}", "200 levels"),
-        ("ns", "200 levels"),
-        ("[ns.x, ns.x]", "512 MiB"),
-        ("ns.x + ns.x", "1000000 entries"),
-    ] {
-        let output = format!(
-            "{{% set ns = namespace(x=[1]) %}}{{% for i in range(99999) %}}{{% set ns.x = {next} %}}{{% endfor %}}"
-        );
-        let said = run(json!({}), &output).await;
-        assert!(said.contains(limit), "{next}: {said}");
-    }
-}
-
-#[tokio::test]
-async fn filters_pay_for_their_work() {
-    for (expression, limit) in [
-        ("([1] * 100000000) | json", "1000000 entries"),
-        ("range(100000) | join('y' * 100000)", "operations"),
-        ("('x' * 100000) | replace('x', 'y' * 100000)", "operations"),
-        ("('x ' * 10000000) | split", "operations"),
-        ("(['x' * 1000000] * 400) | json", "operations"),
-        ("['x' * 1000000] * 400", "operations"),
-    ] {
-        let said = run(json!({}), &format!("{{{{ {expression} }}}}")).await;
-        assert!(said.contains(limit), "{expression}: {said}");
-    }
-}
-
-#[tokio::test]
-async fn a_value_cannot_grow_without_end_across_steps() {
-    let doubled = |at: usize| json!({"let": vec![format!("{{{{ s{at} }}}}"); 2]});
-    let later = (0..60).map(|at| (format!("s{}", at + 1), doubled(at)));
-    let steps: Map<_, _> = [("s0".to_owned(), json!({"let": 1}))]
-        .into_iter()
-        .chain(later)
-        .collect();
-    assert!(run(steps.into(), "Done.").await.contains("512 MiB"));
-
-    let steps = json!({
-        "text": {"let": "{{ 'x' * 10000000 }}"},
-        "copies": {"each": "{{ range(1000) }}", "let": "{{ text }}"},
-    });
-    assert!(run(steps, "Done.").await.contains("1024 MiB"));
+async fn a_value_that_holds_itself_is_refused() {
+    let output = "{% set ns = namespace() %}{% set ns.x = ns %}{{ ns }}";
+    assert!(run(json!({}), output).await.contains("200 levels"));
 }
 
 fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
