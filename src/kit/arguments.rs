@@ -12,11 +12,13 @@ use crate::value::{Rows, Value, absent, from_json, is_list, pairs, record};
 /// The most problems that one error names.
 const REPORTED: usize = 4;
 
+/// n8n adds these to the arguments of every call.
+const ADDED_BY_CLIENTS: [&str; 4] = ["toolCallId", "sessionId", "action", "chatInput"];
+
 /// The inputs of a tool.
 #[derive(Debug)]
 pub(super) struct Signature {
     schema: Json,
-
     validator: OnceCell<Validator>,
 }
 
@@ -109,7 +111,20 @@ impl Signature {
             schema.retain(|keyword, value| {
                 keyword != "nullable" && !(keyword == "minLength" && *value == 0)
             });
+            let is_object = schema.get("type").is_some_and(|name| name == "object");
+            if is_object
+                && schema
+                    .get("properties")
+                    .is_none_or(|fields| *fields == json!({}))
+            {
+                // It takes any fields. Unless that is said, some models send only `{}`.
+                schema.entry("additionalProperties").or_insert(true.into());
+            }
         });
+        // A tool with no inputs is the exception: it takes none.
+        if let Json::Object(tool) = &mut schema {
+            tool.retain(|keyword, _| self.schema.get(keyword).is_some());
+        }
         schema
             .as_object_mut()
             .map(std::mem::take)
@@ -117,7 +132,10 @@ impl Signature {
     }
 
     /// The input of a tool, from an agent's arguments.
-    pub fn accept(&self, arguments: Map<String, Json>) -> Result<Value, Failure> {
+    pub fn accept(&self, mut arguments: Map<String, Json>) -> Result<Value, Failure> {
+        let inputs = self.names();
+        arguments
+            .retain(|name, _| inputs.contains(&&**name) || !ADDED_BY_CLIENTS.contains(&&**name));
         let blanks = arguments.iter().any(|(name, value)| {
             properties(&self.schema).any(|(own, schema)| own == name && is_blank(value, schema))
         });

@@ -3,6 +3,8 @@
 mod properties;
 
 use fastrand::Rng;
+use plane_mcp::kit::Kit;
+use plane_mcp::value::to_json;
 use serde_json::{Map, Value, json};
 
 use properties::check;
@@ -82,4 +84,27 @@ fn every_disguise_of_valid_arguments_is_seen_through() {
         }
         assert_eq!(check(&sent), Some(meant.into()), "{sent:?}");
     }
+}
+
+#[test]
+fn what_n8n_adds_is_ignored_unless_the_tool_has_such_an_input() {
+    let kit = "{extends: none, tools: {t: {description: T., input: {action: string}, output: x}}}";
+    let kit = Kit::from_text("kit.yaml", kit).unwrap();
+    let tool = kit.tools().next().unwrap();
+    let sent = json!({"action": "go", "toolCallId": "1", "sessionId": "2", "chatInput": "Hi"});
+    let input = tool.accept(sent.as_object().unwrap().clone()).unwrap();
+    assert_eq!(to_json(&input), Some(json!({"action": "go"})));
+}
+
+#[test]
+fn only_an_object_that_takes_any_fields_is_advertised_as_open() {
+    let kit = "{extends: none, tools: {
+        a: {description: A., input: {free: object, rows: {items: object}, set: {fields: {x: string}}}, output: x},
+        b: {description: B., output: x}}}";
+    let kit = Kit::from_text("kit.yaml", kit).unwrap();
+    let schemas: Value = kit.tools().map(|tool| Value::from(tool.schema())).collect();
+    let is_open =
+        |path| schemas.pointer(&format!("{path}/additionalProperties")) == Some(&true.into());
+    assert!(is_open("/0/properties/free") && is_open("/0/properties/rows/items"));
+    assert!(!is_open("/0") && !is_open("/0/properties/set") && !is_open("/1"));
 }
