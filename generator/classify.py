@@ -1,4 +1,4 @@
-"""What neither source says about a method: its kind, its scope, its note and its v1 counterpart."""
+"""What neither source says about a method: its kind, scope, habits, note and v1 counterpart."""
 
 from fnmatch import fnmatchcase
 
@@ -33,6 +33,12 @@ def counterpart_of(resource: str, name: str, resources: Resources, overlay: Json
     return next((f"{twin}.{c}" for c in choices if c in resources.get(twin, {})), None)
 
 
+def habits_of(write: str, overlay: Json) -> Json:
+    usual = {"trusts_input": write.startswith("v1."), "outdates": lookup(overlay["outdates"], write)}
+    own: Json = lookup(overlay["habits"], write) or {}
+    return usual | own
+
+
 def classify(resources: Resources, overlay: Json) -> None:
     """Adds the overlay's judgements to every method. A rule covers both versions of the API."""
     for resource, methods in resources.items():
@@ -43,6 +49,8 @@ def classify(resources: Resources, overlay: Json) -> None:
                 "kind": kind_of(plain, method, overlay),
                 "reversible": matches(overlay["kinds"]["reversible"], plain),
                 "scope": scope_of(plain, method, overlay),
+                "rows": resource.rpartition(".")[2],
+                **(habits_of(full, overlay) if method["verb"] != "GET" else {}),
                 "counterpart": counterpart_of(resource, name, resources, overlay),
                 "note": lookup(overlay["notes"], full),
             }

@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import re
 import sys
 import tomllib
 from importlib.metadata import version
@@ -10,7 +11,7 @@ from pathlib import Path
 import v1
 import v2
 from classify import classify
-from parts import Json, Parts, Resources, compact
+from parts import Json, Parts, Resources, compact, lookup
 
 HERE = Path(__file__).resolve().parent
 TARGET = HERE.parent / "catalog" / "catalog.json"
@@ -20,6 +21,12 @@ def read_table(name: str) -> Json:
     return tomllib.loads((HERE / name).read_text(encoding="utf-8"))
 
 
+def stored_as(parts: Parts, patterns: Json) -> Json:
+    """Applies the patterns to every name that a body or a row has."""
+    names = re.findall(r'"([a-z_]+)"', compact([parts.schemas.by_name(), parts.groups.by_name()]))
+    return {name: habit for name in sorted(set(names)) if (habit := lookup(patterns, name))}
+
+
 def build() -> Json:
     overlay, routes = read_table("overlay.toml"), read_table("v1-routes.toml")
     parts = Parts()
@@ -27,7 +34,11 @@ def build() -> Json:
     classify(resources, overlay)
     return {
         "sources": {"v1": routes["source"], "v2": f"plane-sdk {version('plane-sdk')}"},
-        "directory": overlay["directory"],
+        "facts": {
+            "directory": overlay["directory"],
+            "stored_as": stored_as(parts, overlay["stored_as"]),
+            "unsure_orders": overlay["unsure_orders"],
+        },
         "example_ids": overlay["example_ids"],
         "words": read_table("words.toml"),
         "resources": {name: dict(sorted(resources[name].items())) for name in sorted(resources)},
@@ -40,7 +51,7 @@ def layout(value: Json, levels: int, indent: str = "") -> str:
     """JSON with one key a line, down to `levels`, so that a changed method is a changed line."""
     if levels == 0:
         return compact(value)
-    depth = {"resources": 2, "schemas": 1, "groups": 1, "words": 1} if not indent else {}
+    depth = {"resources": 2, "schemas": 1, "groups": 1, "words": 1, "facts": 1} if not indent else {}
     lines = [
         f"{indent} {compact(key)}:{layout(inner, depth.get(key, levels - 1), indent + ' ')}"
         for key, inner in value.items()

@@ -4,6 +4,7 @@
 mod bind;
 mod describe;
 mod error;
+mod facts;
 mod lookup;
 mod method;
 mod query;
@@ -14,8 +15,8 @@ mod store;
 pub use bind::{Bound, Reading, Request};
 pub use describe::Name;
 pub use error::CatalogError;
+pub use facts::{StoredAs, directory, is_html, stored_as, unsure_order};
 pub use lookup::{find, method, methods, route};
 pub use method::{Api, Kind, Method, Scope, Shape, Verb};
 pub(crate) use schema::{Schema, Type};
 pub use search::search;
-pub use store::{Directory, project_directory};

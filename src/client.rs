@@ -3,11 +3,12 @@
 mod budget;
 mod connection;
 mod conventions;
-mod download;
-mod exchange;
+mod deadline;
 mod session;
+mod storage;
+mod wire;
 
 pub use connection::{CLOUD_API, Connection};
 pub use conventions::{Page, Paging, bulk_failures, set_query};
-pub use exchange::{Exchange, Signal};
-pub use session::{Account, Patience, Response, Session};
+pub use deadline::{Deadline, Patience};
+pub use session::{Account, Response, Session};

@@ -1,10 +1,17 @@
-//! Why a call, a step or a request failed, in the words that the agent reads and the kinds that a kit catches.
+//! Why a call, a step or a request failed. A failure stays data until a reply prints it.
+
+mod remedy;
+
+pub use remedy::{Audience, Remedy};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::CatalogError;
 use crate::value::Value;
+
+/// A value, or why there is none.
+pub type Outcome = Result<Value, Failure>;
 
 /// The kind of a failure.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
@@ -48,12 +55,16 @@ pub enum Fault {
 
 /// A failure.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("{message}")]
+#[error("{}", self.text(Audience::Owner))]
 pub struct Failure {
     /// Its kind.
     pub kind: Fault,
-    /// Whole sentences: what was wrong, and what to do instead.
+    /// Whole sentences: what was wrong, and what to send instead.
     pub message: String,
+    /// The setting that would mend it.
+    pub remedy: Option<Remedy>,
+    /// Facts for a kit to act on: Plane's own error body, or the entries that it `dropped`, by field.
+    pub details: Option<Value>,
     /// The HTTP status, if Plane answered.
     pub status: Option<u16>,
     /// What is known all the same: the rows that were read, or the row as it was stored.
@@ -66,6 +77,8 @@ impl Fault {
         Failure {
             kind: self,
             message: message.into(),
+            remedy: None,
+            details: None,
             status: None,
             partial: None,
         }
@@ -73,6 +86,41 @@ impl Fault {
 }
 
 impl Failure {
+    /// The refusal of something destructive that was asked for without `confirm`.
+    pub fn unconfirmed(name: &str) -> Self {
+        Fault::Refused.saying(format!("{name} is destructive. Ask the user, and if they agree, send it again with confirm: true."))
+    }
+
+    /// The message, and the remedy in words that suit the reader.
+    pub fn text(&self, audience: Audience) -> String {
+        match &self.remedy {
+            Some(remedy) => format!("{} {}", self.message, remedy.words(audience)),
+            None => self.message.clone(),
+        }
+    }
+
+    /// The same failure, with another sentence.
+    pub fn adding(mut self, sentence: impl AsRef<str>) -> Self {
+        self.message = format!("{} {}", self.message, sentence.as_ref());
+        self
+    }
+
+    /// The same failure, with what would mend it.
+    pub fn mended_by(self, remedy: Remedy) -> Self {
+        Self {
+            remedy: Some(remedy),
+            ..self
+        }
+    }
+
+    /// The same failure, with facts for a kit.
+    pub fn detailing(self, details: Value) -> Self {
+        Self {
+            details: Some(details),
+            ..self
+        }
+    }
+
     /// The same failure, with what is known all the same.
     pub fn leaving(self, partial: impl Into<Value>) -> Self {
         Self {

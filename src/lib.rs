@@ -2,16 +2,28 @@
 //!
 //! `docs/architecture.md` follows one call through these modules.
 
+pub mod caller;
 pub mod catalog;
 pub mod cli;
 pub mod client;
+pub mod clock;
 pub mod demo;
 pub mod engine;
 pub mod environment;
+pub mod event;
 pub mod failure;
+mod files;
 pub mod golden;
 pub mod kit;
 pub mod mcp;
+pub mod plane;
 mod template;
 pub mod text;
 pub mod value;
+
+/// Locks a mutex. What ours guard stays usable even if a holder panicked.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
+}

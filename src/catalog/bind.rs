@@ -27,6 +27,26 @@ pub struct Request {
     pub body: Option<Value>,
 }
 
+impl Request {
+    /// The value of one query parameter.
+    pub fn parameter(&self, key: &str) -> Option<&str> {
+        self.query
+            .iter()
+            .find(|(own, _)| own == key)
+            .map(|(_, value)| value.as_str())
+    }
+
+    /// A plain GET of the same path.
+    pub fn as_read(&self) -> Self {
+        Self {
+            verb: Verb::Get,
+            path: self.path.clone(),
+            query: Vec::new(),
+            body: None,
+        }
+    }
+}
+
 /// How to get a call's result from what Plane answers.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reading {

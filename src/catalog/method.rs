@@ -132,6 +132,22 @@ pub struct Method {
     /// Whether it is a removal that loses nothing.
     #[serde(default)]
     pub reversible: bool,
+    /// The kind of row that it reads or writes, such as `labels`. A write makes earlier reads of that kind out of date.
+    pub rows: String,
+    /// The other kinds of row that a write changes.
+    #[serde(default)]
+    pub outdates: Vec<String>,
+    /// Whether Plane accepts a write without checking it: it may drop a part and answer 200, or store a script.
+    #[serde(default)]
+    pub trusts_input: bool,
+    /// The error statuses that Plane may answer with although it has stored the write.
+    #[serde(default)]
+    pub may_store_on: Vec<u16>,
+    /// Whether deleting a row deletes those below it, in any project.
+    #[serde(default)]
+    pub deletes_children: bool,
+    /// The timestamp field that an update moves, if the rows can be listed by it.
+    pub stamps: Option<String>,
     /// Whether it answers with a redirect to a file.
     #[serde(default)]
     pub redirects: bool,
@@ -222,7 +238,8 @@ impl Method {
             .min_by_key(|other| other.shape != Shape::Request)
     }
 
-    pub(super) fn path_ids(&self) -> impl Iterator<Item = &str> {
+    /// The names of the ids in its path, in order.
+    pub fn path_ids(&self) -> impl Iterator<Item = &str> {
         self.path.split('/').filter_map(path_id)
     }
 

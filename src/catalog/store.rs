@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use super::describe::ExampleIds;
+use super::facts::Facts;
 use super::method::{Api, Method};
 use super::query::Group;
 use super::schema::Schema;
@@ -30,7 +31,7 @@ type Table<T> = BTreeMap<&'static str, Lazy<T>>;
 #[derive(Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub(super) struct Store {
-    directory: Directory,
+    pub facts: Lazy<Facts>,
     pub example_ids: Lazy<ExampleIds>,
     pub words: Lazy<Words>,
     resources: Table<Vec<Method>>,
@@ -118,20 +119,4 @@ impl<'de, T: Part> Deserialize<'de> for Shared<T> {
         let part = T::table().get(name).map(Self);
         part.ok_or_else(|| D::Error::custom(format!("no part is named {name}")))
     }
-}
-
-/// Where to learn which projects exist, and what each is called.
-#[derive(Debug, Deserialize)]
-pub struct Directory {
-    /// The full name of the method that lists a workspace's projects.
-    pub method: String,
-    /// The field of its rows that holds a project's UUID.
-    pub id_field: String,
-    /// The field that holds the identifier which the project's keys start with.
-    pub identifier_field: String,
-}
-
-/// How to list projects, so that the gate need name no route.
-pub fn project_directory() -> &'static Directory {
-    &STORE.directory
 }

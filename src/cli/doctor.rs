@@ -96,7 +96,7 @@ fn remaining_requests(event: Event) -> Option<u64> {
     let Event::Exchange(exchange) = event else {
         return None;
     };
-    exchange.remaining()
+    exchange.remaining
 }
 
 /// Prints one finding, and returns whether it is good.

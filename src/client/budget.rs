@@ -3,7 +3,7 @@
 //! Plane's limit is a sliding window, and `Retry-After` frees a single slot. So requests run side by
 //! side while `X-RateLimit-Remaining` covers them, and one at a time once it does not.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use tokio::sync::Notify;
@@ -38,7 +38,7 @@ pub(super) struct Slot<'a> {
 
 impl Budget {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        crate::lock(&self.state)
     }
 
     /// Waits for room. `Err` gives the time before which Plane admits nothing.

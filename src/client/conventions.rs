@@ -5,7 +5,7 @@ use std::time::Duration;
 use reqwest::header::{HeaderMap, RETRY_AFTER};
 
 use crate::catalog::Request;
-use crate::failure::{Failure, Fault};
+use crate::failure::{Failure, Fault, Remedy};
 use crate::text::{cut, one_line};
 use crate::value::{Value, field, is_list, list, pairs};
 
@@ -63,6 +63,19 @@ impl Paging {
     pub const CREATED: &str = "created_at";
     /// The fields of a page that count rows.
     pub const COUNTS: [&str; 4] = ["count", "total_count", "total_results", "total_pages"];
+
+    /// If `request` asks for only some fields, makes `name` one of them.
+    pub fn ask_for(request: &mut Request, name: &str) {
+        let fields = request
+            .query
+            .iter_mut()
+            .find(|(key, _)| key == Self::FIELDS);
+        if let Some((_, fields)) =
+            fields.filter(|(_, fields)| !fields.split(',').any(|own| own == name || own == "all"))
+        {
+            *fields += &format!(",{name}");
+        }
+    }
 }
 
 /// One page of a list.
@@ -94,7 +107,8 @@ impl Page {
             .find(|rows| is_list(rows));
         let rows = rows.ok_or_else(|| {
             Fault::NotPlane
-                .saying("The answer is not a list as Plane's API gives them. Check PLANE_BASE_URL.")
+                .saying("The answer is not a list as Plane's API gives them.")
+                .mended_by(Remedy::CheckBaseUrl)
         })?;
         let total = get("total_count").and_then(Value::as_usize);
         let style = get("pagination").and_then(|paging| field(paging, "style")?.as_str());
@@ -193,26 +207,34 @@ pub(super) fn failure(status: u16, body: Option<&Value>, base_url: &str) -> Fail
         413 => Fault::Invalid.saying("The request is larger than Plane accepts (413)."),
         _ if body.is_none() => not_plane(&format!("{status} without JSON"), base_url),
         // Plane 1.x answers 403, not 401, to a wrong key.
-        401 | 403 if status == 401 || detail.contains("API token is not valid") => Fault::Unauthorized
-            .saying(format!("Plane rejected the API key ({status}). Set PLANE_API_KEY to a key that is valid on {base_url}.")),
+        401 | 403 if status == 401 || detail.contains("API token is not valid") => {
+            Fault::Unauthorized
+                .saying(format!("Plane rejected the API key ({status})."))
+                .mended_by(Remedy::ReplaceKey(base_url.into()))
+        }
         403 => Fault::Forbidden.saying(format!("Plane refused ({said}).")),
-        404 if detail == "Page not found" => Fault::NotPlane.saying(format!(
-            "{base_url} has no such route (404). PLANE_BASE_URL has a wrong path, an id is not a UUID, or this Plane is too old for it.")),
+        404 if detail == "Page not found" => Fault::NotPlane
+            .saying(format!("{base_url} has no such route (404)."))
+            .mended_by(Remedy::CheckRoute),
         404 if detail.contains("does not exist") => Fault::NotFound.saying(
-            "Plane has no such thing (404). It may also be archived, or in another project."),
+            "Plane has no such thing (404). It may also be archived, or in another project.",
+        ),
         404 => Fault::NotFound.saying(format!("Plane has no such thing ({said}).")),
         _ => Fault::Invalid.saying(format!("Plane rejected the request ({said}).")),
     };
     Failure {
         status: Some(status),
+        details: body.cloned(),
         ..failure
     }
 }
 
 pub(super) fn not_plane(answer: &str, base_url: &str) -> Failure {
-    Fault::NotPlane.saying(format!(
-        "{base_url} answered {answer}, not as Plane's API does. Check PLANE_BASE_URL, and set PLANE_HEADERS if a gateway wants a login."
-    ))
+    Fault::NotPlane
+        .saying(format!(
+            "{base_url} answered {answer}, not as Plane's API does."
+        ))
+        .mended_by(Remedy::CheckGateway)
 }
 
 /// A bulk write answers 200 even when rows fail.

@@ -1,11 +1,10 @@
 //! The requests of one tool call: paced, counted, and retried where that is safe.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use reqwest::header::{ACCEPT, CONTENT_TYPE, DATE, HeaderMap, HeaderValue};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, DATE, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
@@ -14,20 +13,15 @@ use url::Url;
 use super::budget::{Budget, Slot};
 use super::connection::{Connection, cause};
 use super::conventions::{self, KEY_HEADER, not_plane};
-use super::download::Unread;
-use super::exchange::Signal;
+use super::deadline::{Deadline, Patience, not_attempted};
+use super::wire::{Answer, Retries, Unread};
 use crate::catalog::{Request, Verb};
-use crate::failure::{Failure, Fault};
+use crate::event::{Event, Observer};
+use crate::failure::{Failure, Fault, Remedy};
 use crate::value::{Value, parse_json};
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REPLY_MIB: usize = 32;
-const MAX_REQUESTS: usize = 1000;
-const MAX_TIME: Duration = Duration::from_secs(300);
-
-/// The pauses before the second and third try of a read.
-pub(super) const RETRY_PAUSES: [Duration; 2] =
-    [Duration::from_millis(100), Duration::from_millis(400)];
 
 /// How often a long wait is announced, so that a client that listens for progress keeps waiting.
 const HEARTBEAT: Duration = Duration::from_secs(10);
@@ -37,17 +31,6 @@ const HEARTBEAT: Duration = Duration::from_secs(10);
 pub struct Account {
     pub(super) key: SecretString,
     budget: Budget,
-}
-
-/// How long a request may wait for its turn.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Patience {
-    /// Until the call ends.
-    Normal,
-    /// It is not attempted unless it can start by then.
-    Until(Instant),
-    /// It finds out or undoes what a write did, so no cap or cancellation stops it.
-    Repair,
 }
 
 /// A successful answer.
@@ -67,17 +50,9 @@ pub struct Response {
 pub struct Session {
     pub(super) connection: Arc<Connection>,
     pub(super) account: Option<Arc<Account>>,
-    pub(super) cancel: CancellationToken,
-    pub(super) listener: Option<Box<dyn Fn(Signal) + Send + Sync>>,
-    sent: AtomicUsize,
-    deadline: Instant,
-}
-
-pub(super) struct Answer {
-    pub status: u16,
-    pub headers: HeaderMap,
-    pub body: Vec<u8>,
-    pub location: Option<Url>,
+    /// The time and the requests that the call has left.
+    pub deadline: Deadline,
+    observer: Option<Observer>,
 }
 
 impl Account {
@@ -90,66 +65,42 @@ impl Account {
     }
 }
 
-fn not_attempted(why: impl AsRef<str>) -> Failure {
-    Fault::NotAttempted.saying(why.as_ref())
-}
-
-/// The pause before another try, if the fault may pass and a try is left.
-pub(super) fn retry_pause(
-    outcome: &Result<Answer, Unread>,
-    pauses: &mut impl Iterator<Item = Duration>,
-) -> Option<Duration> {
-    match outcome {
-        // A timeout uses up a pause more, so it is retried only once.
-        Err(Unread::Broken(error)) if error.is_timeout() => pauses.nth(1),
-        Err(Unread::Broken(_))
-        | Ok(Answer {
-            status: 502..=504, ..
-        }) => pauses.next(),
-        _ => None,
-    }
-}
-
 impl Session {
     /// A session that starts now. Without an account, every request fails and says what to set.
     pub fn new(
         connection: Arc<Connection>,
         account: Option<Arc<Account>>,
         cancel: CancellationToken,
-        listener: Option<Box<dyn Fn(Signal) + Send + Sync>>,
+        observer: Option<Observer>,
+        time_limit: Option<Duration>,
     ) -> Self {
         Self {
             connection,
             account,
-            cancel,
-            listener,
-            sent: AtomicUsize::new(0),
-            deadline: Instant::now() + MAX_TIME,
+            deadline: Deadline::new(cancel, time_limit),
+            observer,
         }
     }
 
-    /// Fails once the call is cancelled or out of time.
-    pub(super) fn alive(&self) -> Result<(), Failure> {
-        if self.cancel.is_cancelled() {
-            return Err(not_attempted("The call was cancelled."));
+    /// Tells the call's observer, if it has one.
+    pub fn report(&self, event: impl FnOnce() -> Event) {
+        if let Some(observer) = &self.observer {
+            observer(event());
         }
-        if Instant::now() >= self.deadline {
-            return Err(not_attempted(format!(
-                "The call reached its limit of {} seconds.",
-                MAX_TIME.as_secs()
-            )));
-        }
-        Ok(())
     }
 
-    pub(super) fn count_request(&self) -> Result<(), Failure> {
-        self.alive()?;
-        if self.sent.fetch_add(1, Ordering::Relaxed) >= MAX_REQUESTS {
-            return Err(not_attempted(format!(
-                "The call reached its limit of {MAX_REQUESTS} requests."
-            )));
-        }
-        Ok(())
+    /// Waits until the rate limit has room for a write, and sends nothing.
+    pub async fn wait_to_write(&self, patience: Patience) -> Result<(), Failure> {
+        self.turn(self.account()?, patience, true).await.map(drop)
+    }
+
+    fn account(&self) -> Result<&Account, Failure> {
+        let missing = || {
+            Fault::Unauthorized
+                .saying("No API key is set.")
+                .mended_by(Remedy::AddKey)
+        };
+        self.account.as_deref().ok_or_else(missing)
     }
 
     /// Sends a request whose answer is JSON or empty.
@@ -220,15 +171,14 @@ impl Session {
     }
 
     async fn answer(&self, request: &Request, patience: Patience) -> Result<Answer, Failure> {
-        let account = self.account.as_ref().ok_or_else(|| {
-            Fault::Unauthorized.saying("No API key is set. Create one in Plane, under Profile settings, Personal access tokens, and set PLANE_API_KEY.")
-        })?;
-        let reading = request.verb == Verb::Get;
-        let mut pauses = RETRY_PAUSES.into_iter().filter(|_| reading);
+        let (account, reading) = (self.account()?, request.verb == Verb::Get);
+        let mut retries = Retries::new();
         let mut throttled_at = None;
         loop {
-            let slot = self.turn(account, patience).await?;
-            let prepared = self.prepare(request, account)?;
+            let slot = self.turn(account, patience, !reading).await?;
+            let mut prepared = self.prepare(request, account)?;
+            *prepared.timeout_mut() =
+                Some(self.deadline.timeout(REQUEST_TIMEOUT, patience, !reading));
             let sending = self.transmit(
                 self.connection.http(prepared.url())?,
                 prepared,
@@ -237,7 +187,7 @@ impl Session {
             );
             // A write that has started is seen to its end, so that the reply can say what became of it.
             let outcome = match reading && patience != Patience::Repair {
-                true => self.cancel.run_until_cancelled(sending).await,
+                true => self.deadline.cancel.run_until_cancelled(sending).await,
                 false => Some(sending.await),
             };
             let Some(outcome) = outcome else { continue };
@@ -263,9 +213,8 @@ impl Session {
                 }
                 _ => drop(slot),
             }
-            match retry_pause(&outcome, &mut pauses) {
-                Some(pause) => sleep(pause).await,
-                None => return outcome.map_err(|unread| self.unanswered(&unread, reading)),
+            if !(reading && retries.wait(&outcome).await) {
+                return outcome.map_err(|unread| self.unanswered(&unread, reading));
             }
         }
     }
@@ -280,14 +229,24 @@ impl Session {
         match unread {
             Unread::Broken(error) if error.is_connect() => {
                 let cause = cause(error);
-                let advice = match cause.contains("certificate") {
-                    true => "If a private CA signed it, add that CA to the system's store, or on Linux set SSL_CERT_FILE to its PEM file.",
-                    false => "Check PLANE_BASE_URL and the network.",
+                let remedy = if cause.contains("certificate") {
+                    Remedy::TrustCertificate
+                } else {
+                    Remedy::CheckNetwork
                 };
-                Fault::Unavailable.saying(format!("Cannot reach {base_url}: {cause}. {advice}"))
+                Fault::Unavailable
+                    .saying(format!("Cannot reach {base_url}: {cause}."))
+                    .mended_by(remedy)
             }
-            Unread::Broken(error) => kind.saying(format!("No whole answer came from Plane: {}.", cause(error))),
-            Unread::TooLarge => kind.saying(format!("Plane's answer is over the limit of {MAX_REPLY_MIB} MiB. Ask for fewer fields or rows.")),
+            Unread::Broken(error) => kind.saying(format!(
+                "No whole answer came from Plane: {}.",
+                cause(error)
+            )),
+            Unread::TooLarge => kind
+                .saying(format!(
+                    "Plane's answer is over the limit of {MAX_REPLY_MIB} MiB."
+                ))
+                .mended_by(Remedy::AskForLess),
         }
     }
 
@@ -296,8 +255,9 @@ impl Session {
         &self,
         account: &'a Account,
         patience: Patience,
+        writing: bool,
     ) -> Result<Slot<'a>, Failure> {
-        let limit = self.limit(patience);
+        let last_start = self.deadline.last_start(patience, writing);
         let waiting = async {
             loop {
                 let until = match account.budget.reserve().await {
@@ -305,53 +265,31 @@ impl Session {
                     Err(until) => until,
                 };
                 let wait = until.saturating_duration_since(Instant::now());
-                if limit.is_some_and(|limit| until > limit) {
+                let seconds = wait.as_secs() + 1;
+                if last_start.is_some_and(|last| until > last) {
                     return Err(not_attempted(format!(
                         "Plane's rate limit is reached for another {} s.",
-                        (wait.as_secs() + 1).next_multiple_of(10)
+                        seconds.next_multiple_of(10)
                     )));
                 }
-                self.signal(|| Signal::Waiting(wait));
+                self.report(|| {
+                    Event::Progress(format!("Waiting {seconds} s for Plane's rate limit"))
+                });
                 sleep(wait.min(HEARTBEAT)).await;
             }
         };
-        let slot = self.within(patience, waiting).await??;
+        let slot = self.deadline.before(last_start, waiting).await??;
         if patience != Patience::Repair {
-            self.count_request()?;
+            self.deadline.count_request()?;
         }
         Ok(slot)
-    }
-
-    fn limit(&self, patience: Patience) -> Option<Instant> {
-        match patience {
-            Patience::Until(limit) => Some(limit),
-            Patience::Normal => Some(self.deadline),
-            Patience::Repair => None,
-        }
-    }
-
-    /// Waits for something, unless the call is cancelled or the patience runs out first.
-    pub async fn within<T>(
-        &self,
-        patience: Patience,
-        waiting: impl Future<Output = T>,
-    ) -> Result<T, Failure> {
-        let Some(limit) = self.limit(patience) else {
-            return Ok(waiting.await);
-        };
-        let result = tokio::time::timeout_at(limit, self.cancel.run_until_cancelled(waiting)).await;
-        self.alive()?;
-        result
-            .ok()
-            .flatten()
-            .filter(|_| Instant::now() < limit)
-            .ok_or_else(|| not_attempted("The call ran out of time."))
     }
 
     fn prepare(&self, request: &Request, account: &Account) -> Result<reqwest::Request, Failure> {
         let mut key = HeaderValue::try_from(account.key.expose_secret().trim()).map_err(|_| {
             Fault::Unauthorized
-                .saying("The API key has characters that no key has. Set PLANE_API_KEY again.")
+                .saying("The API key has characters that no key has.")
+                .mended_by(Remedy::ReplaceKey(self.connection.base_url().into()))
         })?;
         key.set_sensitive(true);
         let verb = match request.verb {
@@ -368,7 +306,6 @@ impl Session {
         headers.insert(ACCEPT, json.clone());
         headers.insert(CONTENT_TYPE, json);
         *prepared.body_mut() = request.body.as_ref().map(|body| body.to_string().into());
-        *prepared.timeout_mut() = Some(REQUEST_TIMEOUT);
         Ok(prepared)
     }
 }

@@ -2,10 +2,8 @@
 
 use indexmap::IndexSet;
 
-use crate::failure::Failure;
-
-/// In every message about a write whose outcome is unknown.
-pub(super) const NOT_RESENT: &str = "was not sent again";
+use crate::failure::{Audience, Failure, Fault};
+use crate::plane::{Change, Ending};
 
 #[derive(Default)]
 pub(super) struct Journal {
@@ -19,8 +17,8 @@ pub(super) struct Journal {
     pub held: usize,
     /// Why items of a batch failed, which a dry run has no reply to say.
     pub failed_items: IndexSet<String>,
-    /// Lines for the end of the reply.
-    pub remarks: Vec<String>,
+    /// The messages of caught failures whose outcome is unknown, which the kit may have passed on.
+    pub caught_unknown: Vec<String>,
 }
 
 /// A point in the journal.
@@ -28,8 +26,13 @@ pub(super) struct Journal {
 pub(super) struct Mark(usize, usize);
 
 impl Journal {
-    pub fn record(&mut self, write: String) {
-        self.sent.push(write);
+    pub fn record(&mut self, change: &Change) {
+        match change.ending {
+            Ending::Stored => self.sent.push(change.to_string()),
+            Ending::Unknown => self.uncertain = true,
+            Ending::Held => self.held += 1,
+            Ending::Rejected => {}
+        }
     }
 
     pub fn mark(&self) -> Mark {
@@ -59,8 +62,9 @@ impl Journal {
         &self,
         outcome: Result<(String, bool), Failure>,
         writer: bool,
+        audience: Audience,
     ) -> (String, bool) {
-        let (text, is_error) = match outcome {
+        match outcome {
             _ if self.held > 0 => (self.dry_run(outcome.err()), false),
             Ok(reply) => reply,
             Err(failure) => {
@@ -70,16 +74,14 @@ impl Journal {
                 } else {
                     " "
                 };
-                let text = format!("{failure}{gap}{}", self.changes(writer, &failure));
+                let text = format!(
+                    "{}{gap}{}",
+                    failure.text(audience),
+                    self.changes(writer, &failure)
+                );
                 (text.trim_end().to_owned(), true)
             }
-        };
-        (
-            self.remarks
-                .iter()
-                .fold(text, |text, remark| format!("{text}\n{remark}")),
-            is_error,
-        )
+        }
     }
 
     fn changes(&self, writer: bool, failure: &Failure) -> String {
@@ -89,8 +91,12 @@ impl Journal {
         let mut lists: Vec<_> = lists
             .map(|(verb, writes)| format!("Already {verb}: {}.", writes.join("; ")))
             .collect();
-        // A step may have caught the failure that said so.
-        if self.uncertain && !failure.message.contains(NOT_RESENT) {
+        let said = failure.kind == Fault::UnknownOutcome
+            || self
+                .caught_unknown
+                .iter()
+                .any(|caught| failure.message.contains(caught));
+        if self.uncertain && !said {
             lists.push("A write got no answer, and may have been stored.".into());
         }
         if lists.is_empty() && writer && !self.uncertain {

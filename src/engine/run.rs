@@ -1,25 +1,22 @@
 //! One call of one tool, from its arguments to its reply.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
-use jiff::Timestamp;
 use serde_json::{Map, Value as Json};
-use tokio::sync::{OnceCell, OwnedMutexGuard};
 use tokio::time::Instant;
 
-use super::caller::{Caller, Event, Reply};
-use super::files::Saved;
 use super::journal::Journal;
-use super::lock;
+use super::reply::Reply;
 use super::server::Engine;
-use super::store::Tenant;
+use crate::caller::Caller;
 use crate::catalog::Kind;
-use crate::client::{Patience, Session, Signal};
+use crate::event::Event;
 use crate::failure::{Failure, Fault};
+use crate::files::Saved;
 use crate::kit::{Kit, Tool};
+use crate::lock;
+use crate::plane::{Access, Context};
 use crate::template::Scope;
 use crate::text::{cut, tokens};
 use crate::value::{Value, absent, field};
@@ -27,34 +24,23 @@ use crate::value::{Value, absent, field};
 /// The most steps that one call may run, counting each round of `each`.
 const MAX_STEPS: usize = 1_000_000;
 
-/// Clients usually give a call 60 seconds, so a batch starts nothing after this.
-const BATCH_TIME: Duration = Duration::from_secs(50);
-
 /// Room for the line that says a reply was cut.
 const CUT_NOTE_TOKENS: usize = 60;
 
-pub(super) type Outcome = Result<Value, Failure>;
+pub(super) use crate::failure::Outcome;
 
 /// The state of one call.
 pub(super) struct Run<'a> {
     pub engine: &'a Engine,
     pub kit: &'a Kit,
     pub caller: &'a Caller,
-    pub tenant: Option<Arc<Tenant>>,
-    pub session: Session,
-    pub began: Instant,
-    pub confirmed: bool,
+    pub plane: Access<'a>,
     pub journal: Mutex<Journal>,
-    /// The reads since the last write, so that each is sent once.
-    pub reads: Mutex<HashMap<String, Arc<OnceCell<Outcome>>>>,
     pub saved: Mutex<Saved>,
-    /// Under an allow-list, what the gate has let this call see.
-    pub seen: Mutex<Vec<Value>>,
-    /// The projects in which a request of this call has succeeded.
-    pub entered: Mutex<HashSet<String>>,
     /// Whether a batch has begun.
     pub batched: AtomicBool,
-    pen: OnceCell<OwnedMutexGuard<()>>,
+    /// Whether the tool is one that writes. Then its lookups are read afresh, so that what is stored is what the reply names.
+    pub writes: bool,
     globals: Scope,
     steps: AtomicUsize,
 }
@@ -71,6 +57,16 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    /// What `plane` needs to know of it.
+    pub fn context(&self) -> Context {
+        Context {
+            workspace: self.workspace.clone(),
+            fresh: self.fresh,
+            in_batch: self.starved.is_some(),
+            depth: self.depth,
+        }
+    }
+
     /// This frame in the workspace that the `slug` of `args` names, if it has one.
     pub fn within(&self, args: &Value) -> Self {
         let slug = field(args, "slug")
@@ -95,78 +91,63 @@ impl<'a> Run<'a> {
         let confirmed = input
             .as_ref()
             .is_ok_and(|input| field(input, "confirm") == Some(&true.into()));
-        let run = Self::new(engine, kit, caller, confirmed);
+        let run = Self::new(engine, kit, caller, tool, confirmed);
         let outcome = match input {
-            Ok(input) => run.perform(tool, input).await,
+            Ok(_) if tool.needs_confirm && !confirmed => Err(Failure::unconfirmed(&tool.name)),
+            Ok(input) => loop {
+                let outcome = run.perform(tool, input.clone()).await;
+                if !run.plane.must_start_again() {
+                    break outcome;
+                }
+                *lock(&run.journal) = Journal::default();
+            },
             Err(failure) => Err(failure),
         };
-        let (text, is_error) = lock(&run.journal).conclude(outcome, tool.kind > Kind::Read);
+        let (text, is_error) =
+            lock(&run.journal).conclude(outcome, tool.kind > Kind::Read, caller.audience);
+        let text = run
+            .plane
+            .remarks()
+            .iter()
+            .fold(text, |text, remark| format!("{text}\n{remark}"));
         let files = std::mem::take(&mut lock(&run.saved).inline);
         Reply {
             text: within(text, tool.max_tokens),
             files,
             is_error,
+            key_rejected: run.plane.key_rejected(),
         }
     }
 
-    fn new(engine: &'a Engine, kit: &'a Kit, caller: &'a Caller, confirmed: bool) -> Self {
-        let tenant = caller.key.as_ref().map(|key| engine.store.tenant(key));
-        let listener =
-            caller
-                .observer
-                .clone()
-                .map(|observer| -> Box<dyn Fn(Signal) + Send + Sync> {
-                    Box::new(move |signal| {
-                        observer(match signal {
-                            Signal::Exchange(exchange) => Event::Exchange(exchange),
-                            Signal::Waiting(wait) => Event::Progress(format!(
-                                "Waiting {} s for Plane's rate limit",
-                                wait.as_secs() + 1
-                            )),
-                        });
-                    })
-                });
-        let account = tenant.as_ref().map(|tenant| tenant.account.clone());
-        let now = caller.now.unwrap_or_else(Timestamp::now);
+    fn new(
+        engine: &'a Engine,
+        kit: &'a Kit,
+        caller: &'a Caller,
+        tool: &Tool,
+        confirmed: bool,
+    ) -> Self {
+        let (now, connection) = (caller.clock.now(), engine.plane.connection());
         let globals = Scope::default().with([
             ("now", format!("{now:.0}").into()),
             ("today", now.strftime("%F").to_string().into()),
-            ("base_url", engine.connection.base_url().into()),
-            ("web_url", engine.connection.web_url().into()),
+            ("base_url", connection.base_url().into()),
+            ("web_url", connection.web_url().into()),
         ]);
         Self {
-            session: Session::new(
-                engine.connection.clone(),
-                account,
-                caller.cancel.clone(),
-                listener,
-            ),
-            began: Instant::now(),
+            plane: Access::new(&engine.plane, caller, confirmed),
             journal: Mutex::default(),
-            reads: Mutex::default(),
             saved: Mutex::default(),
-            seen: Mutex::default(),
-            entered: Mutex::default(),
             batched: AtomicBool::default(),
-            pen: OnceCell::new(),
+            writes: tool.kind > Kind::Read,
             steps: AtomicUsize::new(0),
             engine,
             kit,
             caller,
-            tenant,
-            confirmed,
             globals,
         }
     }
 
     async fn perform(&self, tool: &Tool, input: Value) -> Result<(String, bool), Failure> {
-        if tool.needs_confirm {
-            self.require_confirm(&tool.name)?;
-        }
-        // A tool that may only turn out to write, by a computed method, waits when it does.
-        if tool.kind == Kind::Write || tool.needs_confirm {
-            self.take_pen().await?;
-        }
         let frame = Frame {
             workspace: self.caller.workspace.as_deref().map(Into::into),
             ..Frame::default()
@@ -190,16 +171,6 @@ impl<'a> Run<'a> {
         ))
     }
 
-    /// Waits until no other call of this key is writing, and keeps it so to the end of this one.
-    /// Otherwise two calls could edit the same old value, or take each other's new row for their own.
-    pub async fn take_pen(&self) -> Result<(), Failure> {
-        if let Some(tenant) = &self.tenant {
-            let waiting = self.pen.get_or_init(|| tenant.pen.clone().lock_owned());
-            self.session.within(Patience::Normal, waiting).await?;
-        }
-        Ok(())
-    }
-
     /// What the first step of a tool, routine or lookup can see.
     pub fn scope(&self, frame: &Frame, input: Value) -> Scope {
         self.globals.with([
@@ -218,14 +189,6 @@ impl<'a> Run<'a> {
             );
         }
         Ok(())
-    }
-
-    pub fn patience(&self, frame: &Frame) -> Patience {
-        if frame.starved.is_some() {
-            Patience::Until(self.began + BATCH_TIME)
-        } else {
-            Patience::Normal
-        }
     }
 
     pub fn tell(&self, event: impl FnOnce() -> Event) {

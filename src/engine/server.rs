@@ -1,27 +1,29 @@
 //! The engine: one Plane, one policy, the current kit, and what calls share.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use once_cell::sync::Lazy;
+use indexmap::IndexSet;
 use serde_json::{Map, Value as Json};
 
-use super::caller::{Caller, Reply};
-use super::gate::Policy;
-use super::lock;
+use super::policy::Policy;
+use super::reply::Reply;
 use super::run::Run;
-use super::store::Store;
-use crate::catalog::Kind;
+use crate::caller::Caller;
 use crate::client::Connection;
 use crate::failure::{Failure, Fault};
 use crate::kit::{Kit, Tool};
-use crate::text::{closest, printable, quoted};
+use crate::lock;
+use crate::plane::Plane;
+use crate::text::{Suggestions, printable, quoted};
 
 /// Runs the tools of a kit against one Plane, for any number of callers at once.
 pub struct Engine {
     kit: Mutex<Arc<Kit>>,
-    pub(super) connection: Arc<Connection>,
-    pub(super) policy: Policy,
-    pub(super) store: Lazy<Store>,
+    pub(super) plane: Plane,
+    policy: Policy,
+    /// For each principal and step, the items that the last call could not attempt.
+    pub(super) postponed: Mutex<HashMap<String, IndexSet<String>>>,
 }
 
 impl Engine {
@@ -35,9 +37,9 @@ impl Engine {
         policy.check(&kit)?;
         Ok(Self {
             kit: Mutex::new(kit),
-            connection: Arc::new(connection),
+            plane: Plane::new(connection, policy.limits()),
             policy,
-            store: Lazy::new(Store::new),
+            postponed: Mutex::default(),
         })
     }
 
@@ -50,9 +52,14 @@ impl Engine {
 
     /// The tools that the policy lets callers see.
     pub fn tools(&self) -> Vec<Tool> {
+        self.tools_for(&Caller::default())
+    }
+
+    /// Those of them that one caller's own limits leave.
+    pub fn tools_for(&self, caller: &Caller) -> Vec<Tool> {
         lock(&self.kit)
             .tools()
-            .filter(|tool| self.policy.lists(tool))
+            .filter(|tool| self.policy.withholds(tool, caller).is_none())
             .cloned()
             .collect()
     }
@@ -61,12 +68,12 @@ impl Engine {
     pub async fn call(&self, name: &str, arguments: Map<String, Json>, caller: Caller) -> Reply {
         let kit = lock(&self.kit).clone();
         let misconfigured = caller.misconfigured.clone();
-        let reply = match misconfigured.map_or_else(|| self.find(&kit, name), Err) {
+        let reply = match misconfigured.map_or_else(|| self.find(&kit, name, &caller), Err) {
             Ok(tool) => Run::tool(self, &kit, tool, arguments, &caller).await,
             Err(failure) => Reply {
-                text: failure.message,
-                files: Vec::new(),
+                text: failure.text(caller.audience),
                 is_error: true,
+                ..Reply::default()
             },
         };
         tracing::debug!(tool = name, failed = reply.is_error, "call");
@@ -76,25 +83,18 @@ impl Engine {
         }
     }
 
-    fn find<'a>(&self, kit: &'a Kit, name: &str) -> Result<&'a Tool, Failure> {
-        Err(
-            Fault::Refused.saying(match kit.tools().find(|tool| tool.name == name) {
-                Some(tool) if self.policy.lists(tool) => return Ok(tool),
-                Some(tool) if self.policy.read_only && tool.kind > Kind::Read => {
-                    format!("{name} can write, and this server is read-only. Nothing was changed.")
-                }
-                Some(_) => format!("{name} is not among the tools that PLANE_TOOLS selects."),
-                None => {
-                    let listed = kit.tools().filter(|tool| self.policy.lists(tool));
-                    let near = closest(name, listed.map(|tool| tool.name.as_str()));
-                    let near: Vec<_> = near.into_iter().take(3).collect();
-                    format!(
-                        "There is no tool {}. The closest are {}.",
-                        quoted(name),
-                        near.join(", ")
-                    )
-                }
-            }),
-        )
+    fn find<'a>(&self, kit: &'a Kit, name: &str, caller: &Caller) -> Result<&'a Tool, Failure> {
+        let Some(tool) = kit.tools().find(|tool| tool.name == name) else {
+            let offered = self.tools_for(caller);
+            let closest = Suggestions::new(name, offered.iter().map(|tool| &tool.name)).closest(3);
+            return Err(Fault::Refused.saying(format!(
+                "There is no tool {}. The closest are {closest}.",
+                quoted(name)
+            )));
+        };
+        match self.policy.withholds(tool, caller) {
+            Some(why) => Err(Fault::Refused.saying(format!("{name} {why}"))),
+            None => Ok(tool),
+        }
     }
 }

@@ -10,10 +10,10 @@ use futures_util::future::{BoxFuture, ready};
 use minijinja::value::Serde;
 use tokio::time::Instant;
 
-use super::lock;
 use super::run::{Frame, Outcome, Run};
 use crate::failure::{Failure, Fault};
 use crate::kit::{Action, Catch, Caught, Step};
+use crate::lock;
 use crate::template::Scope;
 use crate::value::{Rows, Value, absent, record};
 
@@ -85,11 +85,18 @@ impl Run<'_> {
             return Ok(value);
         }
         let mut journal = lock(&self.journal);
+        let error = failure
+            .as_ref()
+            .map(|failure| failure.text(self.caller.audience));
+        if failure
+            .as_ref()
+            .is_some_and(|failure| failure.kind == Fault::UnknownOutcome)
+        {
+            journal.caught_unknown.extend(error.clone());
+        }
         // Until a write is held, a routine's caught failures are its own business.
         if step.each.is_some() && (frame.depth == 0 || journal.held > 0) {
-            journal
-                .failed_items
-                .extend(failure.as_ref().map(Failure::to_string));
+            journal.failed_items.extend(error.clone());
         }
         let part = |part: fn(&Failure) -> Option<Value>| {
             failure.as_ref().and_then(part).unwrap_or_else(absent)
@@ -97,12 +104,10 @@ impl Run<'_> {
         Ok(record([
             ("item", item),
             ("value", value),
-            (
-                "error",
-                part(|failure| Some(failure.message.as_str().into())),
-            ),
+            ("error", error.map_or_else(absent, Value::from)),
             ("kind", part(|failure| Some(Serde(failure.kind).into()))),
             ("status", part(|failure| failure.status.map(Value::from))),
+            ("details", part(|failure| failure.details.clone())),
             ("partial", part(|failure| failure.partial.clone())),
             (
                 "done",

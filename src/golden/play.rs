@@ -73,7 +73,7 @@ pub async fn play(case: Case) -> Result<Played, GoldenError> {
     let workspace = case.workspace.unwrap_or_else(|| demo::WORKSPACE.to_owned());
     let base = Caller {
         workspace: Some(workspace).filter(|slug| !slug.is_empty()),
-        now: Some(now),
+        clock: crate::clock::Clock::stopped_at(now),
         temp_dir: Some(temp.path().to_owned()),
         ..Caller::default()
     };

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use jiff::Timestamp;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -12,9 +11,10 @@ use url::{Url, form_urlencoded};
 use super::GoldenError;
 use super::case::{Action, Call, Case};
 use super::play::{edit_strings, make_call};
-use crate::client::{Connection, Exchange};
+use crate::client::Connection;
 use crate::demo::{Fault, Reply};
 use crate::engine::{Caller, Engine, Event, Policy, Writes};
+use crate::event::Exchange;
 use crate::text::fold;
 
 /// The Plane that cases are recorded from.
@@ -51,9 +51,9 @@ impl Recorder {
         let engine =
             Engine::new(case.kit.load()?, connection, policy).map_err(GoldenError::case)?;
         let temp = tempfile::tempdir().map_err(GoldenError::case)?;
-        let now = self.caller.now.unwrap_or_else(Timestamp::now);
+        let now = self.caller.clock.now();
         let caller = Caller {
-            now: Some(now),
+            clock: crate::clock::Clock::stopped_at(now),
             temp_dir: Some(temp.path().to_owned()),
             ..self.caller.clone()
         };

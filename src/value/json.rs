@@ -44,6 +44,14 @@ pub fn to_json(value: &Value) -> Option<Json> {
     })
 }
 
+/// The fields of a settled map as JSON. Anything else has none.
+pub fn to_object(value: &Value) -> serde_json::Map<String, Json> {
+    match to_json(value) {
+        Some(Json::Object(fields)) => fields,
+        _ => serde_json::Map::new(),
+    }
+}
+
 struct Reader<'a>(&'a mut Vec<Keys>);
 
 #[derive(Deserialize)]

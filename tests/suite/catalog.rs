@@ -251,10 +251,10 @@ fn scopes_name_what_exists() {
             Scope::NoProject | Scope::Unknown => assert!(!method.takes("project"), "{name}"),
         }
     }
-    let directory = catalog::project_directory();
-    let projects = method(&directory.method);
-    assert_eq!(projects.scope, Scope::Rows(directory.id_field.clone()));
-    let fields = json!({"fields": [directory.id_field, directory.identifier_field]});
+    let directory = &catalog::directory().projects;
+    let projects = method(&directory.list);
+    assert_eq!(projects.scope, Scope::Rows("id".into()));
+    let fields = json!({"fields": ["id", directory.identifier_field]});
     let bound = bind(projects, json!({"params": fields})).unwrap();
     assert_eq!(bound.reading, Reading::Rows);
 }

@@ -8,11 +8,11 @@ use futures_util::FutureExt;
 use futures_util::stream::{self, StreamExt};
 
 use super::passes;
-use crate::engine::caller::Event;
-use crate::engine::lock;
 use crate::engine::run::{Frame, Outcome, Run};
+use crate::event::Event;
 use crate::failure::Failure;
 use crate::kit::{Action, Node, Step};
+use crate::lock;
 use crate::template::Scope;
 use crate::value::{Rows, Value, absent, field, is_absent, is_list, list};
 
@@ -137,11 +137,15 @@ impl Run<'_> {
         frame: &Frame,
     ) -> Result<Vec<Value>, Failure> {
         // What an earlier call could not attempt goes first, so that repeating a call covers everything.
-        let owed = self
-            .tenant
-            .as_ref()
-            .and_then(|tenant| lock(&tenant.owed).get(step.id()).cloned());
-        let mut owed = owed.unwrap_or_default();
+        let memory = format!(
+            "{} {}",
+            self.plane.principal_id().unwrap_or_default(),
+            step.id()
+        );
+        let mut owed = lock(&self.engine.postponed)
+            .get(&memory)
+            .cloned()
+            .unwrap_or_default();
         let mut order: Vec<_> = items.iter().enumerate().collect();
         if !owed.is_empty() {
             order.sort_by_cached_key(|(_, item)| {
@@ -181,16 +185,16 @@ impl Run<'_> {
             .iter()
             .filter(|(at, _)| matches!(outcomes.get(*at), Some(Some(Ok((_, false))))));
         let mut starved = starved.map(|(_, item)| identity(item)).peekable();
-        if let Some(tenant) = self
-            .tenant
-            .as_ref()
-            .filter(|_| !owed.is_empty() || starved.peek().is_some())
-        {
+        if !owed.is_empty() || starved.peek().is_some() {
             // What this call did not ask for stays owed.
             let asked: HashSet<_> = items.iter().map(identity).collect();
             owed.retain(|item| !asked.contains(item));
             let owed = starved.chain(owed).take(MAX_OWED).collect();
-            lock(&tenant.owed).insert(step.id().to_owned(), owed);
+            let mut postponed = lock(&self.engine.postponed);
+            if postponed.len() >= MAX_OWED {
+                postponed.clear();
+            }
+            postponed.insert(memory, owed);
         }
         Ok(outcomes
             .into_iter()

@@ -20,7 +20,7 @@ impl Run<'_> {
     /// The rows. With `again`, they are no older than this call.
     async fn load(&self, lookup: &Lookup, scope: &Scope, frame: &Frame, again: bool) -> Outcome {
         let frame = Frame {
-            fresh: again || frame.fresh,
+            fresh: again || frame.fresh || self.writes,
             ..frame.clone()
         };
         let rows = self.act(&lookup.source, scope, &frame).await?;

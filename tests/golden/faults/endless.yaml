@@ -1,6 +1,6 @@
 # A reply and an image that never end. The server goes on.
 replies:
-  - {path: "*/projects/", times: 1, body: [], fault: endless}
+  - {path: "*/projects/", times: 3, body: [], fault: endless}
   - {path: /uploads/*, times: 1, base64: iVBORw0KGgo=, fault: endless}
 calls:
   - {tool: plane_list_projects}

@@ -8,11 +8,12 @@ use jiff::tz::TimeZone;
 use serde_json::{Map, Value as Json};
 use uuid::Uuid;
 
+use crate::catalog::{StoredAs, stored_as};
 use crate::client::Paging;
-use crate::text::same_content;
+use crate::text::{quoted, same_content};
 
 /// An id as Plane spells it, whether bare or in an expanded row.
-fn plain(value: &Json) -> String {
+pub(super) fn id_of(value: &Json) -> String {
     match value.get(Paging::ID).unwrap_or(value) {
         Json::String(text) => Uuid::try_parse(text).map_or_else(|_| text.clone(), String::from),
         other => other.to_string(),
@@ -35,7 +36,7 @@ pub(super) fn members(list: Option<&Json>) -> BTreeSet<String> {
     list.and_then(Json::as_array)
         .into_iter()
         .flatten()
-        .map(plain)
+        .map(id_of)
         .collect()
 }
 
@@ -45,20 +46,16 @@ fn agrees(name: &str, sent: &Json, stored: &Json) -> bool {
         // Plane answers a nested row with its id.
         (Json::Object(_), _) => true,
         (Json::Array(_), _) => stored.is_array() && members(Some(sent)) == members(Some(stored)),
-        (Json::String(sent), Json::String(stored)) if name.ends_with("_html") => {
-            same_content(sent, stored)
-        }
-        (Json::String(sent), Json::String(stored))
-            if name.ends_with("_date") || name.ends_with("_at") || name.ends_with("_till") =>
-        {
-            is_same_day(sent, stored).unwrap_or_else(|| sent.starts_with(stored.as_str()))
-        }
-        (Json::String(sent), Json::String(stored)) if sent.trim() == stored => true,
-        (Json::String(sent), Json::String(stored)) if name == "identifier" => {
-            sent.trim().to_uppercase() == *stored
-        }
         (Json::Number(sent), Json::Number(stored)) => sent.as_f64() == stored.as_f64(),
-        _ => plain(sent) == plain(stored),
+        (Json::String(text), Json::String(kept)) => match stored_as(name) {
+            Some(StoredAs::Html) => same_content(text, kept),
+            Some(StoredAs::Day) => {
+                is_same_day(text, kept).unwrap_or_else(|| text.starts_with(kept.as_str()))
+            }
+            Some(StoredAs::UpperCase) if text.trim().to_uppercase() == *kept => true,
+            _ => text.trim() == kept || id_of(sent) == id_of(stored),
+        },
+        _ => id_of(sent) == id_of(stored),
     }
 }
 
@@ -88,6 +85,54 @@ pub(super) fn came_from(row: &Map<String, Json>, sent: &Map<String, Json>) -> bo
         && differing(sent, row)
             .iter()
             .all(|name| sent.get(*name).is_some_and(Json::is_array))
+}
+
+/// What Plane did not store of a write.
+#[derive(Default)]
+pub(super) struct Losses {
+    /// Each as words that follow "Plane accepted the write, but".
+    pub problems: Vec<String>,
+    /// Old entries that Plane dropped from a list, such as a deactivated assignee. They are no failure.
+    pub no_longer_valid: Vec<String>,
+    /// By field, the newly named entries that Plane dropped.
+    pub dropped: Map<String, Json>,
+    /// The lists to put back, as they were before.
+    pub old_lists: Map<String, Json>,
+}
+
+impl Losses {
+    pub fn of(
+        sent: &Map<String, Json>,
+        stored: &Map<String, Json>,
+        before: &Map<String, Json>,
+    ) -> Self {
+        let mut losses = Self::default();
+        for name in differing(sent, stored) {
+            let [wanted, kept, old] = [sent, stored, before].map(|row| members(row.get(name)));
+            let dropped: Vec<&str> = wanted.difference(&kept).map(String::as_str).collect();
+            let lost = format!("dropped {} from {name}", dropped.join(", "));
+            if dropped.is_empty() {
+                let [stored, sent] = [stored, sent].map(|row| {
+                    let value = row.get(name).unwrap_or(&Json::Null);
+                    value.as_str().map_or_else(|| value.to_string(), quoted)
+                });
+                losses
+                    .problems
+                    .push(format!("has {name} {stored}, not {sent}"));
+            } else if kept.is_subset(&wanted) && dropped.iter().all(|id| old.contains(*id)) {
+                losses.no_longer_valid.push(lost);
+            } else {
+                losses.problems.push(lost);
+                losses.dropped.insert(name.to_owned(), dropped.into());
+                if before.contains_key(name) && kept != old {
+                    losses
+                        .old_lists
+                        .insert(name.to_owned(), Vec::from_iter(old).into());
+                }
+            }
+        }
+        losses
+    }
 }
 
 #[cfg(test)]

@@ -1,0 +1,69 @@
+//! What a front end says about one call: who makes it, and on what terms.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use secrecy::SecretString;
+use tokio_util::sync::CancellationToken;
+
+use crate::clock::Clock;
+use crate::event::Observer;
+use crate::failure::{Audience, Failure};
+
+/// Who is calling, and how.
+#[derive(Clone, Default)]
+pub struct Caller {
+    /// The API key.
+    pub key: Option<SecretString>,
+    /// The default workspace.
+    pub workspace: Option<String>,
+    /// Why the key or workspace that was set cannot be used. Every call fails with this.
+    pub misconfigured: Option<Failure>,
+    /// This caller's own limits. They can only narrow the server's.
+    pub limits: Limits,
+    /// Who reads the reply, which decides the advice in an error.
+    pub audience: Audience,
+    /// Where saved files go.
+    pub files: Files,
+    /// Whether writes are sent.
+    pub writes: Writes,
+    /// The time that templates see, and that ages are measured by.
+    pub clock: Clock,
+    /// How long the call may take, if not the 55 seconds that suit MCP clients.
+    pub time_limit: Option<Duration>,
+    /// The folder for temporary files, if not the system's.
+    pub temp_dir: Option<PathBuf>,
+    /// Stops new steps and requests. The call still has to be polled to its end.
+    pub cancel: CancellationToken,
+    /// Receives events as they happen.
+    pub observer: Option<Observer>,
+}
+
+/// What a server, or one of its callers, is limited to.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// No write is sent.
+    pub read_only: bool,
+    /// The identifiers of the only projects that can be reached. Empty means all.
+    pub projects: Vec<String>,
+}
+
+/// Where `save` puts a file.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Files {
+    /// On this machine's disk, unless the step asks for it inline.
+    #[default]
+    Disk,
+    /// Always in the reply.
+    Inline,
+}
+
+/// What becomes of a write.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Writes {
+    /// It is sent.
+    #[default]
+    Send,
+    /// It is only reported, as in a dry run.
+    Hold,
+}

@@ -1,0 +1,90 @@
+//! Plane's habits that hold for every method. `generator/overlay.toml` states them.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use super::store::STORE;
+
+#[derive(Deserialize)]
+pub(super) struct Facts {
+    directory: Directory,
+    stored_as: HashMap<String, StoredAs>,
+    unsure_orders: HashMap<String, String>,
+}
+
+/// What Plane does to a text when it stores it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StoredAs {
+    /// It is the editor's HTML, which Plane may rewrite.
+    Html,
+    /// It is a date, or a time that Plane may move within its day.
+    Day,
+    /// It is put in upper case.
+    UpperCase,
+}
+
+/// How to find projects and items, so that the gate need name no route or field.
+#[derive(Debug, Deserialize)]
+pub struct Directory {
+    /// About projects.
+    pub projects: Projects,
+    /// About the items in a project.
+    pub items: Items,
+}
+
+/// How projects are listed and referred to.
+#[derive(Debug, Deserialize)]
+pub struct Projects {
+    /// The method that gives those of a workspace.
+    pub list: String,
+    /// The path id that names one.
+    pub path_id: String,
+    /// The field that holds the identifier which its keys start with.
+    pub identifier_field: String,
+    /// The fields in which other rows name their project.
+    pub references: Vec<String>,
+}
+
+/// How items are read and referred to.
+#[derive(Debug, Deserialize)]
+pub struct Items {
+    /// The method that gives those of a project.
+    pub list: String,
+    /// The method that gives one.
+    pub retrieve: String,
+    /// The path id that names one.
+    pub path_id: String,
+    /// The field that holds its parent's id.
+    pub parent_field: String,
+    /// The fields in which a body lists items by id.
+    pub references: Vec<String>,
+    /// The fields in which a row of history may hold an item's key.
+    pub key_references: Vec<String>,
+}
+
+/// How to find projects and items.
+pub fn directory() -> &'static Directory {
+    &STORE.facts.get().directory
+}
+
+/// What Plane does to the field of this name. It only trims any other text.
+pub fn stored_as(field: &str) -> Option<StoredAs> {
+    STORE.facts.get().stored_as.get(field).copied()
+}
+
+/// Whether the field of this name holds the editor's HTML.
+pub fn is_html(field: &str) -> bool {
+    stored_as(field) == Some(StoredAs::Html)
+}
+
+/// If some version of Plane ignores this `order_by`, the field of a row that it sorts by.
+pub fn unsure_order(order: &str) -> Option<&'static str> {
+    STORE
+        .facts
+        .get()
+        .unsure_orders
+        .get(order)
+        .map(String::as_str)
+}

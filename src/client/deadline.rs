@@ -1,0 +1,125 @@
+//! How long a call, and each request in it, may take.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use crate::failure::{Failure, Fault};
+
+/// MCP clients usually give up on a call after 60 seconds.
+const USUAL_LIMIT: Duration = Duration::from_secs(55);
+
+const MAX_REQUESTS: usize = 1000;
+
+/// How long before the limit the last read, and the last write, may start.
+const READ_RESERVE: Duration = Duration::from_secs(5);
+const WRITE_RESERVE: Duration = Duration::from_secs(10);
+
+/// How long before the limit a request is given up, which leaves time to look for a write and to reply.
+const REPLY_RESERVE: Duration = Duration::from_secs(2);
+
+/// How long a request may wait for its turn.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Patience {
+    /// As long as the call's time limit allows.
+    Normal,
+    /// It is not attempted unless it can start by then.
+    Until(Instant),
+    /// It finds out or undoes what a write did, so no limit or cancellation stops it.
+    Repair,
+}
+
+/// The time and the requests that one call has left.
+pub struct Deadline {
+    pub(super) cancel: CancellationToken,
+    began: Instant,
+    limit: Duration,
+    sent: AtomicUsize,
+}
+
+pub(super) fn not_attempted(why: impl Into<String>) -> Failure {
+    Fault::NotAttempted.saying(why)
+}
+
+impl Deadline {
+    pub(super) fn new(cancel: CancellationToken, limit: Option<Duration>) -> Self {
+        Self {
+            cancel,
+            began: Instant::now(),
+            limit: limit.unwrap_or(USUAL_LIMIT),
+            sent: AtomicUsize::new(0),
+        }
+    }
+
+    fn before_end(&self, reserve: Duration) -> Instant {
+        self.began + self.limit.saturating_sub(reserve)
+    }
+
+    /// The patience for one item of many. Even a call that may take longer answers in the usual time.
+    pub fn for_batch(&self) -> Patience {
+        Patience::Until(self.began + USUAL_LIMIT - READ_RESERVE)
+    }
+
+    /// `patience`, but no longer than `time` from now.
+    pub fn at_most(&self, patience: Patience, time: Duration) -> Patience {
+        self.last_start(patience, true).map_or(patience, |last| {
+            Patience::Until(last.min(Instant::now() + time))
+        })
+    }
+
+    /// The latest time at which a request may start.
+    pub(super) fn last_start(&self, patience: Patience, writing: bool) -> Option<Instant> {
+        let last = self.before_end(if writing { WRITE_RESERVE } else { READ_RESERVE });
+        match patience {
+            Patience::Normal => Some(last),
+            Patience::Until(own) => Some(own.min(last)),
+            Patience::Repair => None,
+        }
+    }
+
+    /// How long a request that starts now may take, if it would otherwise get `usual`.
+    pub(super) fn timeout(&self, usual: Duration, patience: Patience, writing: bool) -> Duration {
+        let end = match patience {
+            // Cutting this short would lose the list that it puts back.
+            Patience::Repair if writing => return usual,
+            Patience::Repair => self.before_end(REPLY_RESERVE / 2),
+            _ => self.before_end(REPLY_RESERVE),
+        };
+        usual.min(end.saturating_duration_since(Instant::now()))
+    }
+
+    pub(super) fn count_request(&self) -> Result<(), Failure> {
+        match self.sent.fetch_add(1, Ordering::Relaxed) {
+            MAX_REQUESTS.. => Err(not_attempted(format!(
+                "The call reached its limit of {MAX_REQUESTS} requests."
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Waits for something, unless the call is cancelled or the patience runs out first.
+    pub async fn within<T>(
+        &self,
+        patience: Patience,
+        waiting: impl Future<Output = T>,
+    ) -> Result<T, Failure> {
+        self.before(self.last_start(patience, false), waiting).await
+    }
+
+    pub(super) async fn before<T>(
+        &self,
+        last: Option<Instant>,
+        waiting: impl Future<Output = T>,
+    ) -> Result<T, Failure> {
+        let Some(last) = last else {
+            return Ok(waiting.await);
+        };
+        match tokio::time::timeout_at(last, self.cancel.run_until_cancelled(waiting)).await {
+            _ if self.cancel.is_cancelled() => Err(not_attempted("The call was cancelled.")),
+            Ok(Some(result)) if Instant::now() < last => Ok(result),
+            _ => Err(not_attempted("The call ran out of time.")),
+        }
+    }
+}

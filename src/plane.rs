@@ -1,0 +1,31 @@
+//! Reading and writing Plane on behalf of one caller.
+//!
+//! A [`Plane`] is one instance, with what all calls share. [`Access::new`] opens it for one tool
+//! call. Every request of that [`Access`] passes the gate, and every write leaves a [`Change`].
+//! Nothing here knows of steps or templates.
+
+mod access;
+mod allow_list;
+mod cache;
+mod change;
+mod compare;
+mod concurrent;
+mod gate;
+mod instance;
+mod order;
+mod pages;
+mod principal;
+mod read;
+mod sync;
+mod unanswered;
+mod visible;
+mod write;
+
+pub use access::{Access, Context};
+pub use change::{Change, Ending};
+pub use gate::Permit;
+pub use instance::Plane;
+pub use pages::{RowTest, Selection};
+pub use principal::principal_id;
+pub use read::{Keep, Read};
+pub use write::Written;

@@ -1,0 +1,240 @@
+//! One tool call's way into Plane, and what it has read and written so far.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use serde_json::{Map, Value as Json};
+use tokio::sync::OnceCell;
+use url::Url;
+
+use super::change::Change;
+use super::concurrent::Turns;
+use super::gate::{self, Admitted, Permit};
+use super::instance::Plane;
+use super::order;
+use super::principal::Principal;
+use super::read::{self, Read};
+use super::visible::project_of;
+use super::write::{self, Written};
+use crate::caller::Caller;
+use crate::catalog::{Method, Scope};
+use crate::client::{Patience, Session};
+use crate::event::Event;
+use crate::failure::{Failure, Fault, Outcome, Remedy};
+use crate::lock;
+use crate::text::quoted;
+use crate::value::Value;
+
+/// Reads and writes Plane for one tool call.
+pub struct Access<'a> {
+    pub(super) plane: &'a Plane,
+    pub(super) caller: &'a Caller,
+    /// Whether the caller has agreed to destructive methods.
+    pub(super) confirmed: bool,
+    /// `None` without a key.
+    pub(super) principal: Option<Arc<Principal>>,
+    pub(super) session: Session,
+    pub(super) began: Timestamp,
+    /// The reads since the last write, so that each is sent once.
+    pub(super) reads: Mutex<HashMap<String, SharedRead>>,
+    /// What the call has been given, each with the time at which it was true.
+    pub(super) seen: Mutex<Vec<(Value, Timestamp)>>,
+    pub(super) turns: Turns,
+    pub(super) changes: Mutex<Vec<Change>>,
+    /// The projects in which a request has succeeded, so the key's user is a member.
+    entered: Mutex<HashSet<String>>,
+    remarks: Mutex<Vec<String>>,
+    key_rejected: AtomicBool,
+}
+
+/// What a request inherits from the steps around it.
+#[derive(Debug, Clone, Default)]
+pub struct Context {
+    /// The workspace, where the arguments name none.
+    pub workspace: Option<Arc<str>>,
+    /// Whether a cached result must be no older than the call.
+    pub fresh: bool,
+    /// Whether it is for one item of many. Then an answer in time is worth more than a long wait.
+    pub in_batch: bool,
+    /// How far to indent its lines in a trace.
+    pub depth: usize,
+}
+
+impl<'a> Access<'a> {
+    /// Starts a call. Its time limit counts from now.
+    pub fn new(plane: &'a Plane, caller: &'a Caller, confirmed: bool) -> Self {
+        let principal =
+            (caller.key.as_ref()).map(|key| plane.principals.get(plane.connection.base_url(), key));
+        Self {
+            session: Session::new(
+                plane.connection.clone(),
+                principal
+                    .as_ref()
+                    .map(|principal| principal.account.clone()),
+                caller.cancel.clone(),
+                caller.observer.clone(),
+                caller.time_limit,
+            ),
+            began: caller.clock.now(),
+            reads: Mutex::default(),
+            seen: Mutex::default(),
+            turns: Turns::default(),
+            changes: Mutex::default(),
+            entered: Mutex::default(),
+            remarks: Mutex::default(),
+            key_rejected: AtomicBool::default(),
+            plane,
+            caller,
+            confirmed,
+            principal,
+        }
+    }
+
+    /// Checks a call as far as is possible without asking Plane, and sends nothing.
+    pub fn check(
+        &self,
+        method: &'static Method,
+        args: Map<String, Json>,
+        permit: Permit,
+        context: &Context,
+    ) -> Result<(), Failure> {
+        gate::check(self, method, args, permit, context).map(drop)
+    }
+
+    /// The result of a method that reads. For one that leads to a file, it is `{url}`.
+    pub async fn read(
+        &self,
+        method: &'static Method,
+        args: Map<String, Json>,
+        how: &Read<'_>,
+        context: &Context,
+    ) -> Outcome {
+        let mut call = gate::admit(self, method, args, Permit::Read, context).await?;
+        order::ask_for_field(&mut call);
+        self.explained(&call, read::read(&call, how).await)
+    }
+
+    /// Sends a write, once, and compares it with what Plane stored.
+    ///
+    /// `before` is the row that an update was worked out from, or absent.
+    pub async fn write(
+        &self,
+        method: &'static Method,
+        args: Map<String, Json>,
+        before: &Value,
+        permit: Permit,
+        context: &Context,
+    ) -> Written {
+        let mut changes = Vec::new();
+        let outcome = match gate::admit(self, method, args, permit, context).await {
+            Ok(call) => self.explained(&call, write::write(&call, before, &mut changes).await),
+            Err(failure) => Err(failure),
+        };
+        Written { outcome, changes }
+    }
+
+    /// The bytes of the file at a URL that a read gave.
+    pub async fn download(&self, url: Url) -> Result<Vec<u8>, Failure> {
+        self.session.download(url).await
+    }
+
+    /// Whether the tool should run again from its first step, because a row that it meant to write was
+    /// changed after it was read. Nothing has been written then, and what was read is forgotten.
+    pub fn must_start_again(&self) -> bool {
+        let again = self.turns.take_restart();
+        if again {
+            lock(&self.reads).clear();
+            lock(&self.seen).clear();
+        }
+        again
+    }
+
+    /// Every write of the call, in the order in which they ended.
+    pub fn changes(&self) -> Vec<Change> {
+        lock(&self.changes).clone()
+    }
+
+    /// Lines for the end of the reply.
+    pub fn remarks(&self) -> Vec<String> {
+        lock(&self.remarks).clone()
+    }
+
+    /// Whether Plane has refused the key itself.
+    pub fn key_rejected(&self) -> bool {
+        self.key_rejected.load(Ordering::Relaxed)
+    }
+
+    /// Tells this caller from others, without revealing the key.
+    pub fn principal_id(&self) -> Option<&str> {
+        self.principal.as_ref().map(|principal| &*principal.id)
+    }
+
+    pub(super) fn remark(&self, line: String) {
+        let mut remarks = lock(&self.remarks);
+        if !remarks.contains(&line) {
+            remarks.push(line);
+        }
+    }
+
+    /// Notes rows that the caller was given, as they were at `time`.
+    pub(super) fn saw(&self, value: &Value, time: Timestamp) {
+        lock(&self.seen).push((value.clone(), time));
+    }
+
+    pub(super) fn patience(&self, context: &Context) -> Patience {
+        match context.in_batch {
+            true => self.session.deadline.for_batch(),
+            false => Patience::Normal,
+        }
+    }
+
+    /// Reports a read that needed no request.
+    pub(super) fn trace(&self, call: &Admitted<'_>, outcome: &str) {
+        self.session.report(|| Event::Step {
+            name: call.method.full_name(),
+            depth: call.context.depth,
+            outcome: outcome.to_owned(),
+            elapsed: Duration::ZERO,
+        });
+    }
+
+    /// Plane gives the same 403 for several causes, so the possible ones are added to it.
+    fn explained(&self, call: &Admitted<'_>, outcome: Outcome) -> Outcome {
+        let project = match (&call.method.scope, &outcome) {
+            (Scope::Argument(name), _) => call.id(name).map(str::to_owned),
+            (Scope::Key(_), Ok(row)) => project_of(row).map(ToString::to_string),
+            _ => None,
+        };
+        let Err(failure) = outcome else {
+            lock(&self.entered).extend(project);
+            return outcome;
+        };
+        if failure.kind == Fault::Unauthorized {
+            self.key_rejected.store(true, Ordering::Relaxed);
+        }
+        let Some(workspace) = call
+            .id(gate::WORKSPACE)
+            .filter(|_| failure.kind == Fault::Forbidden)
+        else {
+            return Err(failure);
+        };
+        let workspace = quoted(workspace);
+        let is_member = project.is_some_and(|project| lock(&self.entered).contains(&project));
+        Err(match call.method.scope {
+            _ if is_member => failure.adding("The key's user has too low a role in the project for this."),
+            Scope::Argument(_) | Scope::Key(_) => failure.adding(format!(
+                "The key's user has too low a role for this or has not joined the project, or the workspace {workspace} has no such project."
+            )),
+            Scope::Rows(_) => failure
+                .adding(format!("There is no workspace {workspace}, or the key's user is not in it."))
+                .mended_by(Remedy::CheckWorkspace),
+            _ => failure.adding(format!("The key's user has too low a role for this, or is not in a workspace {workspace}.")),
+        })
+    }
+}
+
+/// The result of a read and the time at which it began, for all the steps that want it.
+type SharedRead = Arc<OnceCell<Result<(Value, Timestamp), Failure>>>;
