@@ -128,6 +128,7 @@ pub fn command() -> Command {
                 ),
                 switch("send-writes", "While recording, send writes to Plane too")
                     .requires("record"),
+switch("fail-fast", "Stop at the first case that fails").conflicts_with_all(["update", "record"]),
 option("variant", "NAME", "Expect the same writes and replies on this variant of the demo, such as ce-1.4")
 .value_parser(str::parse::<crate::demo::Variant>).action(ArgAction::Append).conflicts_with_all(["update", "record"]),
             ]),

@@ -16,11 +16,12 @@ pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<bool> {
     let filter = matches
         .get_one::<String>("filter")
         .map_or("", String::as_str);
-    let suite = Suite::find(
+    let mut suite = Suite::find(
         required::<PathBuf>(matches, "dir")?,
         filter,
         settings.kit.file(),
     )?;
+    suite.fail_fast = matches.get_flag("fail-fast");
     let target;
     let mode = if matches.get_flag("record") {
         target = settings.target().await?;

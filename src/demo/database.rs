@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use indexmap::IndexMap;
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde_json::{Map, Value, json};
 
 use super::data::{Data, Table};
@@ -115,12 +116,13 @@ impl Database {
         self.clock.unwrap_or_else(Timestamp::now)
     }
 
+    pub fn advance(&mut self, by: Duration) {
+        self.clock = self.clock.map(|time| time.checked_add(by).unwrap_or(time));
+    }
+
     /// The time of a write. A fixed clock moves on by a millisecond.
     pub fn tick(&mut self) -> String {
-        let step = SignedDuration::from_millis(1);
-        self.clock = self
-            .clock
-            .map(|time| time.checked_add(step).unwrap_or(time));
+        self.advance(Duration::from_millis(1));
         stamp(self.now())
     }
 

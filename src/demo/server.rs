@@ -103,6 +103,11 @@ impl Demo {
         self.shared.world().log.drain(..).collect()
     }
 
+    /// Moves a fixed clock forward. Real time is left alone.
+    pub fn advance(&self, by: Duration) {
+        self.shared.world().site.db.advance(by);
+    }
+
     /// `text` with each id of this workspace written as `${name}`, such as `${ACME/Todo}`.
     pub fn with_names(&self, text: &str) -> String {
         data::name_ids(text, &self.shared.world().site.db)

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
+use jiff::{Span, SpanRelativeTo};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
@@ -45,6 +47,8 @@ pub enum Requests {
 
 pub enum Action {
     Call(Call),
+    /// Time passes, for the engine and the stand-in alike. It has the words that the case used.
+    Advance(Duration, String),
     /// A request straight to the stand-in.
     Outside {
         verb: String,
@@ -73,6 +77,7 @@ struct Plain {
     request: Option<String>,
     body: Option<Value>,
     outside: bool,
+    advance: Option<String>,
     key: Option<String>,
     dry_run: Option<bool>,
     inline: Option<bool>,
@@ -173,6 +178,16 @@ impl Case {
     }
 }
 
+fn duration(text: &str) -> Result<Duration, GoldenError> {
+    let span = text.parse::<Span>();
+    let signed = span.and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    signed.and_then(Duration::try_from).map_err(|_| {
+        GoldenError::case(format!(
+            "`advance` takes a time such as 30s, 6m, 2h or 3d, not `{text}`."
+        ))
+    })
+}
+
 impl Plain {
     fn has_action_keys(&self) -> bool {
         self.tool.is_some()
@@ -180,6 +195,7 @@ impl Plain {
             || self.request.is_some()
             || self.body.is_some()
             || self.outside
+            || self.advance.is_some()
     }
 
     fn has_case_keys(&self) -> bool {
@@ -198,8 +214,9 @@ impl Plain {
     fn action(&self, case: &Self) -> Result<Action, GoldenError> {
         let key = self.key.clone().or_else(|| case.key.clone());
         let request = self.request.as_ref().map(|line| line.split_once(' '));
-        match (&self.tool, request) {
-            (Some(tool), None) if self.body.is_none() => Ok(Action::Call(Call {
+        match (&self.tool, request, &self.advance) {
+            (None, None, Some(time)) => Ok(Action::Advance(duration(time)?, time.clone())),
+            (Some(tool), None, None) if self.body.is_none() => Ok(Action::Call(Call {
                 tool: tool.clone(),
                 args: self.args.clone().unwrap_or_default(),
                 key,
@@ -207,7 +224,9 @@ impl Plain {
                 inline: self.inline.or(case.inline).unwrap_or_default(),
                 outside: self.outside,
             })),
-            (None, Some(Some((verb, path)))) if self.args.is_none() && path.starts_with('/') => {
+            (None, Some(Some((verb, path))), None)
+                if self.args.is_none() && path.starts_with('/') =>
+            {
                 let (verb, path) = (verb.to_uppercase(), path.to_owned());
                 Ok(Action::Outside {
                     verb,
@@ -217,7 +236,7 @@ impl Plain {
                 })
             }
             _ => Err(GoldenError::case(
-                "A call is `tool` with its `args`, or `request: VERB /path` with its `body`.",
+                "A call is `tool` with its `args`, `request: VERB /path` with its `body`, or `advance`.",
             )),
         }
     }

@@ -8,9 +8,11 @@ use similar::TextDiff;
 pub fn diff(expected: &str, actual: &str) -> String {
     let diff = TextDiff::from_lines(expected, actual);
     let diff = diff.unified_diff().to_string();
+    // An empty line is marked only where nothing else would show why the texts differ.
+    let blank = (visible_part(expected) == visible_part(actual)).then(String::new);
     let changed = |sign: char| -> HashSet<String> {
         let lines = diff.lines().filter_map(|line| line.strip_prefix(sign));
-        lines.map(visible_part).chain([String::new()]).collect()
+        lines.map(visible_part).chain(blank.clone()).collect()
     };
     let (removed, added) = (changed('-'), changed('+'));
     let mut shown = "--- expected\n+++ actual\n".to_owned();
@@ -59,7 +61,8 @@ mod tests {
             "a\u{a0}b\nc\td \nsame\n\nnew x\n",
         );
         let lines: Vec<_> = shown.lines().skip(3).collect();
-        let expected = "-a·b¶|-c·d¶|+a<U+00A0>b¶|+c→d·¶| same|-old x|+¶|+new x";
+        let expected = "-a·b¶|-c·d¶|+a<U+00A0>b¶|+c→d·¶| same|-old x|+|+new x";
         assert_eq!(lines.join("|"), expected);
+        assert!(diff("a\nb\n", "a\n\nb\n").contains("\n+¶\n"));
     }
 }

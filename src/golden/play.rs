@@ -12,6 +12,7 @@ use super::folder::files;
 use super::outside::{demo_key, send};
 use super::transcript::{Transcript, request_line};
 use crate::client::Connection;
+use crate::clock::Clock;
 use crate::demo::{self, Demo};
 use crate::engine::{Caller, Engine, Event, Files, Policy, Reply, Writes};
 use crate::kit::Kit;
@@ -73,13 +74,18 @@ pub async fn play(case: Case) -> Result<Played, GoldenError> {
     let workspace = case.workspace.unwrap_or_else(|| demo::WORKSPACE.to_owned());
     let base = Caller {
         workspace: Some(workspace).filter(|slug| !slug.is_empty()),
-        clock: crate::clock::Clock::stopped_at(now),
+        clock: Clock::stopped_at(now),
         temp_dir: Some(temp.path().to_owned()),
         ..Caller::default()
     };
     let mut saved = BTreeSet::new();
     for action in case.actions {
         match action {
+            Action::Advance(time, words) => {
+                out.heading(&format!("{words} later"));
+                base.clock.advance(time);
+                demo.advance(time);
+            }
             Action::Outside {
                 verb,
                 path,

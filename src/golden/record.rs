@@ -12,6 +12,7 @@ use super::GoldenError;
 use super::case::{Action, Call, Case};
 use super::play::{edit_strings, make_call};
 use crate::client::Connection;
+use crate::clock::Clock;
 use crate::demo::{Fault, Reply};
 use crate::engine::{Caller, Engine, Event, Policy, Writes};
 use crate::event::Exchange;
@@ -53,7 +54,7 @@ impl Recorder {
         let temp = tempfile::tempdir().map_err(GoldenError::case)?;
         let now = self.caller.clock.now();
         let caller = Caller {
-            clock: crate::clock::Clock::stopped_at(now),
+            clock: Clock::stopped_at(now),
             temp_dir: Some(temp.path().to_owned()),
             ..self.caller.clone()
         };
@@ -172,7 +173,7 @@ fn recordable_calls(case: &Case) -> Result<Vec<&Call>, GoldenError> {
     let calls = case.actions.iter().map(|action| match action {
         Action::Call(call) if !is_scripted && !call.outside && call.key.is_none() => Ok(call),
         _ => Err(GoldenError::case(
-            "A case with `replies`, `key` or outside edits cannot be recorded.",
+            "A case with `replies`, `key`, `advance` or outside edits cannot be recorded.",
         )),
     });
     calls.collect()

@@ -25,6 +25,8 @@ pub struct Suite {
     cases: Vec<(String, PathBuf)>,
     /// The kit of the cases that name none.
     kit: KitSource,
+    /// Whether the run ends at the first case that fails.
+    pub fail_fast: bool,
 }
 
 /// What to do with each case's output.
@@ -90,7 +92,11 @@ impl Suite {
         let file = kit_file.map(absolute).transpose()?;
         let kit = file.as_deref().map_or_else(Kit::builtin, Kit::load)?;
         let kit = KitSource::Usual(Arc::new(kit), file);
-        Ok(Self { cases, kit })
+        Ok(Self {
+            cases,
+            kit,
+            fail_fast: false,
+        })
     }
 
     /// Each case's name and verdict, in the order of their names.
@@ -101,6 +107,7 @@ impl Suite {
         } else {
             AT_ONCE
         };
+        let fail_fast = self.fail_fast;
         let (cases, shared) = (self.cases.clone(), Arc::new((self, mode)));
         let runs = stream::iter(cases).map(|(name, path)| {
             let shared = shared.clone();
@@ -115,7 +122,14 @@ impl Suite {
                 )
             }
         });
-        let mut verdicts: Vec<_> = runs.buffer_unordered(at_once).collect().await;
+        let (mut runs, mut verdicts) = (runs.buffer_unordered(at_once), Vec::new());
+        while let Some((name, verdict)) = runs.next().await {
+            let is_last = fail_fast && matches!(verdict, Verdict::Failed(_));
+            verdicts.push((name, verdict));
+            if is_last {
+                break;
+            }
+        }
         verdicts.sort_by(|(a, _), (b, _)| a.cmp(b));
         verdicts
     }

@@ -116,6 +116,15 @@ fn a_filter_or_a_file_picks_cases() {
 }
 
 #[test]
+fn fail_fast_reports_one_failure() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.yaml", "tool: [");
+    sandbox.write("b.yaml", "tool: [");
+    let run = sandbox.run(&["test", ".", "--fail-fast"]).exits(1);
+    assert_has(&run.stdout, &["0 passed, 1 failed"]);
+}
+
+#[test]
 fn a_bom_and_crlf_change_nothing() {
     let sandbox = Sandbox::new();
     for (name, text) in [("a.YAML", STATES), ("a.out", &output(STATES))] {
@@ -132,6 +141,7 @@ fn a_malformed_case_fails_even_when_updating() {
         ("- tool: plane_whoami\n  read_only: true", "whole case"),
         ("tool: plane_whoami\ncalls: []", "goes in that list"),
         ("calls: []", "calls no tool"),
+        ("- advance: -1h\n- tool: plane_whoami", "such as 30s"),
         ("args: {}", "A call is"),
         ("tool: plane_whoami\nkit: gone.yaml", "gone.yaml"),
         ("- request: DELETE /nothing/\n- tool: plane_whoami", "404"),

@@ -30,7 +30,7 @@ pub async fn failures(place: &Path, mode: Mode) -> Vec<String> {
 
 /// What a tool of the `kit.yaml` among `files` replies in the demo workspace, or why it does not load.
 pub async fn reply(files: &[(&str, &str)], tool: &str, args: Json) -> String {
-    let case = json!({"kit": "kit.yaml", "tool": tool, "args": args}).to_string();
+    let case = json!({"kit": "kit.yaml", "broken": true, "tool": tool, "args": args}).to_string();
     let home = Sandbox::new();
     for (name, text) in [files, &[("case.yaml", &case)]].concat() {
         std::fs::create_dir_all(home.path(name).parent().unwrap()).unwrap();

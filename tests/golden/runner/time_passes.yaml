@@ -1,0 +1,11 @@
+# A cached list expires, and the current cycle changes.
+- {tool: plane_list_labels, args: {project: ACME}}
+- {request: "PATCH /api/v1/workspaces/acme/projects/${ACME}/labels/${ACME/bug}/", body: {name: defect}}
+- advance: 4m
+- {tool: plane_list_labels, args: {project: ACME}}
+- advance: 2m
+- {tool: plane_list_labels, args: {project: ACME}}
+- advance: 1w
+- {tool: plane_list_cycles, args: {project: ACME}}
+- {tool: plane_update_issue, args: {key: ACME-130, priority: low}}
+- {tool: plane_search_issues, args: {project: ACME, updated_since: "2027-01-13"}}
