@@ -1,27 +1,39 @@
-//! Watches the embedded files, and turns the built-in kit into JSON.
+//! Watches the embedded files, and turns the files of the built-in kit into JSON.
 //!
-//! Reading it as YAML would be most of the work of starting.
+//! Reading them as YAML would be most of the work of starting.
 
+use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-const KIT: &str = "catalog/kit.yaml";
+use serde_json::Value as Json;
 
-fn main() -> Result<(), String> {
-    println!("cargo::rerun-if-changed={KIT}");
+fn main() -> Result<(), Box<dyn Error>> {
     // Cargo would not notice a file that is added to an embedded folder.
     println!("cargo::rerun-if-changed=templates");
     println!("cargo::rerun-if-changed=catalog/starter");
-    convert().map_err(|error| format!("{KIT}: {error}"))
+    let mut entries = String::new();
+    add("kit.yaml", &mut entries)?;
+    let target = Path::new(&env::var("OUT_DIR")?).join("kit.rs");
+    Ok(fs::write(target, format!("&[{entries}]"))?)
 }
 
-fn convert() -> Result<(), Box<dyn std::error::Error>> {
+/// Adds the name, text and JSON of each file that `name` includes, and then its own.
+fn add(name: &str, entries: &mut String) -> Result<(), String> {
+    let path = Path::new("catalog").join(name);
+    println!("cargo::rerun-if-changed={}", path.display());
     let options = serde_saphyr::options! {
         strict_booleans: true,
         budget: serde_saphyr::budget! { enforce_alias_anchor_ratio: false },
     };
-    let kit: serde_json::Value =
-        serde_saphyr::from_str_with_options(&fs::read_to_string(KIT)?, options)?;
-    let target = Path::new(&env::var("OUT_DIR")?).join("kit.json");
-    Ok(fs::write(target, kit.to_string())?)
+    let text = fs::read_to_string(&path).map_err(|error| format!("{name}: {error}"))?;
+    let file: Json = serde_saphyr::from_str_with_options(&text, options)
+        .map_err(|error| format!("{name}: {}", error.without_snippet()))?;
+    let included = file.get("include").and_then(Json::as_array);
+    for inner in included.into_iter().flatten().filter_map(Json::as_str) {
+        let inner = Path::new(name).with_file_name(inner);
+        add(&inner.to_string_lossy(), entries)?;
+    }
+    *entries += &format!("({name:?}, {text:?}, {:?}),", file.to_string());
+    Ok(())
 }

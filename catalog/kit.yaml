@@ -6,8 +6,8 @@ extends: none
 templates: ../templates
 
 inputs:
-  project: {type: string}
-  key: {type: string}
+  project: {type: string, use: project}
+  key: {type: string, use: issue, as: issue}
   _keys: {type: array, items: key, minItems: 1, maxItems: 50}
   title: {type: string, maxLength: 255}
   names: {type: array, items: string}
@@ -23,6 +23,10 @@ inputs:
   _id: {type: string, format: uuid}
   _row: {type: object, fields: {id: _id}, additionalProperties: true}
   _row_limit: {type: integer, minimum: 1, maximum: 1000}
+
+context:
+  project: issue.project
+  workItem: issue.id
 
 lookups:
   project:
@@ -523,6 +527,9 @@ routines:
       labels: "{{ read | pluck('value.labels') | merge }}"
       gaps: "{{ failed + stale }}"
       skipped: "{{ parts | where('kind', '==', 'no_match') | pluck('item.identifier') }}"
+    gaps: >-
+      {% for same in (failed + stale) | group('error') %}{{ same.rows | join(', ', attribute='item.identifier') }}
+      could not be read. {{ same.key }} {% endfor %}
 
   # With v2, one filtered list serves every project. Its rows are put in the form of v1's. Absent without v2.
   _wide_items:

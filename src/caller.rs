@@ -27,6 +27,10 @@ pub struct Caller {
     pub files: Files,
     /// Whether writes are sent.
     pub writes: Writes,
+    /// Whether a `parallel` batch writes its items in turn, as golden cases need.
+    pub one_write_at_a_time: bool,
+    /// Whether the reply should have the tool's `result`.
+    pub wants_result: bool,
     /// The time that templates see, and that ages are measured by.
     pub clock: Clock,
     /// How long the call may take, if not the 55 seconds that suit MCP clients.

@@ -1,15 +1,22 @@
 //! Running a tool: its steps, their order, and its reply. `plane` does the reading and writing.
 //!
-//! Front ends hand [`Engine::call`] a tool's name, its arguments and a [`Caller`].
+//! Front ends hand [`Engine::call`] a tool's name, its arguments and a [`Caller`]. From there, `tool` runs the
+//! tool's `block` of `steps`, `backend` performs those that reach Plane, and `reply` adds what the
+//! `journal` knows.
 
+mod backend;
+mod block;
 mod journal;
 mod names;
 mod policy;
+mod postponed;
 mod reply;
 mod run;
-mod schedule;
 mod server;
 mod steps;
+#[cfg(test)]
+mod tests;
+mod tool;
 
 pub use crate::caller::{Caller, Files, Writes};
 pub use crate::event::Event;

@@ -1,7 +1,7 @@
-//! Kits: reading one, merging it over the built-in one, checking it, and the inputs of its tools.
+//! Kits: reading one, laying it over the built-in one, and checking it. Nothing here touches the network.
 //!
-//! A file is parsed into plain `form`s, which `build` turns into the `model` that the engine runs.
-//! Nothing here touches the network.
+//! `files` parses each file into a plain `form`. `build` merges the forms into the `model` that the
+//! engine runs, and `check` goes through its code. The keys of a step are listed in [`keys`].
 
 mod arguments;
 mod build;
@@ -9,21 +9,27 @@ mod calls;
 mod check;
 mod code;
 mod effect;
+mod files;
 mod form;
 mod inputs;
+pub mod keys;
 mod load;
+mod merged;
 mod model;
 mod parameters;
 mod report;
 mod shape;
 mod source;
-mod steps;
+mod step;
 mod yaml;
 
 pub use crate::template::{filter_names, function_names};
 pub use code::{Code, Node};
 pub use form::{Catch, Caught, schema};
-pub use model::{Action, Alias, Call, Kit, Lookup, Routine, Step, Target, Tool};
-pub use parameters::Parameters;
+pub use inputs::SLUG;
+pub use merged::Kit;
+pub use model::{Alias, Lookup, Routine, Tool};
+pub use parameters::id_of;
 pub use report::KitError;
+pub use step::{Action, Block, Step, Target, Task};
 pub use yaml::parse_yaml;

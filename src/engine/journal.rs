@@ -1,4 +1,6 @@
-//! The writes of one call, so that a failure can say what was changed before it.
+//! What a call has done and left undone, so that its reply can say so.
+
+use std::collections::BTreeSet;
 
 use indexmap::IndexSet;
 
@@ -7,18 +9,22 @@ use crate::plane::{Change, Ending};
 
 #[derive(Default)]
 pub(super) struct Journal {
-    /// What notes have put into words.
+    /// The writes that notes have put into words.
     done: Vec<String>,
     /// The writes since the last note.
     sent: Vec<String>,
+    /// The labels of the steps that a failure kept from running, until that failure is put into words.
+    pub not_attempted: Vec<String>,
     /// Whether a write may have been stored without an answer.
-    pub uncertain: bool,
+    uncertain: bool,
+    /// The caught messages that say so. If the kit passes one on, the reply need not repeat it.
+    uncertain_messages: Vec<String>,
     /// How many writes a dry run has held back.
     pub held: usize,
-    /// Why items of a batch failed, which a dry run has no reply to say.
+    /// Why items of a batch failed. A dry run has no reply of the kit's to say so.
     pub failed_items: IndexSet<String>,
-    /// The messages of caught failures whose outcome is unknown, which the kit may have passed on.
-    pub caught_unknown: Vec<String>,
+    /// What routines' results lack, where the kit did not look.
+    pub gaps: BTreeSet<String>,
 }
 
 /// A point in the journal.
@@ -35,8 +41,25 @@ impl Journal {
         }
     }
 
+    /// Adds the journal of one item of a batch.
+    pub fn append(&mut self, item: Self) {
+        self.done.extend(item.done);
+        self.sent.extend(item.sent);
+        self.not_attempted.extend(item.not_attempted);
+        self.uncertain |= item.uncertain;
+        self.uncertain_messages.extend(item.uncertain_messages);
+        self.held += item.held;
+        self.failed_items.extend(item.failed_items);
+        self.gaps.extend(item.gaps);
+    }
+
     pub fn mark(&self) -> Mark {
         Mark(self.done.len(), self.sent.len())
+    }
+
+    pub fn since(&self, Mark(done, sent): Mark) -> impl Iterator<Item = &String> {
+        let done = self.done.iter().skip(done);
+        done.chain(self.sent.iter().skip(sent))
     }
 
     pub fn needs_note(&self) -> bool {
@@ -50,79 +73,32 @@ impl Journal {
             .extend(Some(note.trim().to_owned()).filter(|note| !note.is_empty()));
     }
 
-    pub fn since(&self, Mark(done, sent): Mark) -> impl Iterator<Item = &String> {
-        self.done
-            .iter()
-            .skip(done)
-            .chain(self.sent.iter().skip(sent))
-    }
-
-    /// The text of the reply, and whether it is an error. `writer` is whether the tool can write.
-    pub fn conclude(
-        &self,
-        outcome: Result<(String, bool), Failure>,
-        writer: bool,
-        audience: Audience,
-    ) -> (String, bool) {
-        match outcome {
-            _ if self.held > 0 => (self.dry_run(outcome.err()), false),
-            Ok(reply) => reply,
-            Err(failure) => {
-                // After a list or a snippet, the words would read as part of its last line.
-                let gap = if failure.message.contains('\n') {
-                    "\n"
-                } else {
-                    " "
-                };
-                let text = format!(
-                    "{}{gap}{}",
-                    failure.text(audience),
-                    self.changes(writer, &failure)
-                );
-                (text.trim_end().to_owned(), true)
-            }
+    /// A failure in words, with the steps that it kept from running.
+    pub fn describe(&mut self, failure: &Failure, audience: Audience) -> String {
+        let text = failure.text(audience);
+        if failure.kind == Fault::UnknownOutcome {
+            self.uncertain_messages.push(text.clone());
+        }
+        match std::mem::take(&mut self.not_attempted).join(", ") {
+            none if none.is_empty() => text,
+            labels => format!("{text} Not attempted: {labels}."),
         }
     }
 
-    fn changes(&self, writer: bool, failure: &Failure) -> String {
-        let lists = [("done", &self.done), ("sent", &self.sent)]
-            .into_iter()
-            .filter(|(_, writes)| !writes.is_empty());
-        let mut lists: Vec<_> = lists
+    /// Sentences that list the writes, to follow `text`.
+    pub fn writes(&self, text: &str) -> Vec<String> {
+        let lists = [("done", &self.done), ("sent", &self.sent)].into_iter();
+        let lists = lists.filter(|(_, writes)| !writes.is_empty());
+        let mut sentences: Vec<_> = lists
             .map(|(verb, writes)| format!("Already {verb}: {}.", writes.join("; ")))
             .collect();
-        let said = failure.kind == Fault::UnknownOutcome
-            || self
-                .caught_unknown
-                .iter()
-                .any(|caught| failure.message.contains(caught));
-        if self.uncertain && !said {
-            lists.push("A write got no answer, and may have been stored.".into());
+        if self.uncertain && !self.uncertain_messages.iter().any(|own| text.contains(own)) {
+            sentences.push("A write got no answer, and may have been stored.".into());
         }
-        if lists.is_empty() && writer && !self.uncertain {
-            "Nothing was changed.".into()
-        } else {
-            lists.join(" ")
-        }
+        sentences
     }
 
-    fn dry_run(&self, failure: Option<Failure>) -> String {
-        let held = format!(
-            "Dry run: {} {} not sent.",
-            self.held,
-            if self.held == 1 {
-                "write was"
-            } else {
-                "writes were"
-            }
-        );
-        let items = self
-            .failed_items
-            .iter()
-            .map(|why| format!("\nAn item would fail: {why}"));
-        let stop = failure.map(|failure| {
-            format!("\nThe later steps need Plane's answer, and stopped at:\n{failure}")
-        });
-        [held].into_iter().chain(items).chain(stop).collect()
+    pub fn changed_nothing(&self) -> bool {
+        self.done.is_empty() && self.sent.is_empty() && !self.uncertain
     }
 }

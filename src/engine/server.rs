@@ -1,29 +1,32 @@
 //! The engine: one Plane, one policy, the current kit, and what calls share.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use indexmap::IndexSet;
 use serde_json::{Map, Value as Json};
 
+use super::backend::PlaneBackend;
 use super::policy::Policy;
+use super::postponed::{AllPostponed, Postponed};
 use super::reply::Reply;
 use super::run::Run;
+use super::tool::run_tool;
 use crate::caller::Caller;
+use crate::catalog::Kind;
 use crate::client::Connection;
 use crate::failure::{Failure, Fault};
 use crate::kit::{Kit, Tool};
 use crate::lock;
-use crate::plane::Plane;
+use crate::plane::{Access, Plane};
+use crate::template::Scope;
 use crate::text::{Suggestions, printable, quoted};
+use crate::value::field;
 
 /// Runs the tools of a kit against one Plane, for any number of callers at once.
 pub struct Engine {
     kit: Mutex<Arc<Kit>>,
-    pub(super) plane: Plane,
+    plane: Plane,
     policy: Policy,
-    /// For each principal and step, the items that the last call could not attempt.
-    pub(super) postponed: Mutex<HashMap<String, IndexSet<String>>>,
+    postponed: AllPostponed,
 }
 
 impl Engine {
@@ -69,16 +72,69 @@ impl Engine {
         let kit = lock(&self.kit).clone();
         let misconfigured = caller.misconfigured.clone();
         let reply = match misconfigured.map_or_else(|| self.find(&kit, name, &caller), Err) {
-            Ok(tool) => Run::tool(self, &kit, tool, arguments, &caller).await,
+            Ok(tool) => self.run(&kit, tool, arguments, &caller).await,
             Err(failure) => Reply {
                 text: failure.text(caller.audience),
                 is_error: true,
+                fault: Some(failure.kind),
                 ..Reply::default()
             },
         };
         tracing::debug!(tool = name, failed = reply.is_error, "call");
         Reply {
             text: printable(&reply.text).into_owned(),
+            ..reply
+        }
+    }
+
+    async fn run(
+        &self,
+        kit: &Kit,
+        tool: &Tool,
+        arguments: Map<String, Json>,
+        caller: &Caller,
+    ) -> Reply {
+        let input = tool.accept(arguments);
+        let confirm = input
+            .as_ref()
+            .ok()
+            .and_then(|input| field(input, "confirm"));
+        let confirmed = confirm == Some(&true.into());
+        let backend = PlaneBackend {
+            access: Access::new(&self.plane, caller, confirmed),
+            caller,
+            saved: Mutex::default(),
+        };
+        let (now, connection) = (caller.clock.now(), self.plane.connection());
+        let run = Run {
+            kit,
+            caller,
+            backend: &backend,
+            postponed: Postponed {
+                all: &self.postponed,
+                principal: backend.access.principal_id().unwrap_or_default(),
+            },
+            confirmed,
+            fresh_lookups: tool.kind > Kind::Read,
+            globals: Scope::default().with([
+                ("now", format!("{now:.0}").into()),
+                ("today", now.strftime("%F").to_string().into()),
+                ("base_url", connection.base_url().into()),
+                ("web_url", connection.web_url().into()),
+            ]),
+            batched: Default::default(),
+            steps_run: Default::default(),
+        };
+        let mut reply = run_tool(&run, tool, input.clone()).await;
+        while backend.access.must_start_again() {
+            reply = run_tool(&run, tool, input.clone()).await;
+        }
+        for remark in backend.access.remarks() {
+            reply.text += &format!("\n{remark}");
+        }
+        Reply {
+            files: std::mem::take(&mut lock(&backend.saved).inline),
+            key_rejected: backend.access.key_rejected(),
             ..reply
         }
     }

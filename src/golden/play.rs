@@ -76,6 +76,7 @@ pub async fn play(case: Case) -> Result<Played, GoldenError> {
         workspace: Some(workspace).filter(|slug| !slug.is_empty()),
         clock: Clock::stopped_at(now),
         temp_dir: Some(temp.path().to_owned()),
+        one_write_at_a_time: true,
         ..Caller::default()
     };
     let mut saved = BTreeSet::new();

@@ -56,6 +56,7 @@ impl Recorder {
         let caller = Caller {
             clock: Clock::stopped_at(now),
             temp_dir: Some(temp.path().to_owned()),
+            one_write_at_a_time: true,
             ..self.caller.clone()
         };
         let (mut replies, mut error) = (Vec::new(), None);

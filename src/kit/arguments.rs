@@ -105,6 +105,11 @@ impl Signature {
             .collect()
     }
 
+    /// The schema of one input.
+    pub fn property(&self, name: &str) -> Option<&Json> {
+        self.schema.get("properties")?.get(name)
+    }
+
     pub fn advertised(&self) -> Map<String, Json> {
         let mut schema = self.schema.clone();
         rewrite(&mut schema, |schema| {

@@ -3,21 +3,33 @@
 use serde_json::{Map, Value as Json};
 
 use super::code::Node;
-use super::model::SLUG;
+use super::inputs::SLUG;
 use super::parameters::Parameters;
 use super::report::Mistake;
 use super::source::Place;
 use crate::catalog::{Method, Name};
 use crate::template::Scope;
+use crate::text::did_you_mean;
 use crate::value::to_json;
 
 /// The mistakes in the `args` of a `use`, `resolve` or `rows`.
-pub(super) fn of_part(parameters: &Parameters, args: &Node, place: &Place) -> Vec<Mistake> {
-    let declared = parameters.names.iter().cloned();
-    let valid = declared.chain([(SLUG.to_owned(), false)]);
-    let valid: Vec<_> = valid
-        .map(|(name, required)| Name { name, required })
-        .collect();
+///
+/// `inherited` are the arguments that the step takes from variables.
+pub(super) fn of_part(
+    parameters: &Parameters,
+    args: &Node,
+    inherited: &[&str],
+    place: &Place,
+) -> Vec<Mistake> {
+    let valid = parameters.declared.iter().map(|input| Name {
+        name: input.name.clone(),
+        required: input.is_required() && !inherited.contains(&&*input.name),
+    });
+    let slug = Name {
+        name: SLUG.to_owned(),
+        required: false,
+    };
+    let valid: Vec<_> = valid.chain([slug]).collect();
     let mut mistakes = keys(args, &valid, "input", place, |_| None);
     if let (Some(signature), Node::Map(fields)) = (&parameters.signature, args) {
         let written_out = fields.iter().filter(|(_, node)| node.codes().is_empty());
@@ -34,6 +46,7 @@ pub(super) fn of_part(parameters: &Parameters, args: &Node, place: &Place) -> Ve
 pub(super) fn of_call(
     method: &Method,
     args: &Node,
+    inherited: &[&str],
     sync: Option<&str>,
     place: &Place,
 ) -> Vec<Mistake> {
@@ -43,6 +56,7 @@ pub(super) fn of_call(
         .map(Json::take);
     let mut probe = Probe {
         method,
+        inherited,
         example: example.unwrap_or_default(),
         mistakes: Vec::new(),
     };
@@ -61,6 +75,7 @@ pub(super) fn of_call(
 /// Tries each value in arguments that are otherwise valid, since the others may be computed.
 struct Probe<'a> {
     method: &'a Method,
+    inherited: &'a [&'a str],
     example: Json,
     mistakes: Vec<Mistake>,
 }
@@ -73,7 +88,8 @@ impl Probe<'_> {
             .filter(|_| path.is_empty() || matches!(node, Node::Map(_)))
         {
             for key in &mut valid {
-                key.required &= !path.is_empty() || key.name != SLUG;
+                let is_filled_in = key.name == SLUG || self.inherited.contains(&&*key.name);
+                key.required &= !(path.is_empty() && is_filled_in);
             }
             let what = if path.first() == Some(&"data") {
                 "body field"
@@ -130,9 +146,7 @@ impl Probe<'_> {
         let said = error.to_string();
         if said.starts_with(&path.join(".")) && !said.contains(" needs ") {
             let (message, advice) = said.split_once(". ").unwrap_or((&said, ""));
-            let help = error
-                .suggestion()
-                .map(|near| format!("did you mean `{near}`?"));
+            let help = error.suggestion().map(did_you_mean);
             let help = help.or((!advice.is_empty()).then(|| advice.to_owned()));
             self.mistakes.push(
                 place

@@ -27,6 +27,7 @@ pub struct Code {
 
 /// What a piece of code, or a file that it includes, refers to.
 pub(super) struct Reference<'a> {
+    pub text: &'a str,
     pub outline: &'a Outline,
     /// Names that the including template has set.
     pub locals: &'a IndexSet<String>,
@@ -34,12 +35,12 @@ pub(super) struct Reference<'a> {
 }
 
 /// A value of a kit: JSON in which a string may be code.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Node {
     /// A value with no code in it.
     Constant(Value),
     /// Code.
-    Code(Box<Code>),
+    Code(Arc<Code>),
     /// A list.
     List(Vec<Node>),
     /// A map.
@@ -94,13 +95,13 @@ impl Code {
             .run(scope)
             .map_err(|error| match error.about_data {
                 true => Fault::Failed.saying(error.message),
-                false => Fault::Kit.saying(self.mistake(error).to_string()),
+                false => self.mistake(error).into(),
             })
     }
 
     /// A mistake in the kit that shows only in the value that this code gave.
     pub fn blame(&self, message: &str) -> Failure {
-        Fault::Kit.saying(self.place.value().mistake(message).to_string())
+        self.place.value().mistake(message).into()
     }
 
     fn mistake(&self, error: TemplateError) -> Mistake {
@@ -138,6 +139,9 @@ impl Code {
             };
             let spot = |mention: &Mention| at(&mention.range);
             visit(Reference {
+                text: file
+                    .as_ref()
+                    .map_or(self.program.source(), |file| &file.text),
                 outline,
                 locals: &locals,
                 spot: &spot,
@@ -175,19 +179,6 @@ impl Code {
             }
         }
         mistakes
-    }
-
-    /// Adds the variables that this code reads to `names`.
-    pub(super) fn variables(&self, names: &mut Vec<String>) {
-        self.references(&mut |found| {
-            names.extend(
-                found
-                    .outline
-                    .variables
-                    .iter()
-                    .map(|(variable, _)| variable.name.clone()),
-            )
-        });
     }
 }
 
@@ -255,6 +246,43 @@ impl Node {
             .map_or_else(|| Fault::Kit.saying(message), |code| code.blame(message))
     }
 
+    /// The value, if there is no code in it and it is no list or map.
+    pub fn constant(&self) -> Option<&Value> {
+        match self {
+            Self::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a map that is written out, and has `key`.
+    pub fn has_key(&self, key: &str) -> bool {
+        matches!(self, Self::Map(fields) if fields.iter().any(|own| own.0 == key))
+    }
+
+    /// The variables that the code in it reads.
+    pub(super) fn variables(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for code in self.codes() {
+            code.references(&mut |found| {
+                let read = found.outline.variables.iter().map(|own| &own.0.name);
+                names.extend(read.filter(|name| !found.locals.contains(*name)).cloned());
+            });
+        }
+        names
+    }
+
+    /// Whether the code in it names this field, after a dot or in quotes.
+    pub(super) fn reads_field(&self, field: &str) -> bool {
+        let mut named = false;
+        for code in self.codes() {
+            code.references(&mut |Reference { text, .. }| {
+                let mut before = text.match_indices(field).map(|(at, _)| text.split_at(at).0);
+                named |= before.any(|text| text.ends_with(['.', '\'', '"']));
+            });
+        }
+        named
+    }
+
     pub(super) fn is_absent(&self) -> bool {
         matches!(self, Self::Constant(value) if is_absent(value))
     }
@@ -271,6 +299,6 @@ impl Node {
 
 impl From<Code> for Node {
     fn from(code: Code) -> Self {
-        Self::Code(Box::new(code))
+        Self::Code(Arc::new(code))
     }
 }

@@ -2,8 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::model::{Action, Alias, Kit, Step, Target};
+use indexmap::IndexMap;
+
+use super::keys;
+use super::model::{Alias, Lookup, Routine};
 use super::report::Mistake;
+use super::step::{Action, Block, Step, Target};
 use crate::catalog::Kind;
 
 /// How deep routines and lookups may use each other.
@@ -15,20 +19,22 @@ pub(super) struct Effect {
     pub kind: Option<Kind>,
     /// Whether it names a destructive method.
     pub destroys: bool,
+    /// Whether it has a `confirm` step.
+    pub asks: bool,
     /// Whether it can change or remove what exists, and not only add to it.
     pub overwrites: bool,
     /// Whether it saves a file.
     pub saves: bool,
+    /// How many routines and lookups deep it goes.
     depth: usize,
 }
-
-type Effects = HashMap<(&'static str, String), Effect>;
 
 impl Effect {
     fn and(self, other: Self) -> Self {
         Self {
             kind: self.kind.max(other.kind),
             destroys: self.destroys || other.destroys,
+            asks: self.asks || other.asks,
             overwrites: self.overwrites || other.overwrites,
             saves: self.saves || other.saves,
             depth: self.depth.max(other.depth),
@@ -36,144 +42,148 @@ impl Effect {
     }
 }
 
-/// The routine or lookup that a step runs.
-fn callee(step: &Step) -> Option<(&'static str, String)> {
-    match &step.action {
+/// A routine or a lookup: that word, and its name.
+pub(super) type Part = (&'static str, String);
+
+/// The routine or lookup that an action runs.
+pub(super) fn part_of(action: &Action) -> Option<Part> {
+    match action {
         Action::Use(name) => Some(("routine", name.clone())),
-        Action::Resolve(name, _) | Action::Rows(name, _) => Some(("lookup", name.clone())),
+        Action::Resolve(name) | Action::Rows(name) => Some(("lookup", name.clone())),
         _ => None,
     }
 }
 
-fn effect_of<'a>(steps: impl IntoIterator<Item = &'a Step>, effects: &Effects) -> Effect {
-    let one = |step: &Step| match &step.action {
-        Action::Call(call) => {
-            let kind = match call.target {
-                _ if !call.send => Kind::Read,
-                Target::Named(method) if method.reversible => Kind::Write,
-                Target::Named(method) => method.kind,
-                Target::Computed(_, allowed) => allowed,
-            };
-            let destroys = kind == Kind::Destructive && matches!(call.target, Target::Named(_));
-            let only_adds = matches!(call.target, Target::Named(method) if method.name == "create");
-            Effect {
-                kind: Some(kind),
-                destroys,
-                overwrites: kind > Kind::Read && !only_adds,
-                saves: call.save.is_some(),
-                depth: 0,
-            }
-        }
-        _ => callee(step)
-            .and_then(|name| effects.get(&name).copied())
-            .unwrap_or_default(),
-    };
-    steps
-        .into_iter()
-        .map(one)
-        .fold(Effect::default(), Effect::and)
+/// The steps that a block may run.
+fn steps_of(block: &Block) -> Vec<&Step> {
+    // Telling which implied steps run means parsing all the code, which would slow every start.
+    if block.steps.first().is_some_and(|step| step.is_built_in()) {
+        let all = block.implied.iter().chain(&block.steps);
+        return all.map(|step| &**step).collect();
+    }
+    block.order().iter().map(|task| &*task.step).collect()
 }
 
-impl Kit {
-    fn steps_of(&self, (section, name): &(&str, String)) -> Vec<&Step> {
-        if *section == "routine" {
-            return self
-                .routines
-                .get(name)
-                .into_iter()
-                .flat_map(|routine| &routine.steps)
-                .collect();
-        }
-        let Some(lookup) = self.lookups.get(name) else {
-            return Vec::new();
-        };
-        let aliases = lookup.aliases.iter().filter_map(|(_, alias)| match alias {
-            Alias::Name(step) => Some(&**step),
-            _ => None,
-        });
-        aliases.chain([&lookup.source]).collect()
-    }
+/// The effect of each routine and lookup.
+#[derive(Debug, Default)]
+pub(super) struct Effects(HashMap<Part, Effect>);
 
-    /// Works out the effect of every routine and lookup, and reports recursion.
-    pub(super) fn infer_effects(&mut self, mistakes: &mut Vec<Mistake>) {
-        let mut effects = Effects::new();
-        let routines = self.routines.keys().map(|name| ("routine", name.clone()));
-        for name in routines.chain(self.lookups.keys().map(|name| ("lookup", name.clone()))) {
-            self.infer(name, &mut Vec::new(), &mut effects, mistakes);
-        }
-        self.effects = effects;
-    }
-
-    fn infer(
-        &self,
-        name: (&'static str, String),
-        path: &mut Vec<(&str, String)>,
-        effects: &mut Effects,
+impl Effects {
+    /// Works them out, and reports recursion.
+    pub fn infer(
+        routines: &IndexMap<String, Routine>,
+        lookups: &IndexMap<String, Lookup>,
         mistakes: &mut Vec<Mistake>,
-    ) {
-        if effects.contains_key(&name) {
+    ) -> Self {
+        let mut parts = IndexMap::new();
+        for (name, routine) in routines {
+            parts.insert(("routine", name.clone()), steps_of(&routine.block));
+        }
+        for (name, lookup) in lookups {
+            let aliases = lookup.aliases.iter().filter_map(|(_, alias)| match alias {
+                Alias::Name(step) => Some(&**step),
+                _ => None,
+            });
+            let steps = aliases.chain(steps_of(&lookup.source.block)).collect();
+            parts.insert(("lookup", name.clone()), steps);
+        }
+        let mut inference = Inference {
+            parts: &parts,
+            effects: Self::default(),
+            path: Vec::new(),
+            mistakes,
+        };
+        parts.keys().for_each(|part| inference.part(part));
+        inference.effects
+    }
+
+    pub fn of(&self, step: &Step) -> Effect {
+        let own = match step.action {
+            Action::Call(target) => {
+                let kind = match target {
+                    _ if step.flag(&keys::SEND) == Some(false) => Kind::Read,
+                    Target::Named(method) if method.reversible => Kind::Write,
+                    Target::Named(method) => method.kind,
+                    Target::Computed(allowed) => allowed,
+                };
+                let only_adds = matches!(target, Target::Named(method) if method.name == "create");
+                Effect {
+                    kind: Some(kind),
+                    destroys: kind == Kind::Destructive && matches!(target, Target::Named(_)),
+                    saves: step.get(&keys::SAVE).is_some(),
+                    overwrites: kind > Kind::Read && !only_adds,
+                    ..Effect::default()
+                }
+            }
+            Action::Confirm => Effect {
+                asks: true,
+                ..Effect::default()
+            },
+            _ => part_of(&step.action)
+                .and_then(|part| self.0.get(&part).copied())
+                .unwrap_or_default(),
+        };
+        own.and(self.of_all(step.inner()))
+    }
+
+    pub fn of_block(&self, block: &Block) -> Effect {
+        self.of_all(steps_of(block))
+    }
+
+    fn of_all<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Effect {
+        let effects = steps.into_iter().map(|step| self.of(step));
+        effects.fold(Effect::default(), Effect::and)
+    }
+}
+
+/// A walk through the routines and lookups, from each to those that it uses.
+struct Inference<'a> {
+    parts: &'a IndexMap<Part, Vec<&'a Step>>,
+    effects: Effects,
+    /// The parts that led to the current one.
+    path: Vec<Part>,
+    mistakes: &'a mut Vec<Mistake>,
+}
+
+impl Inference<'_> {
+    fn part(&mut self, part: &Part) {
+        let Some(steps) = self.parts.get(part) else {
+            return;
+        };
+        if self.effects.0.contains_key(part) {
             return;
         }
-        let steps = self.steps_of(&name);
-        path.push(name.clone());
-        for step in &steps {
-            let Some(inner) = callee(step) else { continue };
-            let below = effects.get(&inner).map_or(0, |effect| effect.depth);
-            if path.contains(&inner) {
-                let circle: Vec<&str> = path
-                    .iter()
-                    .skip_while(|outer| **outer != inner)
-                    .chain([&inner])
-                    .map(|link| &*link.1)
-                    .collect();
-                let mistake = step
-                    .place
-                    .key()
-                    .mistake(format!("the {} `{}` uses itself", inner.0, inner.1));
-                mistakes.push(
-                    mistake.help(format!("recursion is not allowed: {}", circle.join(" → "))),
-                );
-            } else if path.len() + below > MAX_DEPTH {
-                mistakes.push(step.place.key().mistake(format!(
-                    "routines may use each other at most {MAX_DEPTH} deep"
-                )));
-            } else {
-                self.infer(inner, path, effects, mistakes);
-            }
-        }
-        path.pop();
-        let mut effect = effect_of(steps.iter().copied(), effects);
+        self.path.push(part.clone());
+        steps.iter().for_each(|step| self.step(step));
+        self.path.pop();
+        let mut effect = self.effects.of_all(steps.iter().copied());
         effect.depth += 1;
-        if let Some(step) = steps
-            .last()
-            .filter(|_| name.0 == "lookup" && effect.kind > Some(Kind::Read))
-        {
-            mistakes.push(step.place.key().mistake("a lookup may only read"));
+        if part.0 == "lookup" && effect.kind > Some(Kind::Read) {
+            let at = steps.last().map(|step| step.place.key());
+            self.mistakes
+                .extend(at.map(|spot| spot.mistake("a lookup may only read")));
         }
-        effects.insert(name, effect);
+        self.effects.0.insert(part.clone(), effect);
     }
 
-    pub(super) fn effect<'a>(&self, steps: impl IntoIterator<Item = &'a Step>) -> Effect {
-        effect_of(steps, &self.effects)
-    }
-
-    /// Whether a step can write, to Plane or to a file, and so must run alone and in its turn.
-    pub fn writes(&self, step: &Step) -> bool {
-        let effect = self.effect([step]);
-        effect.saves || effect.kind > Some(Kind::Read)
-    }
-
-    /// Whether a step is there only to stop the steps below it: a `fail`, a `call` that is not sent,
-    /// or a routine without a result.
-    pub fn guards(&self, step: &Step) -> bool {
-        match &step.action {
-            Action::Fail(_) => true,
-            Action::Call(call) => !call.send,
-            Action::Use(name) => self
-                .routines
-                .get(name)
-                .is_some_and(|routine| routine.result.is_absent()),
-            _ => false,
+    fn step(&mut self, step: &Step) {
+        step.inner().for_each(|inner| self.step(inner));
+        let Some(used) = part_of(&step.action) else {
+            return;
+        };
+        let below = self.effects.0.get(&used).map_or(0, |effect| effect.depth);
+        if self.path.contains(&used) {
+            let circle = self.path.iter().skip_while(|outer| **outer != used);
+            let circle: Vec<&str> = circle.chain([&used]).map(|part| &*part.1).collect();
+            let message = format!("the {} `{}` uses itself", used.0, used.1);
+            let help = format!("recursion is not allowed: {}", circle.join(" → "));
+            self.mistakes
+                .push(step.place.key().mistake(message).help(help));
+        } else if self.path.len() + below > MAX_DEPTH {
+            let message = format!("routines may use each other at most {MAX_DEPTH} deep");
+            self.mistakes.push(step.place.key().mistake(message));
+        } else {
+            self.part(&used);
         }
     }
 }

@@ -3,11 +3,15 @@
 //!
 //! `shape` reports unknown keys and wrong types from that schema, so reading them here is lenient.
 
-use indexmap::IndexMap;
-use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer};
-use serde_json::Value as Json;
+use std::borrow::Cow;
 
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Map, Value as Json};
+
+use super::keys::{self, Holds};
 use crate::catalog::Kind;
 use crate::failure::Fault;
 
@@ -33,6 +37,10 @@ pub(super) struct KitForm {
     pub extends: Option<Extends>,
     /// The folder of template files, relative to this file. Default: `templates`.
     pub templates: Option<String>,
+    /// More files of this kit, relative to this one, which is laid over them.
+    pub include: Vec<String>,
+    /// Variables that follow from others, each as an expression.
+    pub context: Section<String>,
     /// JSON Schema fragments that tools use by name.
     pub inputs: Section<Json>,
     /// Ways to turn a name into a row.
@@ -43,7 +51,7 @@ pub(super) struct KitForm {
     pub tools: Section<ToolForm>,
 }
 
-#[derive(Deserialize, JsonSchema, PartialEq)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Extends {
     BuiltIn,
@@ -67,6 +75,8 @@ pub(super) struct ToolForm {
     pub output: Option<String>,
     /// The reply, as the name of a template file.
     pub template: Option<String>,
+    /// The reply as data, which `--json` prints.
+    pub result: Option<Json>,
     /// An expression: if true, the reply is marked as an error.
     pub error: Option<String>,
     /// The size at which the reply is cut. Default: 20000.
@@ -82,6 +92,8 @@ pub(super) enum ParametersForm {
     Names(Vec<String>),
     /// Each with a schema, as for a tool.
     Typed(IndexMap<String, Json>),
+    /// Those of the tool with this name.
+    OfTool(String),
 }
 
 impl Default for ParametersForm {
@@ -102,6 +114,8 @@ pub(super) struct RoutineForm {
     /// Its value.
     #[serde(deserialize_with = "present")]
     pub result: Option<Json>,
+    /// Words for what its value lacks. They end the reply, unless the caller reads a field `gaps`.
+    pub gaps: Option<String>,
 }
 
 /// A list of rows, and how people name them.
@@ -139,72 +153,72 @@ pub(super) struct AliasForm {
     pub r#where: Option<String>,
 }
 
-/// One of `call`, `resolve`, `rows`, `use`, `let` and `fail`, with its options.
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default)]
-#[schemars(deny_unknown_fields)]
-pub(super) struct StepForm {
-    /// Runs a catalog method.
-    pub call: Option<String>,
-    /// Turns `name` into a row of this lookup.
-    pub resolve: Option<String>,
-    /// Gives all rows of this lookup.
-    pub rows: Option<String>,
-    /// Runs a routine.
-    pub r#use: Option<String>,
-    /// Gives a value.
-    #[serde(deserialize_with = "present")]
-    pub r#let: Option<Json>,
-    /// Stops with this message.
-    pub fail: Option<String>,
-    /// The arguments of the method, lookup or routine.
-    pub args: Option<Json>,
-    /// For `resolve`: a name, or a list of names.
-    pub name: Option<Json>,
-    /// For `rows`: ids that should be among them. If one is not, a cached list is read again.
-    pub ids: Option<Json>,
-    /// For `call`: the most that a computed method may do.
-    pub allow: Option<Kind>,
-    /// For `call`: `false` only checks the arguments and the guards.
-    pub send: Option<bool>,
-    /// For `iterate`: an expression over `row` that keeps it.
-    pub r#where: Option<String>,
-    /// For `iterate`: the most rows to keep.
-    pub limit: Option<Json>,
-    /// An expression that ends `each` after this `result`, or else `iterate` after this `row`.
-    pub until: Option<String>,
-    /// For `iterate`: keeps the rows, and refreshes them by this timestamp field.
-    pub sync: Option<String>,
-    /// For a read: how long the result is kept, such as `5m`.
-    pub cache: Option<String>,
-    /// For an update: the row as it is, which saves reading it to guard its lists.
-    pub before: Option<Json>,
-    /// For a method that leads to a file: where to put it.
-    pub save: Option<SaveForm>,
-    /// An expression: if false, the step is skipped and absent.
-    pub when: Option<Json>,
-    /// A list: the step runs once per `item`.
-    pub each: Option<Json>,
-    /// Makes a failure a value: any, or those of the listed kinds and HTTP statuses.
-    pub catch: Option<Catch>,
-    /// What the writes since the last note did, for the error if a later step fails.
-    pub note: Option<String>,
+/// A step. Its keys are listed in `keys`.
+#[derive(Default, Deserialize)]
+pub(super) struct StepForm(Map<String, Json>);
+
+impl StepForm {
+    pub fn of<const N: usize>(entries: [(&str, Json); N]) -> Self {
+        Self(Map::from_iter(
+            entries.map(|(key, json)| (key.into(), json)),
+        ))
+    }
+
+    /// The value of a key. Null counts as no key, unless it is the step's value.
+    pub fn get(&self, key: &str) -> Option<&Json> {
+        let is_value = ["let", "result"].contains(&key);
+        self.0.get(key).filter(|json| is_value || !json.is_null())
+    }
+
+    pub fn read<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
+        T::deserialize(self.get(key)?).ok()
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        let keys = self.0.keys().map(String::as_str);
+        keys.filter(|key| self.get(key).is_some())
+    }
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default)]
-#[schemars(deny_unknown_fields)]
-pub(super) struct SaveForm {
-    /// The file's name.
-    pub name: Option<Json>,
-    /// Instead of `name`: the name without its extension, which comes from the file's signature.
-    pub stem: Option<Json>,
-    /// An absolute folder.
-    pub dir: Option<Json>,
-    /// Without `dir`: the name of a private folder among the temporary files.
-    pub folder: Option<Json>,
-    /// If true, the file comes back in the reply instead.
-    pub inline: Option<Json>,
+impl JsonSchema for StepForm {
+    fn schema_name() -> Cow<'static, str> {
+        "StepForm".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let mut properties = Map::new();
+        for key in keys::ALL {
+            let mut schema = match key.holds {
+                Holds::Value | Holds::List | Holds::Count | Holds::Condition => json_schema!({}),
+                Holds::Name | Holds::Text | Holds::Expression | Holds::Message | Holds::Time => {
+                    generator.subschema_for::<Option<String>>()
+                }
+                Holds::Flag => generator.subschema_for::<Option<bool>>(),
+                Holds::Effect => generator.subschema_for::<Option<Kind>>(),
+                Holds::Failures => generator.subschema_for::<Option<Catch>>(),
+                Holds::Destination => save_schema(),
+                Holds::Step => generator.subschema_for::<Self>(),
+                Holds::Steps => generator.subschema_for::<IndexMap<String, Self>>(),
+            };
+            schema.insert("description".into(), key.help.into());
+            properties.entry(key.name).or_insert(schema.into());
+        }
+        json_schema!({"type": "object", "properties": properties, "additionalProperties": false})
+    }
+}
+
+fn save_schema() -> Schema {
+    json_schema!({
+        "type": ["object", "null"],
+        "properties": {
+            "name": {"description": "The file's name."},
+            "stem": {"description": "Instead of `name`: the name without its extension, which comes from the file's signature."},
+            "dir": {"description": "An absolute folder."},
+            "folder": {"description": "Without `dir`: the name of a private folder among the temporary files."},
+            "inline": {"description": "If true, the file comes back in the reply instead."},
+        },
+        "additionalProperties": false,
+    })
 }
 
 /// The failures that a step turns into a value.

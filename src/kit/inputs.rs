@@ -4,17 +4,22 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
 use super::arguments::{Signature, compile};
-use super::build::optional;
 use super::report::Mistake;
 use super::source::Place;
 use crate::catalog::Kind;
 use crate::template::MAX_MISTAKES;
 
+/// The input and argument that chooses the workspace.
+pub const SLUG: &str = "slug";
+
+/// The keywords that say how an input resolves itself. Clients do not see them.
+const RESOLVING: [&str; 3] = ["use", "resolve", "as"];
+
 const TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "array", "object"];
 
 const KEYWORDS: &str = "type description title default examples enum format pattern minimum maximum \
     exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength items minItems maxItems uniqueItems \
-    properties required additionalProperties minProperties maxProperties nullable like fields";
+    properties required additionalProperties minProperties maxProperties nullable like fields use resolve as";
 
 const FORMATS: [&str; 10] = [
     "date",
@@ -35,8 +40,73 @@ const UNPORTABLE: [&str; 6] = ["anyOf", "oneOf", "allOf", "not", "const", "$ref"
 /// How many schemas one input may be made of, which also ends inputs that contain themselves.
 const MAX_PARTS: usize = 200;
 
-/// The shared inputs of a kit.
-pub(super) struct Inputs(IndexMap<String, (Json, Place)>);
+/// `name?` is `name`, and is not required.
+fn optional(key: &str) -> (&str, bool) {
+    key.strip_suffix('?')
+        .map_or((key, false), |name| (name, true))
+}
+
+/// One input of a tool, routine or lookup, as it is written.
+#[derive(Debug, Clone)]
+pub(super) struct Declared {
+    pub name: String,
+    optional: bool,
+    /// Null if it has none.
+    pub schema: Json,
+    pub place: Place,
+}
+
+impl Declared {
+    /// The entry `key` of the inputs at `place`.
+    pub fn new(key: &str, schema: &Json, place: &Place) -> Self {
+        let (name, optional) = optional(key);
+        Self {
+            name: name.to_owned(),
+            optional,
+            schema: schema.clone(),
+            place: place.at(key),
+        }
+    }
+
+    pub fn is_required(&self) -> bool {
+        !self.optional && self.schema.get("default").is_none()
+    }
+
+    /// A tool's inputs, with those that follow from the `kind` of what it does, and without those
+    /// that null takes away.
+    pub fn with_implied(
+        mut declared: Vec<Self>,
+        kind: Option<Kind>,
+        place: &Place,
+        mistakes: &mut Vec<Mistake>,
+    ) -> Vec<Self> {
+        let confirm = (kind == Some(Kind::Destructive)).then_some(("confirm?", "boolean"));
+        for (key, type_name) in confirm.into_iter().chain(kind.map(|_| ("slug?", "string"))) {
+            let implied = Self::new(key, &json!({"type": type_name}), place);
+            match declared.iter().find(|own| own.name == implied.name) {
+                Some(own) if own.name != SLUG && own.schema.get("default").is_some() => {
+                    let message = "`confirm` cannot have a default: the caller must send it";
+                    mistakes.push(own.place.key().mistake(message));
+                }
+                Some(_) => {}
+                None => declared.push(implied),
+            }
+        }
+        declared.retain(|input| !input.schema.is_null());
+        declared
+    }
+}
+
+/// What turns an input into a row.
+pub(super) enum Resolver {
+    /// This routine, which gets the input as its first one.
+    Routine(String),
+    /// This lookup.
+    Lookup(String),
+}
+
+/// The shared inputs of a kit, each with one version for each file that has it.
+pub(super) struct Inputs(IndexMap<String, Vec<(Json, Place)>>);
 
 struct Expansion<'a> {
     shared: &'a Inputs,
@@ -45,82 +115,64 @@ struct Expansion<'a> {
 }
 
 impl Inputs {
-    pub fn new(shared: IndexMap<String, (Json, Place)>, mistakes: &mut Vec<Mistake>) -> Self {
+    pub fn new(shared: IndexMap<String, Vec<(Json, Place)>>, mistakes: &mut Vec<Mistake>) -> Self {
         let inputs = Self(shared);
-        for (schema, place) in inputs.0.values() {
-            Expansion {
-                shared: &inputs,
-                mistakes,
-                parts: 0,
-            }
-            .schema(schema, place);
+        for (schema, place) in inputs.0.values().filter_map(|versions| versions.last()) {
+            inputs.expansion(mistakes).schema(schema, place);
         }
         inputs
     }
 
-    /// The signature of a tool, with the inputs that its effect implies. Null takes an input away.
-    pub fn signature(
-        &self,
-        declared: impl Iterator<Item = (String, Json, Place)>,
-        kind: Option<Kind>,
-        place: &Place,
-        mistakes: &mut Vec<Mistake>,
-    ) -> Signature {
-        let mut declared: Vec<_> = declared.collect();
-        let implied = [
-            (
-                "confirm?",
-                kind == Some(Kind::Destructive),
-                json!({"type": "boolean"}),
-            ),
-            ("slug?", kind.is_some(), json!({"type": "string"})),
-        ];
-        for (key, wanted, schema) in implied {
-            let own = declared
-                .iter()
-                .find(|own| optional(&own.0).0 == optional(key).0);
-            match own {
-                Some((_, own, at))
-                    if key == "confirm?" && wanted && own.get("default").is_some() =>
-                {
-                    mistakes.push(
-                        at.key()
-                            .mistake("`confirm` cannot have a default: the caller must send it"),
-                    );
-                }
-                None if wanted => declared.push((key.to_owned(), schema, place.clone())),
-                _ => {}
-            }
-        }
-        declared.retain(|(_, schema, _)| !schema.is_null());
-        let mut schema = Map::from_iter([("type".to_owned(), json!("object"))]);
-        let fields = declared
-            .iter()
-            .map(|(key, schema, place)| (key.as_str(), schema, place.clone()));
+    fn expansion<'a>(&'a self, mistakes: &'a mut Vec<Mistake>) -> Expansion<'a> {
         Expansion {
             shared: self,
             mistakes,
             parts: 0,
         }
-        .fields(fields, &mut schema);
+    }
+
+    pub fn signature(&self, declared: &[Declared], mistakes: &mut Vec<Mistake>) -> Signature {
+        let mut schema = Map::from_iter([("type".to_owned(), json!("object"))]);
+        self.expansion(mistakes).fields(declared, &mut schema);
         Signature::new(schema)
+    }
+
+    /// The variable that holds an input's row and how it is found, if the input resolves itself.
+    pub fn resolver(&self, input: &Declared) -> Option<(String, Resolver)> {
+        // The schema may be that of a shared input, which may be like another, and so on.
+        let (mut schema, mut is_own) = (&input.schema, true);
+        for _ in 0..MAX_PARTS {
+            let text = |keyword| Some(schema.get(keyword)?.as_str()?.to_owned());
+            let routine = text("use").map(Resolver::Routine);
+            if let Some(resolver) = routine.or_else(|| text("resolve").map(Resolver::Lookup)) {
+                let variable = text("as").filter(|_| is_own);
+                return Some((variable.unwrap_or_else(|| input.name.clone()), resolver));
+            }
+            schema = match schema.as_str() {
+                None => schema.get("like")?,
+                // An input that replaces another, say to describe it, still resolves as that did.
+                Some(name) => {
+                    is_own = name == input.name;
+                    let mut versions = self.0.get(name)?.iter().rev().map(|own| &own.0);
+                    let latest = versions.clone().next()?;
+                    let resolves = |own: &&Json| RESOLVING.iter().any(|key| own.get(key).is_some());
+                    versions.find(resolves).unwrap_or(latest)
+                }
+            };
+        }
+        None
     }
 }
 
 impl Expansion<'_> {
-    fn fields<'a>(
-        &mut self,
-        fields: impl Iterator<Item = (&'a str, &'a Json, Place)>,
-        object: &mut Map<String, Json>,
-    ) {
+    fn fields(&mut self, fields: &[Declared], object: &mut Map<String, Json>) {
         let (mut properties, mut required) = (Map::new(), Vec::new());
-        for (key, schema, place) in fields {
-            let (name, needed) = optional(key);
-            let schema = self.schema(schema, &place);
-            if needed && !schema.contains_key("default") {
-                required.push(name);
+        for field in fields {
+            let schema = self.schema(&field.schema, &field.place);
+            if !field.optional && !schema.contains_key("default") {
+                required.push(&*field.name);
             }
-            properties.insert(name.to_owned(), schema.into());
+            properties.insert(field.name.clone(), schema.into());
         }
         object.insert("properties".into(), properties.into());
         if !required.is_empty() {
@@ -129,7 +181,7 @@ impl Expansion<'_> {
     }
 
     fn named(&mut self, name: &str, place: &Place) -> Map<String, Json> {
-        match self.shared.0.get(name) {
+        match self.shared.0.get(name).and_then(|all| all.last()) {
             Some((schema, place)) => self.schema(schema, place),
             None if TYPES.contains(&name) => self.schema(&json!({"type": name}), place),
             None => {
@@ -177,13 +229,10 @@ impl Expansion<'_> {
             let at = place.at(keyword);
             let value = match (keyword.as_str(), value) {
                 ("like", _) => continue,
+                (_, Json::String(_)) if RESOLVING.contains(&&**keyword) => continue,
                 ("fields", Json::Object(fields)) => {
-                    self.fields(
-                        fields
-                            .iter()
-                            .map(|(key, field)| (key.as_str(), field, at.at(key))),
-                        &mut schema,
-                    );
+                    let declared = |(key, field): (&String, _)| Declared::new(key, field, &at);
+                    self.fields(&Vec::from_iter(fields.iter().map(declared)), &mut schema);
                     continue;
                 }
                 ("items", items) => self.schema(items, &at).into(),
@@ -195,6 +244,9 @@ impl Expansion<'_> {
                 _ => value.clone(),
             };
             schema.insert(keyword.clone(), value);
+        }
+        if RESOLVING.iter().any(|key| written.contains_key(*key)) && !complete(&mut schema) {
+            schema.shift_insert(0, "type".into(), "string".into());
         }
         if !complete(&mut schema) && self.mistakes.len() == mistakes_before {
             self.mistakes.push(
@@ -233,6 +285,7 @@ impl Expansion<'_> {
             ("nullable", _) if !value.is_boolean() => {
                 place.value().mistake("expected true or false")
             }
+            _ if RESOLVING.contains(&keyword) => place.value().mistake("expected a name here"),
             ("fields", _) => place.value().mistake("expected a map here"),
             _ if UNPORTABLE.contains(&keyword) => place
                 .key()

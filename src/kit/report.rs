@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::source::{Source, Spot};
+use crate::failure::{Failure, Fault};
 use crate::template::suggestion;
 use crate::text::printable;
 
@@ -73,21 +75,26 @@ impl Mistake {
         })
     }
 
-    /// Moves a mistake in a built-in source to the entry of `own` that caused it.
-    pub fn traced(self, own: &Arc<Source>) -> Self {
+    /// Moves a mistake in a built-in file to the entry of the user's `own` files that caused it.
+    pub fn traced(self, own: &[Arc<Source>]) -> Self {
         let entries = self
             .grounds
             .iter()
             .filter(|_| self.spot.source.is_built_in());
-        let mut entries = entries
-            .map(|pointer| own.place(&pointer.split('/').take(3).collect::<Vec<_>>().join("/")));
+        let entries = entries.map(|pointer| Vec::from_iter(pointer.split('/').take(3)).join("/"));
+        let mut entries = entries.flat_map(|entry| own.iter().map(move |file| file.place(&entry)));
         let Some(entry) = entries.find(|entry| entry.is_written()) else {
             return self;
         };
-        let message = format!("this entry does not fit the {}", self.spot.source.name);
+        let file = &self.spot.source.name;
+        let what = if file.ends_with(".yaml") {
+            "built-in kit"
+        } else {
+            file
+        };
         entry
             .key()
-            .mistake(message)
+            .mistake(format!("this entry does not fit the {what}"))
             .help(format!("there it leads to: {}", self.message))
     }
 
@@ -113,12 +120,45 @@ impl fmt::Display for Mistake {
     }
 }
 
+/// A mistake that showed while a tool ran.
+impl From<Mistake> for Failure {
+    fn from(mistake: Mistake) -> Self {
+        if !mistake.spot.source.is_built_in() {
+            return Fault::Kit.saying(mistake.to_string());
+        }
+        // The built-in kit is tested, so its data is at fault, and its source would not help an agent.
+        tracing::debug!("{mistake}");
+        Fault::NotPlane.saying(format!(
+            "Plane's answer does not have the expected form: {}.",
+            mistake.message.trim_end_matches('.')
+        ))
+    }
+}
+
 /// Why a kit cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct KitError(pub(super) String);
+#[error("{report}")]
+pub struct KitError {
+    report: String,
+    /// The files that were read or looked for. A change to one of them may mend it.
+    pub watched: Vec<PathBuf>,
+}
+
+impl From<String> for KitError {
+    fn from(report: String) -> Self {
+        Self {
+            report,
+            watched: Vec::new(),
+        }
+    }
+}
 
 impl KitError {
+    pub(super) fn watching(self, paths: &[PathBuf]) -> Self {
+        let watched = paths.to_vec();
+        Self { watched, ..self }
+    }
+
     /// The report of these mistakes, if there are any.
     pub(super) fn of(mut mistakes: Vec<Mistake>) -> Result<(), Self> {
         mistakes.sort_by(|a, b| a.order().cmp(&b.order()));
@@ -136,12 +176,12 @@ impl KitError {
                 "more than {SHOWN} mistakes: the others are not shown"
             )),
         }
-        Err(Self(parts.join("\n\n")))
+        Err(parts.join("\n\n").into())
     }
 }
 
 impl From<Mistake> for KitError {
     fn from(mistake: Mistake) -> Self {
-        Self(mistake.to_string())
+        mistake.to_string().into()
     }
 }

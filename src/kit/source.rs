@@ -11,7 +11,7 @@ use once_cell::sync::OnceCell;
 use serde_saphyr::granit_parser::{Event, Parser, Span};
 
 /// How the names of the sources in the binary begin.
-const BUILT_IN: &str = "built-in ";
+pub(super) const BUILT_IN: &str = "built-in ";
 
 /// The text of a kit or a template.
 #[derive(Debug)]
@@ -207,6 +207,11 @@ impl Place {
 
     pub fn is_built_in(&self) -> bool {
         self.source.is_built_in()
+    }
+
+    /// The name of the file that it is in.
+    pub fn file(&self) -> &str {
+        &self.source.name
     }
 
     /// The entry, or else the nearest one around it, and whether it is the entry itself.

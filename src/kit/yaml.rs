@@ -23,8 +23,9 @@ pub(super) fn parse<T: DeserializeOwned>(source: &Arc<Source>) -> Result<T, Mist
         strict_booleans: true,
         budget: serde_saphyr::budget! { max_depth: MAX_DEPTH, max_aliases: MAX_ALIASES, max_nodes: MAX_NODES, max_total_scalar_bytes: MAX_TEXT_MIB << 20, enforce_alias_anchor_ratio: false },
     };
-    serde_saphyr::from_str_with_options(&source.text, options)
-        .map_err(|error| explain(source, error.without_snippet()))
+    serde_saphyr::from_str_with_options(&source.text, options).map_err(|error| {
+        no_break_space(source).unwrap_or_else(|| explain(source, error.without_snippet()))
+    })
 }
 
 fn explain(source: &Arc<Source>, error: &serde_saphyr::Error) -> Mistake {
@@ -100,6 +101,17 @@ fn explain(source: &Arc<Source>, error: &serde_saphyr::Error) -> Mistake {
         _ => return here.mistake(format!("invalid YAML: {said}")),
     };
     spot.mistake(message).help(help.to_owned())
+}
+
+/// The first no-break space in an indentation or after a colon, where YAML takes it for a letter.
+pub(super) fn no_break_space(source: &Arc<Source>) -> Option<Mistake> {
+    let (at, _) = source.text.match_indices('\u{a0}').find(|(at, _)| {
+        let before = source.text.split_at(*at).0.trim_end_matches(' ');
+        before.is_empty() || before.ends_with(['\n', ':'])
+    })?;
+    let spot = source.spot(at..at + 1);
+    let mistake = spot.mistake("a no-break space, where YAML needs a plain one");
+    Some(mistake.help("text that is copied from a web page often has them".to_owned()))
 }
 
 /// Where a line has its first `{{` or `{%` outside quotes.

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 use std::{fs, io, thread};
 
 use super::Server;
-use crate::kit::Kit;
+use crate::kit::{Kit, KitError};
 
 const POLL: Duration = Duration::from_millis(250);
 /// Editors empty a file before they fill it, and an empty kit would bring hidden tools back.
@@ -38,7 +38,14 @@ pub fn reload_on_change(server: &Server, file: &Path, mut watched: Vec<PathBuf>)
             match reload(&server, &file) {
                 // Files that this adds count as changed, so an edit to them meanwhile is not missed.
                 Ok(paths) => watched = paths,
-                Err(report) => tracing::error!("The last good kit stays in use:\n{report}"),
+                Err(report) => {
+                    tracing::error!("The last good kit stays in use:\n{report}");
+                    // The mistake may be in a file that the last good kit did not include.
+                    let tried = report.downcast_ref::<KitError>();
+                    watched.extend(tried.into_iter().flat_map(|error| error.watched.clone()));
+                    watched.sort();
+                    watched.dedup();
+                }
             }
         }
     };

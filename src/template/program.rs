@@ -86,6 +86,11 @@ impl Program {
         matches!(self.form, Form::Expression(_))
     }
 
+    /// The source code.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     /// The names that the source refers to, and its mistakes.
     pub fn outline(&self) -> Outline {
         Outline::of(&self.source, self.is_expression())

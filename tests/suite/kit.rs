@@ -1,6 +1,7 @@
 //! Kits through the loader's interface. What each mistake looks like is in `tests/golden/load`.
 
 mod built_in;
+mod include;
 mod limits;
 mod mutations;
 

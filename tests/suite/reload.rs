@@ -60,6 +60,16 @@ fn saves_by_rename_are_seen_each_time() {
 }
 
 #[test]
+fn an_included_file_is_watched_even_before_it_exists() {
+    let sandbox = Sandbox::new().kit("tools: {}\n");
+    let mut session = sandbox.session(&[]);
+    sandbox.write("kit.yaml", "include: [more.yaml]\n");
+    session.process.stderr.find("more.yaml");
+    sandbox.write("more.yaml", &kit("output: included"));
+    assert_eq!(after_reload(&mut session), "included");
+}
+
+#[test]
 fn a_bad_edit_is_logged_and_changes_nothing_until_it_is_mended() {
     let sandbox = Sandbox::new().kit(&kit("output: good"));
     let mut session = sandbox.session(&[]);

@@ -1,133 +1,128 @@
 //! `resolve` and `rows`: a lookup's rows, read again once if they lack what is wanted.
 
 use futures_util::future::try_join;
+use indexmap::IndexSet;
 
+use super::routine;
 use crate::engine::names::Index;
-use crate::engine::run::{Frame, Outcome, Run};
-use crate::failure::{Failure, Fault};
-use crate::kit::{Alias, Lookup, Node, Step};
+use crate::engine::run::{Frame, Run};
+use crate::failure::{Failure, Fault, Outcome};
+use crate::kit::{Alias, Lookup, Step, id_of, keys};
 use crate::template::Scope;
 use crate::text::fold;
 use crate::value::{Rows, Value, entries, is_list, list};
 
-/// What a name stands for besides itself.
+/// A lookup with its arguments.
+struct Source<'a> {
+    run: &'a Run<'a>,
+    lookup: &'a Lookup,
+    scope: Scope,
+    frame: Frame,
+}
+
+/// What a name stands for.
 enum Meaning<'a> {
     Itself,
+    /// An alias, with the name that its routine gave if it has one.
     Alias(&'a Alias, Value),
 }
 
-impl Run<'_> {
+pub(super) async fn rows(
+    run: &Run<'_>,
+    step: &Step,
+    name: &str,
+    scope: &Scope,
+    frame: &Frame,
+) -> Outcome {
+    let ids = step.value(&keys::IDS, scope)?;
+    let source = Source::new(run, step, name, scope, frame)?;
+    let mut rows = source.load(false).await?;
+    let mut index = Index::of(source.lookup, &rows)?;
+    if entries(&ids)
+        .iter()
+        .any(|id| !id.is_none() && !index.has_id(id))
+    {
+        rows = source.load(true).await?;
+        index = Index::of(source.lookup, &rows)?;
+    }
+    let rows = Rows::of(&rows).cloned().unwrap_or_default();
+    Ok(rows.with("names", index.names()).into())
+}
+
+pub(super) async fn resolve(
+    run: &Run<'_>,
+    step: &Step,
+    name: &str,
+    scope: &Scope,
+    frame: &Frame,
+) -> Outcome {
+    let wanted = step.value(&keys::NAME, scope)?;
+    if wanted.is_none() || entries(&wanted).is_empty() {
+        return Ok(wanted);
+    }
+    let source = Source::new(run, step, name, scope, frame)?;
+    let names = entries(&wanted).iter().map(|name| id_of(name).to_string());
+    let names: Vec<String> = names.collect();
+    let (rows, meanings) = try_join(source.load(false), source.meanings(&names)).await?;
+    let pick_all = |rows: &Value| {
+        let (index, rows) = (Index::of(source.lookup, rows)?, list(rows));
+        let named = names.iter().zip(&meanings);
+        let picked = named.map(|(name, meaning)| pick(&index, rows, name, meaning, &source.scope));
+        let picked = picked.collect::<Result<IndexSet<_>, Failure>>()?;
+        let picked = picked.into_iter().filter_map(|at| rows.get(at?).cloned());
+        Ok::<Vec<Value>, Failure>(picked.collect())
+    };
+    let found = match pick_all(&rows) {
+        Err(failure) if failure.kind != Fault::Kit => pick_all(&source.load(true).await?)?,
+        found => found?,
+    };
+    Ok(match is_list(&wanted) {
+        true => Rows::new(found).into(),
+        false => found.into_iter().next().into(),
+    })
+}
+
+impl<'a> Source<'a> {
+    fn new(
+        run: &'a Run<'a>,
+        step: &Step,
+        name: &str,
+        scope: &Scope,
+        frame: &Frame,
+    ) -> Result<Self, Failure> {
+        let lookup = run.kit.lookup(name)?;
+        let (scope, frame) = routine::enter(run, step, &lookup.source, scope, frame)?;
+        Ok(Self {
+            run,
+            lookup,
+            scope,
+            frame,
+        })
+    }
+
     /// The rows. With `again`, they are no older than this call.
-    async fn load(&self, lookup: &Lookup, scope: &Scope, frame: &Frame, again: bool) -> Outcome {
-        let frame = Frame {
-            fresh: again || frame.fresh || self.writes,
-            ..frame.clone()
-        };
-        let rows = self.act(&lookup.source, scope, &frame).await?;
+    async fn load(&self, again: bool) -> Outcome {
+        let (source, mut frame) = (&self.lookup.source, self.frame.clone());
+        frame.context.fresh |= again || self.run.fresh_lookups;
+        let rows = routine::result(self.run, source, &self.scope, &frame).await?;
         if !is_list(&rows) {
-            return Err(lookup.source.blame(&format!(
-                "a lookup needs a list of rows, and got {}",
-                rows.kind()
-            )));
+            let kind = rows.kind();
+            return Err(source.blame(&format!("a lookup needs a list of rows, and got {kind}")));
         }
         Ok(rows)
     }
 
-    pub(super) async fn run_rows(
-        &self,
-        step: &Step,
-        lookup: &str,
-        ids: &Node,
-        scope: &Scope,
-        frame: &Frame,
-    ) -> Outcome {
-        let (lookup, ids) = (self.kit.lookup(lookup)?, ids.run(scope)?);
-        let (scope, frame) = self.enter(step, &lookup.input, scope, frame)?;
-        let mut rows = self.load(lookup, &scope, &frame, false).await?;
-        let mut index = Index::of(lookup, &rows)?;
-        if entries(&ids)
-            .iter()
-            .any(|id| !id.is_none() && !index.has_id(id))
-        {
-            rows = self.load(lookup, &scope, &frame, true).await?;
-            index = Index::of(lookup, &rows)?;
-        }
-        Ok(Rows::of(&rows)
-            .cloned()
-            .unwrap_or_default()
-            .with("names", index.names())
-            .into())
-    }
-
-    pub(super) async fn run_resolve(
-        &self,
-        step: &Step,
-        lookup: &str,
-        name: &Node,
-        scope: &Scope,
-        frame: &Frame,
-    ) -> Outcome {
-        let (lookup, wanted) = (self.kit.lookup(lookup)?, name.run(scope)?);
-        if wanted.is_none() || entries(&wanted).is_empty() {
-            return Ok(wanted);
-        }
-        let (scope, frame) = self.enter(step, &lookup.input, scope, frame)?;
-        let names: Vec<String> = entries(&wanted).iter().map(ToString::to_string).collect();
-        let (rows, meanings) = try_join(
-            self.load(lookup, &scope, &frame, false),
-            self.meanings(lookup, &names, &scope, &frame),
-        )
-        .await?;
-        let pick_all = |rows: &Value| {
-            let index = Index::of(lookup, rows)?;
-            let picked = names
-                .iter()
-                .zip(&meanings)
-                .map(|(name, meaning)| pick(&index, list(rows), name, meaning, &scope));
-            picked
-                .collect::<Result<indexmap::IndexSet<_>, Failure>>()
-                .map(|picked| {
-                    picked
-                        .into_iter()
-                        .filter_map(|at| list(rows).get(at?).cloned())
-                        .collect::<Vec<_>>()
-                })
-        };
-        let found = match pick_all(&rows) {
-            Err(failure) if failure.kind != Fault::Kit => {
-                pick_all(&self.load(lookup, &scope, &frame, true).await?)?
-            }
-            found => found?,
-        };
-        Ok(if is_list(&wanted) {
-            Rows::new(found).into()
-        } else {
-            found.into_iter().next().into()
-        })
-    }
-
-    async fn meanings<'a>(
-        &self,
-        lookup: &'a Lookup,
-        names: &[String],
-        scope: &Scope,
-        frame: &Frame,
-    ) -> Result<Vec<Meaning<'a>>, Failure> {
+    async fn meanings(&self, names: &[String]) -> Result<Vec<Meaning<'a>>, Failure> {
         let mut meanings = Vec::new();
         for name in names {
-            meanings.push(
-                match lookup
-                    .aliases
-                    .iter()
-                    .find(|(word, _)| fold(word) == fold(name))
-                {
-                    Some((_, alias @ Alias::Name(step))) => {
-                        Meaning::Alias(alias, self.act(step, scope, frame).await?)
-                    }
-                    Some((_, alias)) => Meaning::Alias(alias, ().into()),
-                    None => Meaning::Itself,
-                },
-            );
+            let mut aliases = self.lookup.aliases.iter();
+            meanings.push(match aliases.find(|(word, _)| fold(word) == fold(name)) {
+                Some((_, alias @ Alias::Name(step))) => {
+                    Meaning::Alias(alias, self.run.act(step, &self.scope, &self.frame).await?)
+                }
+                Some((_, alias)) => Meaning::Alias(alias, ().into()),
+                None => Meaning::Itself,
+            });
         }
         Ok(meanings)
     }

@@ -1,53 +1,60 @@
 //! `use`: a routine.
 
-use minijinja::value::ValueKind;
-
-use crate::engine::run::{Frame, Outcome, Run};
-use crate::failure::Failure;
-use crate::kit::{Parameters, Step};
+use crate::engine::block::run_block;
+use crate::engine::run::{Frame, Run};
+use crate::failure::{Failure, Outcome};
+use crate::kit::{Routine, SLUG, Step, keys};
+use crate::lock;
 use crate::template::Scope;
-use crate::value::{Value, is_absent};
+use crate::value::field;
 
-/// The `args` of a step, which are a map or absent.
-pub(super) fn arguments(step: &Step, scope: &Scope) -> Outcome {
-    let args = step.args.run(scope)?;
-    if args.kind() != ValueKind::Map && !is_absent(&args) {
-        return Err(step
-            .args
-            .blame(&format!("`args` needs a map, and this is {}", args.kind())));
+/// The scope and frame inside the routine that `step` runs, which may be a lookup's.
+pub(super) fn enter(
+    run: &Run<'_>,
+    step: &Step,
+    routine: &Routine,
+    scope: &Scope,
+    frame: &Frame,
+) -> Result<(Scope, Frame), Failure> {
+    let args = step.arguments(scope)?;
+    let input = routine.input.bind(&args).map_err(|why| step.blame(&why))?;
+    let mut frame = frame.clone();
+    frame.context.depth += 1;
+    // Computed `args` may be a row that happens to have a field of this name.
+    if step.get(&keys::ARGS).is_some_and(|args| args.has_key(SLUG)) {
+        frame.enter_workspace(field(&args, SLUG));
     }
-    Ok(args)
+    Ok((run.scope(&frame, input), frame))
 }
 
-impl Run<'_> {
-    /// The scope and frame inside the routine or lookup that `step` runs.
-    pub(super) fn enter(
-        &self,
-        step: &Step,
-        parameters: &Parameters,
-        scope: &Scope,
-        frame: &Frame,
-    ) -> Result<(Scope, Frame), Failure> {
-        let args: Value = arguments(step, scope)?;
-        let input = parameters.bind(&args).map_err(|why| step.blame(&why))?;
-        let frame = Frame {
-            depth: frame.depth + 1,
-            ..frame.within(&args)
-        };
-        Ok((self.scope(&frame, input), frame))
+/// The result of a routine that has been entered.
+pub(super) async fn result(
+    run: &Run<'_>,
+    routine: &Routine,
+    scope: &Scope,
+    frame: &Frame,
+) -> Outcome {
+    let mut inside = frame.clone();
+    inside.reads_gaps |= routine.block.reads_gaps();
+    let scope = run_block(run, &routine.block, scope, &inside)
+        .await
+        .scope()?;
+    if let Some(gaps) = routine.gaps.as_ref().filter(|_| !frame.reads_gaps) {
+        let words = gaps.run(&scope)?.to_string().trim().to_owned();
+        let words = Some(words).filter(|words| !words.is_empty());
+        lock(&frame.journal).gaps.extend(words);
     }
+    routine.result.run(&scope)
+}
 
-    pub(super) async fn run_routine(
-        &self,
-        step: &Step,
-        name: &str,
-        scope: &Scope,
-        frame: &Frame,
-    ) -> Outcome {
-        let routine = self.kit.routine(name)?;
-        let (scope, frame) = self.enter(step, &routine.input, scope, frame)?;
-        routine
-            .result
-            .run(&self.run_steps(&routine.steps, scope, &frame).await?)
-    }
+pub(super) async fn run(
+    run: &Run<'_>,
+    step: &Step,
+    name: &str,
+    scope: &Scope,
+    frame: &Frame,
+) -> Outcome {
+    let routine = run.kit.routine(name)?;
+    let (scope, frame) = enter(run, step, routine, scope, frame)?;
+    result(run, routine, &scope, &frame).await
 }

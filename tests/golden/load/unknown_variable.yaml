@@ -4,7 +4,7 @@ kit: |
   tools:
     t:
       description: A tool.
-      input: {project: project}
+      input: {project: string}
       steps:
         a: {let: "{{ input.projet }} {{ project }} {{ later }} {{ tody }} {{ item }}"}
         later: {when: row.id, let: "{{ later }}"}

@@ -61,7 +61,14 @@ fn thousands_of_steps_and_routines_load() {
         "extends: none\nroutines:\n{routines}tools:\n  t:\n    description: T.\n    output: x\n    steps:\n      s0: {{let: 1}}\n{steps}"
     );
     assert_eq!(
-        load(&kit).unwrap().tools().next().unwrap().steps.len(),
+        load(&kit)
+            .unwrap()
+            .tools()
+            .next()
+            .unwrap()
+            .block
+            .steps
+            .len(),
         3001
     );
     let report = load(&kit.replace("use: r", "use: x")).unwrap_err();

@@ -1,0 +1,138 @@
+//! The steps that reach Plane: `call`, with the options that say how to read, write or save.
+
+use std::sync::Mutex;
+use std::time::Duration;
+
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
+
+use super::run::Backend;
+use crate::caller::Caller;
+use crate::catalog::{self, Kind};
+use crate::failure::{Failure, Outcome};
+use crate::files::{self, Saved};
+use crate::kit::keys::{self, Key};
+use crate::kit::{Action, Node, SLUG, Step, Target};
+use crate::plane::{Access, Change, Context, Keep, Permit, Read, RowTest, Selection, Written};
+use crate::template::Scope;
+use crate::value::{Value, absent, field, is_absent, to_object};
+
+/// Plane, for one tool call.
+pub(super) struct PlaneBackend<'a> {
+    pub access: Access<'a>,
+    pub caller: &'a Caller,
+    pub saved: Mutex<Saved>,
+}
+
+impl Backend for PlaneBackend<'_> {
+    fn perform<'a>(
+        &'a self,
+        step: &'a Step,
+        args: Value,
+        scope: &'a Scope,
+        context: Context,
+    ) -> BoxFuture<'a, Written> {
+        async move {
+            let mut changes = Vec::new();
+            let outcome = match step.action {
+                Action::Call(target) => {
+                    self.call(step, target, &args, scope, context, &mut changes)
+                        .await
+                }
+                _ => Err(step.blame("this kind of step does not reach Plane")),
+            };
+            Written { outcome, changes }
+        }
+        .boxed()
+    }
+}
+
+impl PlaneBackend<'_> {
+    async fn call(
+        &self,
+        step: &Step,
+        target: Target,
+        args: &Value,
+        scope: &Scope,
+        mut context: Context,
+        changes: &mut Vec<Change>,
+    ) -> Outcome {
+        let (method, permit) = match target {
+            Target::Named(method) => (method, Permit::Named),
+            Target::Computed(allowed) => {
+                let name = step.value(&keys::CALL, scope)?.to_string();
+                (catalog::method(&name)?, allowed.into())
+            }
+        };
+        if let Some(slug) = field(args, SLUG).and_then(Value::as_str) {
+            context.workspace = Some(slug.trim().into());
+        }
+        let mut sent = to_object(args);
+        // A row stands for its id. Computed `args` may be an agent's, and are left for the catalog to judge.
+        if !matches!(step.get(&keys::ARGS), Some(Node::Code(_))) {
+            for name in method.path_ids() {
+                let id = sent.get(name).and_then(|row| row.get("id")).cloned();
+                sent.extend(id.map(|id| (name.to_owned(), id)));
+            }
+        }
+        if step.flag(&keys::SEND) == Some(false) {
+            let checked = self.access.check(method, sent, permit, &context);
+            return checked.map(|()| absent());
+        }
+        if method.kind > Kind::Read {
+            let before = step.value(&keys::BEFORE, scope)?;
+            let written = self.access.write(method, sent, &before, permit, &context);
+            let written = written.await;
+            *changes = written.changes;
+            return written.outcome;
+        }
+        let how = how_to_read(step, scope)?;
+        let value = self.access.read(method, sent, &how, &context).await?;
+        let Some(save) = step.get(&keys::SAVE) else {
+            return Ok(value);
+        };
+        files::save(
+            &self.access,
+            self.caller,
+            &self.saved,
+            &value,
+            &save.run(scope)?,
+        )
+        .await
+    }
+}
+
+fn how_to_read<'a>(step: &'a Step, scope: &'a Scope) -> Result<Read<'a>, Failure> {
+    let test = |key: &'static Key| -> Option<RowTest<'a>> {
+        let test = step.get(key)?;
+        Some(Box::new(move |row, position| {
+            let scope = scope.with([("row", row.clone()), ("position", position.into())]);
+            Ok(test.run(&scope)?.is_true())
+        }))
+    };
+    let limit = match (step.get(&keys::LIMIT), step.value(&keys::LIMIT, scope)?) {
+        (Some(node), limit) if !is_absent(&limit) && !limit.is_none() => {
+            let wrong = || node.blame("`limit` needs a whole number");
+            Some(limit.as_usize().ok_or_else(wrong)?)
+        }
+        _ => None,
+    };
+    let constant = |key| step.get(key).and_then(Node::constant);
+    let seconds = constant(&keys::CACHE).and_then(|time| f64::try_from(time.clone()).ok());
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    Ok(Read {
+        selection: Selection {
+            keep: test(&keys::WHERE),
+            until: test(&keys::UNTIL_ROW),
+            limit,
+        },
+        keep: match (constant(&keys::SYNC).and_then(Value::as_str), time) {
+            (Some(field), _) => Keep::Synced(field),
+            (_, Some(time)) => Keep::Cached {
+                time,
+                missing: step.catch.is_some(),
+            },
+            _ => Keep::Nothing,
+        },
+    })
+}

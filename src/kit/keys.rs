@@ -1,0 +1,181 @@
+//! Every key that a step can have.
+//!
+//! This list is their only definition. The JSON Schema for editors, the checks of which keys go
+//! together, and the variables that each key's code can see all follow from it. To add an option, add
+//! an entry here, read it in `engine/steps` with `step.value(&NAME, scope)`, and describe it in
+//! `docs/kit-reference.md`.
+
+use crate::catalog::{Api, Kind, Method, Shape, Verb};
+
+/// One key of a step.
+#[derive(Debug)]
+pub struct Key {
+    /// How it is spelt in a kit.
+    pub name: &'static str,
+    pub(super) holds: Holds,
+    /// What editors show for it.
+    pub(super) help: &'static str,
+    /// Whether it says what a step does. Each step has exactly one such key.
+    pub(super) is_kind: bool,
+    /// The step must have one of these keys too. If there are none, any step may have this key.
+    pub(super) goes_with: &'static [&'static str],
+    /// The methods that it suits, for an option of `call`.
+    pub(super) needs: Option<Methods>,
+    /// The variables that its code sees, besides those of the step.
+    pub(super) sees: &'static [&'static str],
+}
+
+/// What the value of a key is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Holds {
+    /// The name of something, taken as it stands.
+    Name,
+    /// Text, which may have `{{ … }}` in it.
+    Text,
+    /// Any value, whose strings may have `{{ … }}` in them.
+    Value,
+    /// Such a value that is a list.
+    List,
+    /// Such a value that is a whole number.
+    Count,
+    /// An expression without braces.
+    Expression,
+    /// An expression, or `true` or `false`.
+    Condition,
+    /// A template for a message.
+    Message,
+    /// `true` or `false`.
+    Flag,
+    /// A length of time, such as `5m`. The engine gets it as seconds.
+    Time,
+    /// `read`, `write` or `destructive`.
+    Effect,
+    /// `true`, or a list of failures.
+    Failures,
+    /// Where a file goes.
+    Destination,
+    /// One step.
+    Step,
+    /// Steps by name.
+    Steps,
+}
+
+/// Some of the catalog's methods: how a message names them, and the test for one.
+pub(super) type Methods = (&'static str, fn(&Method) -> bool);
+
+const ITERATES: Methods = ("an `iterate` method", |method| {
+    method.shape == Shape::Iterate
+});
+const ITERATES_IN_ORDER: Methods = ("a v1 `iterate` method that takes `order_by`", |method| {
+    let mut params = method.names_at(&["params"]).into_iter().flatten();
+    method.shape == Shape::Iterate
+        && method.api == Api::V1
+        && params.any(|param| param.name == "order_by")
+});
+const READS: Methods = ("a method that reads data", |method| {
+    method.kind == Kind::Read && !method.redirects
+});
+const UPDATES: Methods = ("an update", |method| method.verb == Verb::Patch);
+const LEADS_TO_FILE: Methods = ("a method that leads to a file", |method| method.redirects);
+/// Refuses every method that is written out.
+const COMPUTED: Methods = ("a computed method", |_| false);
+
+/// The keys that make a step run once for each item of a list.
+const LOOPS: &[&str] = &["each", "continue"];
+
+const fn option(name: &'static str, holds: Holds, help: &'static str) -> Key {
+    Key {
+        name,
+        holds,
+        help,
+        is_kind: false,
+        goes_with: &[],
+        needs: None,
+        sees: &[],
+    }
+}
+
+const fn kind(name: &'static str, holds: Holds, help: &'static str) -> Key {
+    Key {
+        is_kind: true,
+        ..option(name, holds, help)
+    }
+}
+
+impl Key {
+    const fn with(self, goes_with: &'static [&'static str]) -> Self {
+        Self { goes_with, ..self }
+    }
+
+    const fn for_call(self, methods: Methods) -> Self {
+        Self {
+            needs: Some(methods),
+            ..self.with(&["call"])
+        }
+    }
+
+    const fn seeing(self, sees: &'static [&'static str]) -> Self {
+        Self { sees, ..self }
+    }
+}
+
+/// Declares a static for each key, and `ALL` with every one of them.
+macro_rules! keys {
+    ($($name:ident = $key:expr;)*) => {
+        $(#[doc = "A key of a step."] pub static $name: Key = $key;)*
+        pub(super) static ALL: &[&Key] = &[$(&$name),*];
+    };
+}
+
+keys! {
+    CALL = kind("call", Holds::Text, "Runs a catalog method.");
+    RESOLVE = kind("resolve", Holds::Name, "Turns `name` into a row of this lookup.");
+    ROWS = kind("rows", Holds::Name, "Gives all rows of this lookup.");
+    USE = kind("use", Holds::Name, "Runs a routine.");
+    STEPS = kind("steps", Holds::Steps, "Runs steps of its own, which also see those above it.");
+    LET = kind("let", Holds::Value, "Gives a value.");
+    FAIL = kind("fail", Holds::Message, "Stops with this message.");
+    CONFIRM = kind("confirm", Holds::Message, "Stops with this message, unless the caller sent `confirm`.");
+
+    ARGS = option("args", Holds::Value, "The arguments of the method, lookup or routine.")
+        .with(&["call", "resolve", "rows", "use"]);
+    NAME = option("name", Holds::Value, "A name, or a list of names.").with(&["resolve"]);
+    IDS = option("ids", Holds::Value, "If one of these ids is missing, a cached list is read again.")
+        .with(&["rows"]);
+    RESULT = option("result", Holds::Value, "The step's value. Default: its steps' values, by name.")
+        .with(&["steps"]);
+    AS = option("as", Holds::Name, "Another name for `item`, inside `steps`.").with(&["steps"]);
+
+    WHEN = option("when", Holds::Condition, "If this is false, the step is skipped and absent.");
+    ELSE = option("else", Holds::Step, "The step that runs if `when` is false.").with(&["when"]);
+    CATCH = option("catch", Holds::Failures, "Makes a failure a value: any, or the listed ones.");
+    NOTE = option("note", Holds::Message, "What the writes since the last note did.")
+        .seeing(&["result"]);
+    LABEL = option("label", Holds::Message, "What an error calls this step, if it fails or is not attempted.");
+
+    EACH = option("each", Holds::List, "A list: the step runs once per `item`.");
+    CONTINUE = option("continue", Holds::List, "Like `each`, for the values of an earlier `each` with `catch`.");
+    PARALLEL = option("parallel", Holds::Flag, "Lets several items write at once.").with(LOOPS);
+    // A step gets the first key of a name that goes with its other keys.
+    UNTIL_RESULT = option("until", Holds::Expression, "Ends `each` after this `result`, or else `iterate` after this `row`.")
+        .with(LOOPS).seeing(&["result"]);
+    UNTIL_ROW = option("until", Holds::Expression, "").for_call(ITERATES).seeing(&["row", "position"]);
+
+    WHERE = option("where", Holds::Expression, "Keeps a `row` if it is true.")
+        .for_call(ITERATES).seeing(&["row", "position"]);
+    LIMIT = option("limit", Holds::Count, "The most rows to keep.").for_call(ITERATES);
+    SYNC = option("sync", Holds::Name, "Keeps the rows, and refreshes them by this timestamp field.")
+        .for_call(ITERATES_IN_ORDER);
+    CACHE = option("cache", Holds::Time, "How long the result is kept, such as `5m`.").for_call(READS);
+    BEFORE = option("before", Holds::Value, "The row as it was read, before this update.").for_call(UPDATES);
+    SAVE = option("save", Holds::Destination, "Where to put the file.").for_call(LEADS_TO_FILE);
+    ALLOW = option("allow", Holds::Effect, "The most that a computed method may do.").for_call(COMPUTED);
+    SEND = option("send", Holds::Flag, "`false` only checks the arguments and the guards.").with(&["call"]);
+}
+
+/// Pairs of keys that one step cannot have together.
+pub(super) const EXCLUSIVE: [(&str, &str); 3] = [
+    ("each", "continue"),
+    ("cache", "sync"),
+    ("until", "parallel"),
+];

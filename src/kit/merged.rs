@@ -1,0 +1,68 @@
+//! A whole kit: the entries of all its files, after later files have replaced those of earlier ones.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+
+use super::effect::Effects;
+use super::keys;
+use super::model::{Lookup, Routine, Tool};
+use super::step::{Action, Step};
+use crate::catalog::Kind;
+use crate::failure::{Failure, Fault};
+
+/// Tools, and the lookups and routines that they use.
+#[derive(Debug, Default)]
+pub struct Kit {
+    pub(super) tools: IndexMap<String, Tool>,
+    pub(super) lookups: IndexMap<String, Lookup>,
+    pub(super) routines: IndexMap<String, Routine>,
+    pub(super) effects: Effects,
+    pub(super) watched: Vec<PathBuf>,
+}
+
+impl Kit {
+    /// Every tool, in order.
+    pub fn tools(&self) -> impl Iterator<Item = &Tool> {
+        self.tools.values()
+    }
+
+    /// The lookup of this name.
+    pub fn lookup(&self, name: &str) -> Result<&Lookup, Failure> {
+        self.lookups
+            .get(name)
+            .ok_or_else(|| Fault::Kit.saying(format!("There is no lookup `{name}`.")))
+    }
+
+    /// The routine of this name.
+    pub fn routine(&self, name: &str) -> Result<&Routine, Failure> {
+        self.routines
+            .get(name)
+            .ok_or_else(|| Fault::Kit.saying(format!("There is no routine `{name}`.")))
+    }
+
+    /// The kit's files and its templates folder, which may not exist. The built-in kit has none.
+    pub fn watched(&self) -> &[PathBuf] {
+        &self.watched
+    }
+
+    /// Whether a step can write, to Plane or to a file, and so must run alone and in its turn.
+    pub fn writes(&self, step: &Step) -> bool {
+        let effect = self.effects.of(step);
+        effect.saves || effect.kind > Some(Kind::Read)
+    }
+
+    /// Whether a step is there only to stop the steps below it: a `fail`, a `confirm`, a `call` that is not sent,
+    /// a routine without a result, or `steps` without a result that have such a step.
+    pub fn is_guard(&self, step: &Step) -> bool {
+        match &step.action {
+            Action::Fail | Action::Confirm => true,
+            Action::Call(_) => step.flag(&keys::SEND) == Some(false),
+            Action::Use(name) => self.routine(name).is_ok_and(|used| used.result.is_absent()),
+            Action::Steps(block) => {
+                block.result().is_none() && block.steps.iter().any(|inner| self.is_guard(inner))
+            }
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,3 @@
+broken: true
+tool: t
+kit: "tools:\n  t:\n\_   description: T.\n    output: Done.\n"
