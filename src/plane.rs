@@ -16,6 +16,7 @@ mod order;
 mod pages;
 mod principal;
 mod read;
+mod references;
 mod sync;
 mod unanswered;
 mod visible;

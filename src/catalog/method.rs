@@ -238,6 +238,13 @@ impl Method {
             .min_by_key(|other| other.shape != Shape::Request)
     }
 
+    /// The fields of its rows that refer to other rows: those that a read can expand.
+    pub fn references(&self) -> &'static [String] {
+        let mut options = self.sibling(Verb::Get).into_iter().flat_map(Self::options);
+        let expand = options.find(|(name, _)| *name == "expand");
+        expand.map_or(&[], |(_, expand)| &expand.values)
+    }
+
     /// The names of the ids in its path, in order.
     pub fn path_ids(&self) -> impl Iterator<Item = &str> {
         self.path.split('/').filter_map(path_id)

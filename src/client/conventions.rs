@@ -55,6 +55,10 @@ impl Paging {
     pub const ORDER: &str = "order_by";
     /// The parameter for the fields of each row, separated by commas.
     pub const FIELDS: &str = "fields";
+    /// The parameter for the fields to give as rows and not as ids, separated by commas.
+    pub const EXPAND: &str = "expand";
+    /// The field of a page that holds its rows.
+    pub const ROWS: &str = "results";
     /// The page size that every Plane serves.
     pub const SAFE_SIZE: usize = 100;
     /// The field that identifies a row.

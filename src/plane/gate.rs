@@ -7,6 +7,7 @@ use serde_json::{Map, Value as Json};
 
 use super::access::{Access, Context};
 use super::allow_list;
+use super::references;
 use super::visible::Visible;
 use crate::catalog::{self, Bound, Kind, Method, Request};
 use crate::client::{Patience, Response};
@@ -59,7 +60,9 @@ impl Admitted<'_> {
 
     /// Sends the call's request, or one that serves it, such as its next page.
     pub async fn send(&self, request: &Request) -> Result<Response, Failure> {
-        self.access.session.send(request, self.patience()).await
+        let response = self.access.session.send(request, self.patience()).await?;
+        let value = references::as_asked(self.method, request, response.value)?;
+        Ok(Response { value, ..response })
     }
 
     pub fn patience(&self) -> Patience {

@@ -8,7 +8,7 @@ use super::change::{Change, Ending};
 use super::compare::{Losses, members};
 use super::concurrent::{self, Basis, MAX_READ_AGE, overtaken};
 use super::gate::Admitted;
-use super::unanswered;
+use super::{references, unanswered};
 use crate::caller::Writes;
 use crate::catalog::{Method, Reading, Request, Verb};
 use crate::client::{Paging, Patience, Response, bulk_failures};
@@ -201,7 +201,9 @@ async fn send(
             Err(Fault::UnknownOutcome
                 .saying("The answer to the write is not one that Plane gives."))
         }
-        answer => answer.map(|response| response.value),
+        answer => {
+            answer.and_then(|response| references::as_asked(call.method, request, response.value))
+        }
     };
     let outcome = match outcome {
         Err(failure) if failure.kind == Fault::NotAttempted => return Err(failure),
