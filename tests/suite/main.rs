@@ -20,6 +20,7 @@ mod links;
 mod live;
 mod mcp;
 mod network;
+mod other_writers;
 mod pacing;
 mod reload;
 mod rich_text;
