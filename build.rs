@@ -22,10 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn add(name: &str, entries: &mut String) -> Result<(), String> {
     let path = Path::new("catalog").join(name);
     println!("cargo::rerun-if-changed={}", path.display());
-    let options = serde_saphyr::options! {
-        strict_booleans: true,
-        budget: serde_saphyr::budget! { enforce_alias_anchor_ratio: false },
-    };
+    let options = serde_saphyr::options! { strict_booleans: true };
     let text = fs::read_to_string(&path).map_err(|error| format!("{name}: {error}"))?;
     let file: Json = serde_saphyr::from_str_with_options(&text, options)
         .map_err(|error| format!("{name}: {}", error.without_snippet()))?;

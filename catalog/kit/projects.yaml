@@ -1,0 +1,71 @@
+# Projects, and their states, labels, cycles and modules by name.
+lookups:
+  project:
+    call: v1.workspaces.projects.iterate
+    args: {params: {fields: [id, identifier, name, is_member, archived_at, intake_view, timezone]}}
+    match: [row.id, row.identifier, row.name]
+    show: "{{ row.identifier }}"
+    cache: 5m
+
+  # The projects that can be worked in, for the routine `project`.
+  _my_project:
+    use: _my_projects
+    match: [row.id]
+
+  state:
+    input: {project: _id}
+    call: v1.workspaces.projects.states.iterate
+    args: {project: "{{ input.project }}", params: {fields: [id, name, group, sequence, default]}}
+    match: [row.id, row.name]
+    cache: 5m
+
+  label:
+    input: {project: _id}
+    call: v1.workspaces.projects.labels.iterate
+    args: {project: "{{ input.project }}", params: {fields: [id, name]}}
+    match: [row.id, row.name]
+    cache: 5m
+
+  cycle:
+    input: {project: _id}
+    call: v1.workspaces.projects.cycles.iterate
+    args: {project: "{{ input.project }}", params: {fields: [id, name, start_date, end_date, created_at]}}
+    aliases:
+      current: {where: row.start_date and row.end_date and row.start_date | time <= now <= row.end_date | time}
+      none: null
+    # Cycles may share a name, and even their dates.
+    match:
+      - row.id
+      - row.name
+      - row.name ~ ' (' ~ row.end_date | date | default('no dates') ~ ')'
+      - row.name ~ ' (created ' ~ row.created_at ~ ')'
+    cache: 5m
+
+  module:
+    input: {project: _id}
+    call: v1.workspaces.projects.modules.iterate
+    args: {project: "{{ input.project }}", params: {fields: [id, name]}}
+    aliases: {none: null}
+    match: [row.id, row.name, "row.name ~ ' (module)'"]
+    cache: 5m
+
+routines:
+  # The projects whose items can be read and written. They are read in each call, so that a search misses no new one.
+  _my_projects:
+    steps:
+      all: {call: v1.workspaces.projects.iterate, args: {params: {fields: [id, identifier, name, is_member, archived_at, intake_view, timezone]}}, cache: 0s}
+    result: "{{ all | selectattr('is_member') | rejectattr('archived_at') | order('identifier') }}"
+
+  # One of those by name or link, or an error that says why it is not among them.
+  project:
+    input: {name: string}
+    steps:
+      link: {use: _web_link, args: {text: "{{ input.name }}"}}
+      found: {resolve: project, name: "{{ link.project or input.name }}"}
+      # This reads the cached list again, in case the project has just been joined or restored.
+      again: {when: found.archived_at or not found.is_member, resolve: _my_project, name: "{{ found.id }}", catch: [no_match]}
+      archived:
+        when: again.error and found.archived_at
+        fail: The project {{ found.identifier }} is archived. Restore it in Plane first.
+      closed: {when: again.error, fail: "The key's user has not joined the project {{ found.identifier }}. Join it in Plane first."}
+    result: "{{ again.value or found }}"
