@@ -9,11 +9,15 @@ mod cell;
 mod dom;
 mod html;
 mod inline;
+mod literal;
 mod live;
 mod markdown;
 mod markers;
 mod merge;
+mod passage;
+mod plain;
 mod regular;
+mod reword;
 mod show;
 mod styles;
 mod words;
@@ -67,6 +71,16 @@ pub enum TextError {
         "The replacement would turn [image {0}] into text. Close each code fence and backtick that it opens."
     )]
     SwallowsImage(usize),
+    /// An unclosed code fence or HTML block would swallow old text.
+    #[error(
+        "The new text opens a code fence, or a tag such as <pre>, and does not close it, so it would take in the text that follows. Close it."
+    )]
+    Unclosed,
+    /// Markdown cannot say what is to become of a table's merged cells.
+    #[error(
+        "The table has merged cells, which this change would split. Change the text of its cells, or add or remove whole rows between the merged ones, one kind of change at a time. For anything else, open the item in Plane."
+    )]
+    MergedCells,
 }
 
 /// The ids of the users mentioned in `html`, each once, in order.

@@ -66,6 +66,7 @@
   gives: <h2 id="a">Plan</h2><p id="b">one<br>two</p><p>**three**</p>
 - html: <pre><code>make</code></pre>
   text: "make\n*all*"
+  format: text
   gives: <p>make</p><p>*all*</p>
 - html: <ul><li data-checked="false">a</li></ul>
   text: "- [x] a"
@@ -102,11 +103,11 @@
 - html: <table><tbody><tr><td colspan="2">a</td></tr><tr><td>b</td><td colwidth="9">c</td></tr></tbody></table>
   find: c
   replace: d
-  gives: <table><tbody><tr><td colspan="2">a</td></tr><tr><td>b</td><td colwidth="9"><p>d</p></td></tr></tbody></table>
+  gives: <table><tbody><tr><td colspan="2">a</td></tr><tr><td>b</td><td colwidth="9">d</td></tr></tbody></table>
 - html: <table><tbody><tr><td rowspan="2">a</td><td>b</td></tr><tr><td>c</td></tr></tbody></table>
   find: "|  | c"
   replace: "| d | c"
-  gives: <table><tbody><tr><th><p>a</p></th><th><p>b</p></th></tr><tr><td><p>d</p></td><td><p>c</p></td></tr></tbody></table>
+  error: has merged cells
 - html: <table><tbody><tr><td><p id="a">a</p><ul><li data-checked="false"><p id="b">b</p></li></ul></td></tr></tbody></table>
   find: "[ ] b"
   replace: "[x] b<br>c"
@@ -116,5 +117,66 @@
 - {html: <p>aaa</p>, find: aa, replace: c, error: matches 2 times}
 - {html: <p>a</p>, find: "", replace: c, error: "`find` is empty"}
 - {html: <p>a</p>, append: " ", error: "`append` is empty"}
-- {html: "<p>x</p><#1>", find: x, replace: "```", error: "turn [image 1] into text"}
+- {html: "<p>x</p><#1>", find: x, replace: "```", error: does not close it}
+- {html: "<p>x <#1> <code>y</code></p>", find: x, replace: "`", error: "turn [image 1] into text"}
 - {html: "<p>see</p><#1>", find: "\n\n", replace: " ", gives: "<p>see</p><#1>"}
+
+# One word changed, without `format`
+- html: <p>See <a href="https://example.com/d" class="l">the doc</a> for <b>all</b> steps </p>
+  text: See [the doc](https://example.com/d) for **all** stages
+  gives: <p>See <a href="https://example.com/d" class="l">the doc</a> for <b>all</b> stages </p>
+- {html: <p>*a* b</p>, text: '\*a\* c', gives: <p>*a* c</p>}
+- {html: <p>2*3*4 is 24</p>, gives: 2*3*4 is 24}
+- {html: "<p>at https://example.com now</p>", text: "at https://example.com soon", gives: "<p>at https://example.com soon</p>"}
+- {html: <p>a<br>b</p>, text: "a\nc", gives: <p>a<br>c</p>}
+- {html: <p><b>a</b> b</p>, text: "**a** c", format: text, gives: <p><b>a</b> c</p>}
+- {html: <p>2 * 3 * 4</p>, text: "a *b* c", gives: <p>a *b* c</p>}
+- {html: <p>un<em>believ</em>able <strong>a</strong></p>, find: "**a**", replace: b, gives: <p>un<em>believ</em>able b</p>}
+
+# Indentation
+- {text: "if ok:\n    run()\n\tstop()", gives: "<p>if ok:</p><p>    run()</p><p>\tstop()</p>"}
+- {html: "<p>if ok:</p><p>    run()<br>  - a</p>", gives: "if ok:\n\n    run()\n  \\- a"}
+- {html: "<p>a:</p><p>    b: 1</p>", find: "b: 1", replace: "b: **2**\n    - c", gives: "<p>a:</p><p>    b: <strong>2</strong><br>    - c</p>"}
+- {html: "<ul><li>a</li></ul><p>    b</p>", gives: "- a\n\n&#32;   b"}
+- {html: "<ul><li>a</li></ul><p>    b</p>", find: b, replace: "*c*", gives: "<ul><li>a</li></ul><p>    <em>c</em></p>"}
+- {html: "<p>\n    a\n</p>", gives: a}
+- {text: "if ok:\n    run()\n\n    code", format: markdown, gives: "<p>if ok:<br>    run()</p><pre><code>code</code></pre>"}
+
+# Characters that only look like markup
+- {format: markdown, text: 3~5 days and 10~20 units ~~gone~~, gives: <p>3~5 days and 10~20 units <s>gone</s></p>}
+- {format: markdown, text: logs/*.gz and cache/*.bin, gives: <p>logs/*.gz and cache/*.bin</p>}
+- {format: markdown, text: "*.gz, app*.log, src/**/*.rs, lib/**/*.rs", gives: "<p>*.gz, app*.log, src/**/*.rs, lib/**/*.rs</p>"}
+- {format: markdown, text: "2*3*4, x**2 + y**2, count(*) or sum(*)", gives: "<p>2*3*4, x**2 + y**2, count(*) or sum(*)</p>"}
+- {format: markdown, text: "pkg/__init__.py, __main__, a.__len2__()", gives: "<p>pkg/__init__.py, __main__, a.__len2__()</p>"}
+- {format: markdown, text: 'C:\kim\.cache \\host\share \d+\.\d+ C:\\kim \*', gives: '<p>C:\kim\.cache \\host\share \d+\.\d+ C:\kim *</p>'}
+- format: markdown
+  text: "*a*, _b_, __c__ **.env** **src/**, **d**e `~/*.x` [f](https://example.com/~f) *see logs/*.gz*"
+  gives: <p><em>a</em>, <em>b</em>, <strong>c</strong> <strong>.env</strong> <strong>src/</strong>, <strong>d</strong>e <code>~/*.x</code> <a href="https://example.com/~f">f</a> <em>see logs/*.gz</em></p>
+
+# Addresses in plain text
+- text: "(see https://example.com/a_(b)?c=1&d=2). ftp://example.com 见https://example.com/e。好"
+  gives: <p>(see <a href="https://example.com/a_(b)?c=1&amp;d=2">https://example.com/a_(b)?c=1&amp;d=2</a>). ftp://example.com 见<a href="https://example.com/e">https://example.com/e</a>。好</p>
+
+# Merged cells
+- html: &merged <table><tbody><tr><td rowspan="2" background="red"><ul><li>a</li></ul></td><td>b</td></tr><tr><td>c</td></tr><tr><td colspan="2">d</td></tr></tbody></table>
+  find: "| d |  |"
+  replace: "| d |  |\n| e | f |"
+  gives: <table><tbody><tr><td rowspan="2" background="red"><ul><li>a</li></ul></td><td>b</td></tr><tr><td>c</td></tr><tr><td colspan="2">d</td></tr><tr><td><p>e</p></td><td><p>f</p></td></tr></tbody></table>
+- html: *merged
+  find: "\n| d |  |"
+  replace: ""
+  gives: <table><tbody><tr><td rowspan="2" background="red"><ul><li>a</li></ul></td><td>b</td></tr><tr><td>c</td></tr></tbody></table>
+- {html: *merged, find: "|  | c |", replace: "| e | f |\n|  | c |", error: has merged cells}
+- {html: *merged, text: "| - a | b | x |\n|-|-|-|\n|  | c | y |\n| d |  | z |", error: has merged cells}
+- {html: *merged, text: "| x |\n|-|", gives: <table><tbody><tr><th><p>x</p></th></tr></tbody></table>}
+
+# Blocks that are not closed
+- {html: <p>a</p><p>b</p><pre><code class="language-sh">c</code></pre>, find: a, replace: "```\nx", error: does not close it}
+- {html: <p>a</p><p>b</p>, find: a, replace: "<!-- x", error: does not close it}
+- {html: <h2>a</h2><p>b</p>, text: "## a\n\n```\nx\n\nb", error: does not close it}
+- {html: <p>a</p><p>b</p>, find: b, replace: "```\nx", gives: <p>a</p><pre><code>x</code></pre>}
+
+# Characters that look alike
+- {html: <p>We don’t&nbsp;ship “it”</p>, find: "don't ship \"it\"", replace: "don't sell \"it\"", gives: <p>We don’t&nbsp;sell “it”</p>}
+- {html: "<p>it’s, it's</p>", find: "it's", replace: x, gives: "<p>it’s, x</p>"}
+- {html: "<p>a&nbsp;b a&nbsp;b</p>", find: "a b", replace: x, error: matches 2 times}

@@ -92,13 +92,20 @@ fn changing_one_word_at_any_depth_changes_nothing_else() {
     for seed in 0..SEEDS {
         let mut samples = Samples::new(seed);
         let html = samples.description();
-        for word in samples.unique_words.iter().rev().take(3) {
+        let shown = text::to_markdown(&html, &people(), 1).unwrap();
+        let words = &samples.unique_words;
+        for word in words.iter().step_by(words.len() / 3 + 1) {
+            let (changed, expected) = (shown.replace(word, "other"), html.replace(word, "other"));
+            for format in [None, Some(Format::Text), Some(Format::Markdown)] {
+                let written = text::to_html(&changed, format, Some(&html), &people());
+                assert_eq!(
+                    written.unwrap(),
+                    expected,
+                    "seed {seed}, {word}, {format:?}"
+                );
+            }
             let edited = replace(&html, word, "other").unwrap();
-            assert_eq!(
-                edited.html,
-                html.replace(word, "other"),
-                "seed {seed}, {word}"
-            );
+            assert_eq!(edited.html, expected, "seed {seed}, {word}");
             assert_eq!(
                 edited.after,
                 edited.before.replace(word, "other"),

@@ -8,6 +8,7 @@ use minijinja::{Error, Value};
 
 use super::invalid;
 use super::rows::{at, rows};
+use crate::catalog::is_html;
 use crate::text::same_content;
 use crate::value::{
     Rows, absent, agree, entries, field, is_absent, is_list, list, pairs, record, settle,
@@ -40,7 +41,7 @@ pub(super) fn merge(args: Rest<ValueOrKwargs>) -> Result<Value, Error> {
 /// a list, and how HTML is spelt, make no difference.
 pub(super) fn unlike(value: &Value, row: &Value) -> Value {
     let same = |name: &str, new: &Value, old: &Value| match (new.as_str(), old.as_str()) {
-        (Some(new), Some(old)) if name.ends_with("_html") => same_content(new, old),
+        (Some(new), Some(old)) if is_html(name) => same_content(new, old),
         _ if is_list(new) => {
             list(new).iter().collect::<BTreeSet<_>>() == list(old).iter().collect()
         }

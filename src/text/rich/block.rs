@@ -97,6 +97,14 @@ impl Block {
         Self { origin, ..self }
     }
 
+    /// The characters of this block's own code or spans.
+    pub(super) fn text(&self) -> String {
+        match &self.kind {
+            Kind::Code { text, .. } => text.clone(),
+            _ => self.spans.iter().map(Span::as_text).collect(),
+        }
+    }
+
     /// Visits this block and all below it, in reading order.
     pub(super) fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
@@ -129,6 +137,8 @@ pub(super) fn lists(items: Vec<Block>, start: Option<usize>) -> Vec<Block> {
 pub(super) enum Piece {
     Text(String),
     Break,
+    /// The blanks that start a line, in a paragraph that is not inside another block.
+    Indent(String),
     /// An image of the old HTML, by index.
     Image(usize),
     /// A person mentioned in the old HTML, by index.
@@ -194,6 +204,20 @@ impl Span {
         Self::new(Piece::Text(text.into()), marks)
     }
 
+    /// The indentation of `line`, if it has any.
+    pub(super) fn indent(line: &str, marks: &[Mark]) -> Option<Self> {
+        let blanks = line.strip_suffix(line.trim_start())?;
+        (!blanks.is_empty()).then(|| Self::new(Piece::Indent(blanks.into()), marks))
+    }
+
+    /// The text, which is empty for any other piece.
+    pub(super) fn as_text(&self) -> &str {
+        match &self.piece {
+            Piece::Text(text) => text,
+            _ => "",
+        }
+    }
+
     pub(super) fn is_code(&self) -> bool {
         self.marks.contains(&Mark::Code)
     }
@@ -201,7 +225,7 @@ impl Span {
     pub(super) fn is_blank(&self) -> bool {
         match &self.piece {
             Piece::Text(text) => !self.is_code() && text.trim().is_empty(),
-            piece => *piece == Piece::Break,
+            piece => matches!(piece, Piece::Break | Piece::Indent(_)),
         }
     }
 
@@ -210,15 +234,21 @@ impl Span {
     }
 }
 
-/// `spans` with neighbours of equal marks joined, and no blanks at either end of a line.
+/// `spans` with neighbours of equal marks joined, and no blanks at either end of a line but its indent.
 pub(super) fn tidy(spans: impl IntoIterator<Item = Span>) -> Vec<Span> {
     let mut out: Vec<Span> = Vec::new();
     for mut span in spans {
-        let starts_line = out.last().is_none_or(|last| last.piece == Piece::Break);
+        let starts_line = out
+            .last()
+            .is_none_or(|last| matches!(last.piece, Piece::Break | Piece::Indent(_)));
         let is_code = span.is_code();
         match &mut span.piece {
-            Piece::Break if out.is_empty() => continue,
-            Piece::Break => trim_line(&mut out),
+            Piece::Break => {
+                trim_line(&mut out);
+                if out.is_empty() {
+                    continue;
+                }
+            }
             Piece::Text(text) => {
                 if starts_line && !is_code {
                     *text = text.trim_start().into();

@@ -171,7 +171,9 @@ impl<'a> Builder<'a> {
     fn piece(&self, piece: &Piece) -> NodeRef<'a> {
         match (piece, self.markers.node(piece)) {
             (_, Some(old)) => self.copy(old),
-            (Piece::Text(text), _) => self.document.tree.new_text(text.as_str()),
+            (Piece::Text(text) | Piece::Indent(text), _) => {
+                self.document.tree.new_text(text.as_str())
+            }
             (Piece::NewImage { url, alt }, _) => self.element("img", &[("src", url), ("alt", alt)]),
             _ => self.element("br", &[]),
         }

@@ -224,13 +224,21 @@ pub(super) fn is_block(name: &str) -> bool {
 
 /// The elements below `node` that a reader can see, in order.
 pub(super) fn elements<'a>(node: &NodeRef<'a>) -> Vec<NodeRef<'a>> {
-    let mut found = Vec::new();
-    let mut pending: Vec<_> = node.children_it(true).collect();
-    while let Some(node) = pending.pop() {
-        if node.is_element() && !is_hidden(&name(&node)) {
-            pending.extend(node.children_it(true));
-            found.push(node);
-        }
-    }
-    found
+    visible(node.children_it(true).collect())
+        .filter(NodeRef::is_element)
+        .collect()
+}
+
+/// The text nodes that a reader can see, in `node` or below it, in order.
+pub(super) fn texts<'a>(node: &NodeRef<'a>) -> Vec<NodeRef<'a>> {
+    visible(vec![*node]).filter(NodeRef::is_text).collect()
+}
+
+/// The nodes of `pending`, from its end, each followed by those below it.
+fn visible<'a>(mut pending: Vec<NodeRef<'a>>) -> impl Iterator<Item = NodeRef<'a>> {
+    std::iter::from_fn(move || {
+        let node = std::iter::from_fn(|| pending.pop()).find(|node| !is_hidden(&name(node)))?;
+        pending.extend(node.children_it(true));
+        Some(node)
+    })
 }

@@ -77,6 +77,16 @@ impl Reader<'_> {
             ))
         };
         let block = match &*name {
+            "p" if level == 0 => {
+                let spans = self.spans_in(
+                    &children,
+                    Line {
+                        keeps_indents: true,
+                        ..Line::default()
+                    },
+                );
+                (!spans.is_empty()).then(|| Block::leaf(Kind::Paragraph, spans).at(origin))
+            }
             "p" => self.leaf(Kind::Paragraph, &children, origin),
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
                 let rank = name.trim_start_matches('h').parse().unwrap_or(1);
@@ -208,19 +218,18 @@ impl Reader<'_> {
                 {
                     cells.push(self.cell(Vec::new())?);
                 }
-                let extent = |name| cell.attr_or(name, "1").parse().unwrap_or(1).clamp(1, 1000);
                 let (first, content) = (cells.len(), cell.children());
                 cells.push(Block {
                     children: self.blocks(&content, level + 3)?,
                     origin: Origin::Element(cell.id),
                     ..self.cell(self.spans(&content))?
                 });
-                for _ in 1..extent("colspan") {
+                for _ in 1..extent(&cell, "colspan") {
                     cells.push(self.cell(Vec::new())?);
                 }
                 free_from.resize(free_from.len().max(cells.len()), 0);
                 let covered = free_from.get_mut(first..cells.len()).unwrap_or_default();
-                covered.fill(rows.len() + extent("rowspan"));
+                covered.fill(rows.len() + extent(&cell, "rowspan"));
             }
             rows.push(Block::parent(Kind::Row, cells).at(Origin::Element(row.id)));
         }
@@ -242,7 +251,10 @@ impl Reader<'_> {
     }
 
     fn spans(&self, nodes: &[NodeRef]) -> Vec<Span> {
-        let mut line = Line::default();
+        self.spans_in(nodes, Line::default())
+    }
+
+    fn spans_in(&self, nodes: &[NodeRef], mut line: Line) -> Vec<Span> {
         for node in nodes {
             self.inline(node, &[], &mut line);
         }
@@ -286,6 +298,7 @@ struct Line {
     spans: Vec<Span>,
     /// The number of spans when a line last began.
     start: usize,
+    keeps_indents: bool,
 }
 
 impl Line {
@@ -305,6 +318,17 @@ impl Line {
     fn text(&mut self, text: &str, marks: &[Mark], node: &NodeRef) {
         // Shown first, a byte order mark would be dropped from the text that comes back.
         let text = printable(text).replace('\u{feff}', "");
+        let starts_line = self
+            .spans
+            .last()
+            .is_none_or(|last| last.piece == Piece::Break);
+        if self.keeps_indents && starts_line && !marks.contains(&Mark::Code) {
+            // Blanks before a line break only lay out the HTML.
+            let first_line = text.split('\n').next().unwrap_or_default();
+            let is_layout = first_line != text && first_line.trim().is_empty();
+            self.spans
+                .extend(Span::indent(first_line, marks).filter(|_| !is_layout));
+        }
         let in_pre = || node.ancestors_it(Some(3)).any(|node| node.has_name("pre"));
         let gap = if text.contains('\n') && in_pre() {
             Piece::Break
@@ -327,6 +351,11 @@ impl Line {
             first = false;
         }
     }
+}
+
+/// The `colspan` or `rowspan` of a cell.
+pub(super) fn extent(cell: &NodeRef, name: &str) -> usize {
+    cell.attr_or(name, "1").parse().unwrap_or(1).clamp(1, 1000)
 }
 
 fn mark(node: &NodeRef) -> Option<Mark> {

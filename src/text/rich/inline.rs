@@ -29,6 +29,7 @@ enum Escapes {
 enum Emphasis {
     Exact,
     WithoutEdgePunctuation,
+    WithoutItalic,
     None,
 }
 
@@ -36,6 +37,7 @@ pub(super) fn show(spans: &[Span], place: Place, markers: &Markers) -> String {
     for emphasis in [
         Emphasis::Exact,
         Emphasis::WithoutEdgePunctuation,
+        Emphasis::WithoutItalic,
         Emphasis::None,
     ] {
         let spans = showable(spans, emphasis);
@@ -52,10 +54,14 @@ pub(super) fn show(spans: &[Span], place: Place, markers: &Markers) -> String {
 
 /// `spans` with only the marks to show, and with the blanks at their edges as spans of their own.
 fn showable(spans: &[Span], emphasis: Emphasis) -> Vec<Span> {
-    let shown =
-        |mark: &Mark| !mark.is_style() && (emphasis != Emphasis::None || !mark.is_emphasis());
+    let shown = |mark: &Mark| match emphasis {
+        _ if mark.is_style() => false,
+        Emphasis::WithoutItalic => *mark != Mark::Italic,
+        Emphasis::None => !mark.is_emphasis(),
+        _ => true,
+    };
     let is_edge = |c: char| match emphasis {
-        Emphasis::WithoutEdgePunctuation => !c.is_alphanumeric(),
+        Emphasis::WithoutEdgePunctuation | Emphasis::WithoutItalic => !c.is_alphanumeric(),
         _ => c.is_whitespace(),
     };
     let mut spans = spans.to_vec();
@@ -116,6 +122,7 @@ fn spell(spans: &[Span], place: Place, escapes: Escapes, markers: &Markers) -> S
             Event::Span(span) => match &span.piece {
                 Piece::Text(text) if span.is_code() => out.push_str(&code(text)),
                 Piece::Text(text) => escape(text, escapes, place, &mut out),
+                Piece::Indent(blanks) => out.push_str(blanks),
                 Piece::Break if place == Place::Cell => out.push_str("<br>"),
                 Piece::Break if out.ends_with('\n') => out.push_str("\\\n"),
                 Piece::Break => out.push('\n'),
@@ -145,17 +152,22 @@ fn spell(spans: &[Span], place: Place, escapes: Escapes, markers: &Markers) -> S
 
 fn escape(text: &str, escapes: Escapes, place: Place, out: &mut String) {
     let mut chars = text.chars().peekable();
-    let mut starts_line = place != Place::Cell && (out.is_empty() || out.ends_with('\n'));
+    let line_so_far = out.trim_end_matches(' ');
+    let mut starts_line =
+        place != Place::Cell && (line_so_far.is_empty() || line_so_far.ends_with('\n'));
     while let Some(c) = chars.next() {
         let next = chars.peek().copied();
         let escaped = match (escapes, c) {
             (Escapes::None, _) => false,
             (_, '|') if place == Place::Cell => false,
+            // That would read as a Windows path.
+            (_, '.') if out.ends_with(char::is_alphabetic) => false,
             (Escapes::All, _) => c.is_ascii_punctuation(),
             (_, '_') => !out.ends_with(is_word) || !next.is_some_and(is_word),
             (_, '&' | '<') => next.is_none_or(|next| !next.is_whitespace()),
             (_, '@') => !out.ends_with(is_word),
-            (_, '\\' | '*' | '~' | '`' | '[' | ']') => true,
+            (_, '~') => out.ends_with('~') || next.is_none_or(|next| next == '~'),
+            (_, '\\' | '*' | '`' | '[' | ']') => true,
             _ => starts_line && "#>-+=|.):".contains(c),
         };
         starts_line &= c.is_ascii_digit();
@@ -246,7 +258,7 @@ fn same(meant: &[Span], read: &[Span]) -> bool {
     let all_match = atoms(meant).all(|(c, meant)| {
         read.next().is_some_and(|(found, read)| {
             let same_piece = c == found && (c.is_some() || meant.piece == read.piece);
-            let is_blank = c.map_or(meant.piece == Piece::Break, char::is_whitespace);
+            let is_blank = c.map_or_else(|| meant.is_blank(), char::is_whitespace);
             let unlinked = read
                 .marks
                 .split_first()

@@ -7,8 +7,9 @@ use comrak::nodes::{ListType, NodeValue};
 use comrak::{Arena, Node, Options};
 
 use super::block::{Block, Kind, MAX_LEVELS, Mark, Piece, Span, lists, tidy};
+use super::literal::{mask, unmask};
 use super::markers::{ESCAPED, Markers};
-use super::{TextError, dom, live};
+use super::{TextError, dom, live, plain};
 use crate::text::{one_line, printable};
 
 type Blocks = Result<Vec<Block>, TextError>;
@@ -32,13 +33,7 @@ fn parse<'a>(arena: &'a Arena<'a>, text: &str) -> Result<Node<'a>, TextError> {
     options.extension.cjk_friendly_emphasis = true;
     options.parse.escaped_char_spans = true;
     options.parse.leave_link_reference_definitions = true;
-    Ok(comrak::parse_document(arena, text, &options))
-}
-
-/// The lines, from 0, of each outermost block of `text`.
-pub(super) fn outline(text: &str) -> Result<Vec<Range<usize>>, TextError> {
-    let arena = Arena::new();
-    Ok(parse(&arena, text)?.children().map(lines_of).collect())
+    Ok(comrak::parse_document(arena, &mask(text), &options))
 }
 
 /// Whether `text` has marks that someone who writes plain text would hardly type.
@@ -63,22 +58,100 @@ fn lines_of(node: Node) -> Range<usize> {
     place.start.line.saturating_sub(1)..place.end.line
 }
 
+/// One outermost block of a text.
+pub(super) struct Part {
+    /// Its lines, from 0.
+    pub lines: Range<usize>,
+    pub source: String,
+    /// What it is read as. A list that mixes tasks with other items is several blocks.
+    pub blocks: Blocks,
+}
+
 pub(super) fn read(text: &str, markers: &Markers) -> Blocks {
+    let mut blocks = Vec::new();
+    for part in parts(text, markers)? {
+        blocks.extend(part.blocks?);
+    }
+    Ok(blocks)
+}
+
+pub(super) fn parts(text: &str, markers: &Markers) -> Result<Vec<Part>, TextError> {
     let arena = Arena::new();
     let mut root = parse(&arena, text)?;
     let lines: Vec<_> = text.lines().collect();
     let prose = false_definitions(root, markers);
-    if !prose.is_empty() {
-        let escape = |(number, line): (usize, &&str)| match prose.contains(&number) {
-            true => line.replacen("]:", "]\\:", 1) + "\n",
-            false => format!("{line}\n"),
+    let is_indented =
+        |node: &Node| matches!(&node.data().value, NodeValue::CodeBlock(code) if !code.fenced);
+    let indented = root
+        .children()
+        .filter(|node| markers.has_indents && is_indented(node));
+    let indented: HashSet<_> = indented.flat_map(lines_of).collect();
+    if !prose.is_empty() || !indented.is_empty() {
+        let as_prose = |(number, line): (usize, &&str)| match number {
+            _ if prose.contains(&number) => line.replacen("]:", "]\\:", 1) + "\n",
+            // This character starts a paragraph, and is read as a blank.
+            _ if indented.contains(&number) && !line.trim().is_empty() => {
+                format!("{ESCAPED}{line}\n")
+            }
+            _ => format!("{line}\n"),
         };
         root = parse(
             &arena,
-            &lines.iter().enumerate().map(escape).collect::<String>(),
+            &lines.iter().enumerate().map(as_prose).collect::<String>(),
         )?;
     }
-    Reader { markers, lines }.blocks(root, 0)
+    let reader = Reader { markers, lines };
+    let part = |node| Part {
+        lines: lines_of(node),
+        source: reader
+            .lines
+            .get(lines_of(node))
+            .unwrap_or_default()
+            .join("\n"),
+        blocks: reader.blocks([node], 0),
+    };
+    Ok(root.children().map(part).collect())
+}
+
+/// The blocks of a text that are taken as typed: code and HTML.
+#[derive(Default)]
+pub(super) struct Verbatim {
+    /// Their lines, from 0.
+    pub lines: HashSet<usize>,
+    /// Whether one lacks its end, and so runs on to the end of the text or of the next such block.
+    pub unclosed: bool,
+}
+
+pub(super) fn verbatim(text: &str) -> Result<Verbatim, TextError> {
+    let arena = Arena::new();
+    let mut found = Verbatim::default();
+    for node in parse(&arena, text)?.descendants() {
+        found.unclosed |= match &node.data().value {
+            NodeValue::CodeBlock(code) if code.fenced => {
+                let fence = char::from(code.fence_char)
+                    .to_string()
+                    .repeat(code.fence_length);
+                !code.closed || code.literal.lines().any(|line| line.starts_with(&fence))
+            }
+            NodeValue::HtmlBlock(html) => html.literal.trim_end().contains("\n\n"),
+            _ => continue,
+        };
+        found.lines.extend(lines_of(node));
+    }
+    Ok(found)
+}
+
+/// The blanks that can be written as an entity at the start of a line.
+const INDENT_ENTITIES: [(&str, &str); 2] = [(" ", "&#32;"), ("\t", "&#9;")];
+
+/// `text` with its first blank as an entity, which Markdown does not count as indentation.
+pub(super) fn with_indent_as_entity(text: &str) -> String {
+    let spelt =
+        |(blank, entity): &(&str, &str)| Some(format!("{entity}{}", text.strip_prefix(blank)?));
+    INDENT_ENTITIES
+        .iter()
+        .find_map(spelt)
+        .unwrap_or_else(|| text.to_owned())
 }
 
 /// The lines like `[note]: unused` or `[image 1]: before`, which Markdown would swallow.
@@ -94,7 +167,7 @@ fn false_definitions(root: Node, markers: &Markers) -> HashSet<usize> {
                 let is_marker = markers
                     .image_at(&format!("[{}]", definition.label))
                     .is_some();
-                let url = (!is_marker && markers.allows_link(&definition.url))
+                let url = (!is_marker && markers.allows_link(&unmask(&definition.url)))
                     .then(|| definition.url.clone());
                 defined.push((url, lines_of(node)));
             }
@@ -105,32 +178,44 @@ fn false_definitions(root: Node, markers: &Markers) -> HashSet<usize> {
     defined.into_iter().flat_map(|(_, lines)| lines).collect()
 }
 
+/// Where spans stand.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    /// A paragraph that is not inside another block.
+    Paragraph,
+    Cell,
+    Other,
+}
+
 struct Reader<'a> {
     markers: &'a Markers,
     lines: Vec<&'a str>,
 }
 
 impl Reader<'_> {
-    fn blocks(&self, parent: Node, level: usize) -> Blocks {
+    fn blocks<'n>(&self, nodes: impl IntoIterator<Item = Node<'n>>, level: usize) -> Blocks {
         if level > MAX_LEVELS {
             return Err(TextError::TooDeep);
         }
         let mut blocks = Vec::new();
-        for node in parent.children() {
-            let children = || self.blocks(node, level + 1);
+        for node in nodes {
+            let children = || self.blocks(node.children(), level + 1);
             let leaf = |kind| self.spans(node).map(|spans| Block::leaf(kind, spans));
             let block = match &node.data().value {
                 NodeValue::Paragraph => leaf(Kind::Paragraph)?,
                 NodeValue::Heading(heading) => leaf(Kind::Heading(heading.level))?,
-                NodeValue::HtmlBlock(html) => self.literal(&html.literal),
+                NodeValue::HtmlBlock(html) => self.literal(&html.literal, level),
                 NodeValue::CodeBlock(code) => {
                     let text = code.literal.strip_suffix('\n').unwrap_or(&code.literal);
-                    Block::leaf(Kind::code(&code.info, text.into()), Vec::new())
+                    Block::leaf(Kind::code(&unmask(&code.info), unmask(text)), Vec::new())
                 }
                 NodeValue::ThematicBreak(_) => Block::leaf(Kind::Rule, Vec::new()),
                 NodeValue::BlockQuote => Block::parent(Kind::Quote, children()?),
                 NodeValue::Alert(alert) => {
-                    let title = alert.title.iter().map(|title| self.literal(title));
+                    let title = alert
+                        .title
+                        .iter()
+                        .map(|title| self.literal(title, level + 1));
                     Block::parent(Kind::Callout, title.chain(children()?).collect())
                 }
                 NodeValue::List(list) => {
@@ -148,7 +233,9 @@ impl Reader<'_> {
                 NodeValue::Table(table) if table.num_rows * table.num_columns > dom::MAX_NODES => {
                     return Err(dom::TOO_MANY);
                 }
-                NodeValue::Table(_) => Block::parent(Kind::Table, self.blocks(node, level)?),
+                NodeValue::Table(_) => {
+                    Block::parent(Kind::Table, self.blocks(node.children(), level)?)
+                }
                 NodeValue::TableRow(row) => self.row(node, row.header)?,
                 _ => continue,
             };
@@ -184,27 +271,55 @@ impl Reader<'_> {
         Ok(Block::parent(Kind::Row, cells))
     }
 
-    fn literal(&self, text: &str) -> Block {
+    fn literal(&self, text: &str, level: usize) -> Block {
         let mut spans = Vec::new();
-        for line in printable(text).lines() {
-            self.markers.resolve(line, &[], &mut spans);
+        for line in printable(&unmask(text)).lines() {
+            spans.extend(plain::spans(
+                if level == 0 { line } else { line.trim_start() },
+                self.markers,
+            ));
             spans.push(Span::new(Piece::Break, &[]));
         }
         Block::leaf(Kind::Paragraph, tidy(spans))
     }
 
     fn spans(&self, node: Node) -> Result<Vec<Span>, TextError> {
-        let mut spans = Vec::new();
-        let in_cell = matches!(node.data().value, NodeValue::TableCell);
-        self.inlines(node, &[], in_cell, 0, &mut spans)?;
+        let is_outermost = node
+            .parent()
+            .is_some_and(|parent| parent.parent().is_none());
+        let place = match node.data().value {
+            NodeValue::TableCell => Place::Cell,
+            NodeValue::Paragraph if is_outermost => Place::Paragraph,
+            _ => Place::Other,
+        };
+        let mut spans = Vec::from_iter(self.indent(lines_of(node).start, place, &[]));
+        self.inlines(node, &[], place, 0, &mut spans)?;
         Ok(tidy(spans))
+    }
+
+    /// The indentation of the line of this number, which Markdown itself drops.
+    fn indent(&self, number: usize, place: Place, marks: &[Mark]) -> Option<Span> {
+        let line = self
+            .lines
+            .get(number)
+            .filter(|_| place == Place::Paragraph)?;
+        let decoded =
+            |(blank, entity): &(&str, &str)| Some(format!("{blank}{}", line.strip_prefix(entity)?));
+        Span::indent(
+            INDENT_ENTITIES
+                .iter()
+                .find_map(decoded)
+                .as_deref()
+                .unwrap_or(line),
+            marks,
+        )
     }
 
     fn inlines(
         &self,
         parent: Node,
         marks: &[Mark],
-        in_cell: bool,
+        place: Place,
         level: usize,
         spans: &mut Vec<Span>,
     ) -> Result<(), TextError> {
@@ -215,7 +330,8 @@ impl Reader<'_> {
         let mut text = String::new();
         for node in parent.children() {
             let value = &node.data().value;
-            let is_break = |html: &str| in_cell && matches!(html, "<br>" | "<br/>" | "<br />");
+            let is_break =
+                |html: &str| place == Place::Cell && matches!(html, "<br>" | "<br/>" | "<br />");
             match value {
                 NodeValue::Text(fragment) => text.push_str(&flat(fragment)),
                 NodeValue::HtmlInline(html) if !is_break(html) => text.push_str(&flat(html)),
@@ -223,7 +339,7 @@ impl Reader<'_> {
                 NodeValue::Link(link) if link.url.starts_with("mailto:") && is_bare(node) => {
                     text.push_str(&text_of(node));
                 }
-                NodeValue::EscapedTag(tag) => text.push_str(tag),
+                NodeValue::EscapedTag(tag) => text.push_str(&flat(tag)),
                 NodeValue::Escaped => {
                     let escaped = text_of(node);
                     text.extend(escaped.starts_with(['@', '[']).then_some(ESCAPED));
@@ -234,27 +350,29 @@ impl Reader<'_> {
                         .resolve(&std::mem::take(&mut text), marks, spans);
                     let mut within = |mark: Option<Mark>| {
                         let marks = mark.map_or(marks.to_vec(), |mark| mark.added_to(marks));
-                        self.inlines(node, &marks, in_cell, level + 1, spans)
+                        self.inlines(node, &marks, place, level + 1, spans)
                     };
                     match value {
                         NodeValue::Strong(_) => within(Some(Mark::Bold))?,
                         NodeValue::Emph(_) => within(Some(Mark::Italic))?,
                         NodeValue::Strikethrough(_) => within(Some(Mark::Strike))?,
-                        NodeValue::Image(image) if is_web(&image.url) => {
-                            let (url, alt) = (one_line(&image.url).into(), text_of(node));
+                        NodeValue::Image(image) if is_web(&flat(&image.url)) => {
+                            let (url, alt) = (one_line(&unmask(&image.url)).into(), text_of(node));
                             spans.push(Span::new(Piece::NewImage { url, alt }, marks));
                         }
                         NodeValue::Link(link) | NodeValue::Image(link) => {
-                            let url = one_line(&link.url);
+                            let url = one_line(&unmask(&link.url)).into_owned();
                             let allowed = self.markers.allows_link(&url);
-                            within(allowed.then(|| Mark::Link(url.as_ref().into())))?;
+                            within(allowed.then(|| Mark::Link(url.as_str().into())))?;
                             spans.extend(address(node, &url, allowed, marks));
                         }
                         NodeValue::Code(code) => {
-                            spans.push(Span::text(&*code.literal, &Mark::Code.added_to(marks)));
+                            spans
+                                .push(Span::text(flat(&code.literal), &Mark::Code.added_to(marks)));
                         }
                         NodeValue::SoftBreak | NodeValue::LineBreak | NodeValue::HtmlInline(_) => {
                             spans.push(Span::new(Piece::Break, marks));
+                            spans.extend(self.indent(lines_of(node).start + 1, place, marks));
                         }
                         _ => within(None)?,
                     }
@@ -285,13 +403,13 @@ fn is_bare(link: Node) -> bool {
         .is_some_and(|text| start(text) == start(link))
 }
 
-fn is_web(url: &str) -> bool {
+pub(super) fn is_web(url: &str) -> bool {
     live::is_writable(url) && live::scheme(url).is_some_and(|scheme| scheme.starts_with("http"))
 }
 
 /// An entity such as `&#27;` can bring back the characters that were removed from the input.
 fn flat(text: &str) -> String {
-    printable(text).replace('\n', " ")
+    printable(&unmask(text)).replace('\n', " ")
 }
 
 fn text_of(node: Node) -> String {

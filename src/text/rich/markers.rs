@@ -74,12 +74,20 @@ pub(super) struct Markers {
     name_lengths: BTreeSet<usize>,
     pieces: HashMap<NodeId, Piece>,
     links: HashMap<String, NodeId>,
+    /// Whether the old text may have indented lines. Then indenting does not make a code block.
+    pub has_indents: bool,
 }
 
 impl Markers {
     pub(super) fn new(document: &Document, people: &People, first_image: usize) -> Self {
+        let is_indented = |node: &NodeRef| {
+            ["  ", "\t", " \t"]
+                .iter()
+                .any(|indent| node.text().starts_with(indent))
+        };
         let mut markers = Self {
             first_image,
+            has_indents: dom::texts(&document.html_root()).iter().any(is_indented),
             ..Self::default()
         };
         let mut by_id = HashMap::new();

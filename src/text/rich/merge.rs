@@ -3,15 +3,18 @@
 //! `old` blocks know their nodes. `shown` blocks are the same ones read back from their Markdown,
 //! so they equal the `new` blocks that a writer left alone, whatever Markdown could not express.
 
+use std::cell::Cell;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use dom_query::NodeRef;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::block::{Block, Kind, Origin, Piece, Span};
+use super::block::{Block, Kind, Origin, Span};
 use super::build::{self, Builder, filled};
-use super::{cell, dom, html, styles};
+use super::passage::shared_ends;
+use super::reword::reword;
+use super::{TextError, cell, dom, html, styles};
 
 /// Diffing is quadratic at worst. After this, unchanged blocks are still found, as moved ones.
 const DIFF_TIME: Duration = Duration::from_millis(250);
@@ -42,17 +45,22 @@ pub(super) fn merge(
     shown: &[Block],
     new: &[Block],
     builder: &Builder,
-) {
+) -> Result<(), TextError> {
     let merger = Merger {
         scope,
         builder,
         root,
         deadline: Instant::now() + DIFF_TIME,
+        splits_cells: Cell::new(false),
     };
     if !merger.children(root, old, shown, new) {
         root.remove_children();
         filled(root, new.iter().flat_map(|block| builder.block(block)));
     }
+    if merger.splits_cells.get() {
+        return Err(TextError::MergedCells);
+    }
+    Ok(())
 }
 
 struct Merger<'a> {
@@ -60,6 +68,8 @@ struct Merger<'a> {
     builder: &'a Builder<'a>,
     root: NodeRef<'a>,
     deadline: Instant,
+    /// Whether a table with merged cells had to be made anew.
+    splits_cells: Cell<bool>,
 }
 
 impl<'a> Merger<'a> {
@@ -134,7 +144,8 @@ impl<'a> Merger<'a> {
                 }
                 last = *node;
             }
-            if let Source::Kept(index) | Source::Moved(index) = source
+            if let (Source::Kept(index) | Source::Changed(index), true) | (Source::Moved(index), _) =
+                (source, in_place)
                 && old
                     .get(index)
                     .is_some_and(|old| matches!(old.origin, Origin::Loose(_)))
@@ -169,6 +180,9 @@ impl<'a> Merger<'a> {
 
     /// Makes the element of `old` into `new`. Says no, with nothing changed, if it must be replaced.
     fn change(&self, old: &Block, shown: &Block, new: &Block) -> bool {
+        if reword(&self.nodes(old), old, shown, new).is_some() {
+            return true;
+        }
         let (Origin::Element(id), true) = (&old.origin, old.kind.is_like(&new.kind)) else {
             return false;
         };
@@ -182,8 +196,12 @@ impl<'a> Merger<'a> {
                 if let Kind::Heading(rank) = new.kind {
                     element.rename(&format!("h{rank}"));
                 }
-                self.builder
-                    .inline(&styles::carry(&old.spans, &new.spans, self.deadline))
+                self.builder.inline(&styles::carry(
+                    &old.spans,
+                    &shown.spans,
+                    &new.spans,
+                    self.deadline,
+                ))
             }
             Kind::Cell { .. } => {
                 let shown: Vec<_> = old.children.iter().map(cell::as_shown).collect();
@@ -193,8 +211,14 @@ impl<'a> Merger<'a> {
                 }
                 self.builder.content(&Block::parent(Kind::Item, blocks))
             }
-            Kind::Table if cells(old).any(|cell| cell.origin == Origin::None) => {
-                return self.change_cells(old, shown, new);
+            Kind::Table if cells(old).any(is_covered) => {
+                let changed = self.change_merged_table(old, shown, new);
+                let kept: HashSet<_> = cells(new).map(Block::text).collect();
+                let remains = |cell: &Block| !cell.text().is_empty() && kept.contains(&cell.text());
+                if !changed && cells(shown).any(remains) {
+                    self.splits_cells.set(true);
+                }
+                return changed;
             }
             _ if shown.children == new.children
                 || self.children(element, &old.children, &shown.children, &new.children) =>
@@ -215,16 +239,56 @@ impl<'a> Merger<'a> {
         true
     }
 
-    /// Merged cells outlast only a change that leaves every cell in its place.
-    fn change_cells(&self, old: &Block, shown: &Block, new: &Block) -> bool {
-        let size = |table: &Block| (table.children.len(), cells(table).count());
-        let changes = || {
-            let all = cells(old).zip(cells(shown).zip(cells(new)));
-            all.filter(|(_, (shown, new))| shown != new)
+    /// Merged cells outlast a change to the text of cells, and whole rows that come or go between them.
+    fn change_merged_table(&self, old: &Block, shown: &Block, new: &Block) -> bool {
+        let width = |table: &Block| table.children.first().map(|row| row.children.len());
+        if width(old) != width(new) {
+            return false;
+        }
+        if old.children.len() == new.children.len() {
+            let changes = || {
+                let all = cells(old).zip(cells(shown).zip(cells(new)));
+                all.filter(|(_, (shown, new))| shown != new)
+            };
+            return changes().all(|(old, _)| !is_covered(old))
+                && changes().all(|(old, (shown, new))| self.change(old, shown, new));
+        }
+        let (start, end) = shared_ends(&shown.children, &new.children);
+        let (removed, added) = (
+            start..old.children.len() - end,
+            start..new.children.len() - end,
+        );
+        let reaches_across = |(first, row): (usize, &Block)| {
+            row.children
+                .iter()
+                .flat_map(|cell| self.nodes(cell))
+                .any(|cell| {
+                    let rows = first + 1..first + html::extent(&cell, "rowspan");
+                    rows.contains(&removed.start) || rows.contains(&removed.end)
+                })
         };
-        size(old) == size(new)
-            && changes().all(|(old, _)| old.origin != Origin::None)
-            && changes().all(|(old, (shown, new))| self.change(old, shown, new))
+        if !removed.is_empty() && !added.is_empty()
+            || old.children.iter().enumerate().any(reaches_across)
+        {
+            return false;
+        }
+        let rows: Vec<_> = old
+            .children
+            .iter()
+            .flat_map(|row| self.nodes(row))
+            .collect();
+        let added = new.children.get(added).unwrap_or_default().iter();
+        let added = added.flat_map(|row| self.builder.block(row));
+        match (rows.get(start), rows.last()) {
+            (Some(next), _) => added.for_each(|row| next.insert_before(&row)),
+            (None, Some(last)) => added.rev().for_each(|row| last.insert_after(&row)),
+            (None, None) => {}
+        }
+        rows.get(removed)
+            .unwrap_or_default()
+            .iter()
+            .for_each(NodeRef::remove_from_parent);
+        true
     }
 
     fn sources(&self, shown: &[Block], new: &[Block], is_root: bool) -> Vec<Source> {
@@ -239,8 +303,8 @@ impl<'a> Merger<'a> {
         let is_row = shown
             .first()
             .is_some_and(|first| matches!(first.kind, Kind::Cell { .. }));
-        if is_row && before.len() == after.len() {
-            // A cell's width and colour belong to its column, whatever its text.
+        // A cell's width and colour belong to its column, whatever its text.
+        if before.len() == after.len() && (is_row || differ_in_one_word(shown, new)) {
             let source = |(at, (a, b))| {
                 if a == b {
                     Source::Kept(at)
@@ -306,6 +370,17 @@ impl<'a> Merger<'a> {
     }
 }
 
+fn differ_in_one_word(shown: &[Block], new: &[Block]) -> bool {
+    let mut changes = shown.iter().zip(new).filter(|(shown, new)| shown != new);
+    let (Some((shown, new)), None) = (changes.next(), changes.next()) else {
+        return false;
+    };
+    let [shown, new] = [shown, new].map(Block::text);
+    let [shown, new] = [&shown, &new].map(|text| text.split_whitespace().collect::<Vec<_>>());
+    let (start, end) = shared_ends(&shown, &new);
+    shown.len() == new.len() && start + end + 1 == shown.len()
+}
+
 /// Finds the earlier selves of changed blocks among those that left the same gap.
 fn pair(olds: Vec<(usize, &Block)>, slots: Vec<(&mut Source, &Block)>, is_rewrite: bool) {
     let one_for_one = olds.len() == slots.len();
@@ -340,12 +415,9 @@ fn vocabulary(block: &Block) -> HashSet<[char; 3]> {
     let mut runs = HashSet::new();
     block.walk(&mut |block| {
         let mut run = [' '; 3];
-        for Span { piece, .. } in &block.spans {
-            let Piece::Text(text) = piece else { continue };
-            for c in text.chars() {
-                run = [run[1], run[2], c];
-                runs.insert(run);
-            }
+        for c in block.text().chars() {
+            run = [run[1], run[2], c];
+            runs.insert(run);
         }
     });
     runs
@@ -353,6 +425,11 @@ fn vocabulary(block: &Block) -> HashSet<[char; 3]> {
 
 fn cells(table: &Block) -> impl Iterator<Item = &Block> {
     table.children.iter().flat_map(|row| &row.children)
+}
+
+/// Whether `cell` only holds the place that a merged cell covers.
+fn is_covered(cell: &Block) -> bool {
+    cell.origin == Origin::None
 }
 
 fn is_spacing(node: &NodeRef) -> bool {

@@ -1,7 +1,8 @@
 //! Showing blocks as Markdown that reads back as blocks of the same shape.
 
-use super::block::{Block, Kind};
+use super::block::{Block, Kind, Piece};
 use super::inline::{self, Place};
+use super::markdown;
 use super::markers::Markers;
 
 pub(super) fn show(blocks: &[Block], markers: &Markers) -> String {
@@ -62,6 +63,13 @@ impl Page<'_> {
             // Only another bullet keeps two lists of one kind apart.
             alternate =
                 !alternate && previous.is_some_and(|previous| previous.kind.is_like(&block.kind));
+            if previous.is_some_and(|previous| previous.kind.is_list()) && is_indented(block) {
+                // Its blanks would make it part of the list's last item.
+                let text = inline::show(&block.spans, Place::Paragraph, self.markers);
+                self.write(&markdown::with_indent_as_entity(&text));
+                previous = Some(block);
+                continue;
+            }
             self.block(
                 block,
                 previous.map_or(place, |_| Place::Paragraph),
@@ -143,6 +151,13 @@ impl Page<'_> {
             }
         }
     }
+}
+
+fn is_indented(block: &Block) -> bool {
+    block
+        .spans
+        .first()
+        .is_some_and(|span| matches!(span.piece, Piece::Indent(_)))
 }
 
 /// Whether `block` is a list that Markdown lets start right under a line of text.

@@ -1,22 +1,30 @@
 //! Carrying colours, underlines and emoji, which Markdown does not show, into a changed block.
 
+use std::collections::HashMap;
 use std::time::Instant;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use super::block::{Piece, Span, tidy};
+use super::block::{Mark, Piece, Span, tidy};
 use super::markers::is_word;
 
 /// `new`, where each word that `old` has too, or that replaces one, has the old word's styles.
-pub(super) fn carry(old: &[Span], new: &[Span], deadline: Instant) -> Vec<Span> {
+///
+/// Emphasis that could not be `shown` counts as a style.
+pub(super) fn carry(old: &[Span], shown: &[Span], new: &[Span], deadline: Instant) -> Vec<Span> {
+    let has = |spans: &[Span], mark: &Mark| spans.iter().any(|span| span.marks.contains(mark));
+    let mut unshown = vec![Mark::Bold, Mark::Italic, Mark::Strike];
+    unshown.retain(|mark| !has(shown, mark));
+    let is_hidden = |mark: &&Mark| mark.is_style() || unshown.contains(mark);
     if !old
         .iter()
         .flat_map(|span| &span.marks)
-        .any(|mark| mark.is_style())
+        .any(|mark| is_hidden(&mark))
     {
         return new.to_vec();
     }
-    let (old, mut new) = (words(old), words(new));
+    let old = words(old);
+    let mut new = cut_like(words(new), &old);
     let pieces = |words: &[Span]| {
         words
             .iter()
@@ -40,13 +48,32 @@ pub(super) fn carry(old: &[Span], new: &[Span], deadline: Instant) -> Vec<Span> 
         });
         if tag == DiffTag::Equal || is_reworded {
             for (source, word) in from.iter().cycle().zip(to) {
-                for style in source.marks.iter().filter(|mark| mark.is_style()) {
+                for style in source.marks.iter().filter(is_hidden) {
                     word.marks = style.clone().added_to(&word.marks);
                 }
             }
         }
     }
     tidy(new)
+}
+
+/// `new`, with each word cut where `old` has it in parts, because only a part of it is styled.
+fn cut_like(new: Vec<Span>, old: &[Span]) -> Vec<Span> {
+    let in_word = |span: &Span| span.as_text().starts_with(is_word);
+    let cut = old
+        .chunk_by(|a, b| in_word(a) && in_word(b))
+        .filter(|parts| parts.len() > 1);
+    let cut: HashMap<String, _> = cut
+        .map(|parts| (parts.iter().map(Span::as_text).collect(), parts))
+        .collect();
+    let parts = |word: Span| match cut.get(word.as_text()) {
+        Some(parts) => parts
+            .iter()
+            .map(|part| Span::text(part.as_text(), &word.marks))
+            .collect(),
+        None => vec![word],
+    };
+    new.into_iter().flat_map(parts).collect()
 }
 
 /// `spans` cut into words and the single characters between them.

@@ -1,14 +1,16 @@
 //! Writing a new text over old HTML, whole or one passage at a time.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use dom_query::Document;
 
-use super::block::{Block, Kind, Piece};
+use super::block::{Block, Piece, Span};
 use super::build::Builder;
 use super::markers::Markers;
 use super::merge::Scope;
-use super::{People, TextError, dom, html, live, markdown, merge, show, to_markdown};
+use super::{
+    People, TextError, dom, html, live, markdown, merge, passage, plain, show, to_markdown,
+};
 use crate::text::printable;
 
 /// Plane refuses an empty string.
@@ -50,7 +52,7 @@ pub struct Edited {
 
 /// `text` as the editor's HTML. Blocks that it repeats from `old` keep their HTML.
 ///
-/// With no `format`, it is Markdown if it repeats a marked-up line of `old`, and else plain text.
+/// With no `format`, it is Markdown if `old` is shown with any markup or escape, and else plain text.
 pub fn to_html(
     text: &str,
     format: Option<Format>,
@@ -62,11 +64,10 @@ pub fn to_html(
         return Ok(EMPTY.into());
     }
     let old = Old::read(old.unwrap_or_default(), people)?;
-    let new = match format {
+    let new = match old.format(format) {
         _ if text.trim_end() == old.markdown.trim_end() => old.shown.clone(),
-        Some(Format::Markdown) => markdown::read(&text, &old.markers)?,
-        None if old.has_marked_up_line_of(&text) => markdown::read(&text, &old.markers)?,
-        Some(Format::Text) | None => old.paragraphs(&text)?,
+        Format::Markdown => old.edited(&text)?,
+        Format::Text => plain::read(&text, &old.markdown, &old.markers)?,
     };
     old.write(&new, Scope::Whole)
 }
@@ -84,8 +85,18 @@ pub fn notes(
     if has_spelt_out_line_breaks(&text) && !has_spelt_out_line_breaks(&old.markdown) {
         notes.push("The text was stored as one line, with each \\n as typed. For several lines, send real line breaks.");
     }
-    if format.is_none() && markdown::has_markup(&text)? && !old.has_marked_up_line_of(&text) {
-        notes.push("The text looks like Markdown, but was stored as plain text. To have it formatted, send format: markdown.");
+    if format.is_none() && markdown::has_markup(&text)? {
+        let shown: HashSet<_> = old
+            .markdown
+            .lines()
+            .filter(|line| !line.is_empty())
+            .collect();
+        match old.format(format) {
+            Format::Text => notes.push("The text looks like Markdown, but was stored as plain text. To have it formatted, send format: markdown."),
+            // Whoever repeats a line knows that it is Markdown.
+            Format::Markdown if text.lines().any(|line| shown.contains(line)) => {}
+            Format::Markdown => notes.push("The text was read as Markdown, like the one that it replaced."),
+        }
     }
     Ok(notes.into_iter().map(String::from).collect())
 }
@@ -106,7 +117,7 @@ pub fn edit(html: &str, edit: Edit, people: &People) -> Result<Edited, TextError
         Edit::Replace { find, replace } => old.replaced(&clean(find)?, &clean(replace)?)?,
     };
     let html = old.write(&new, Scope::Passage)?;
-    let (before, after) = changed_lines(&old.markdown, &to_markdown(&html, people, 1)?);
+    let [before, after] = passage::changed_lines(&old.markdown, &to_markdown(&html, people, 1)?);
     Ok(Edited {
         html,
         before,
@@ -162,76 +173,45 @@ impl<'a> Old<'a> {
             &self.shown,
             new,
             &builder,
-        );
+        )?;
         builder.finish()?;
         serialize(&self.document)
     }
 
-    fn has_marked_up_line_of(&self, text: &str) -> bool {
-        let mut plain = String::new();
-        for block in &self.blocks {
-            block.walk(&mut |block| {
-                if let Kind::Code { text, .. } = &block.kind {
-                    plain.push_str(text);
-                }
-                for span in block.spans.iter().filter(|_| block.kind == Kind::Paragraph) {
-                    match &span.piece {
-                        Piece::Text(text) => plain.push_str(text),
-                        Piece::Image(index) => plain.push_str(&self.markers.image(*index)),
-                        Piece::Mention(person) => plain.extend(["@", self.markers.name(*person)]),
-                        _ => plain.push('\n'),
-                    }
-                }
-                plain.push('\n');
-            });
-        }
-        // A line that was only ticked is still a repeat.
-        let lines = |text: &str| -> HashSet<String> {
-            text.lines()
-                .map(|line| line.trim().replacen("- [x]", "- [ ]", 1))
-                .collect()
-        };
-        let marked_up = &lines(&self.markdown) - &lines(&plain);
-        lines(text)
-            .iter()
-            .any(|line| !line.is_empty() && marked_up.contains(line))
+    /// How to read a text that replaces this one: as `given`, or else as this one is shown.
+    fn format(&self, given: Option<Format>) -> Format {
+        given.unwrap_or_else(|| {
+            let as_typed = |span: &Span| match &span.piece {
+                Piece::Text(text) | Piece::Indent(text) => text.clone(),
+                Piece::Image(index) => self.markers.image(*index),
+                Piece::Mention(person) => format!("@{}", self.markers.name(*person)),
+                _ => "\n".to_owned(),
+            };
+            let paragraph = |block: &Block| block.spans.iter().map(as_typed).collect::<String>();
+            let paragraphs: Vec<_> = self.blocks.iter().map(paragraph).collect();
+            if paragraphs.join("\n\n") == self.markdown {
+                Format::Text
+            } else {
+                Format::Markdown
+            }
+        })
     }
 
-    /// Each line of `text` as a paragraph, except where its lines are exactly those of a shown block.
-    fn paragraphs(&self, text: &str) -> Result<Vec<Block>, TextError> {
-        let lines: Vec<_> = text.lines().collect();
-        if lines.len() > dom::MAX_NODES {
-            return Err(dom::TOO_MANY);
-        }
-        let source = |lines: &[&str], range| {
-            let lines: &[&str] = lines.get(range).unwrap_or_default();
-            lines.join("\n").trim_end().to_owned()
-        };
-        let mut repeats = HashMap::new();
-        if !self.shown.is_empty() {
-            let old_lines: Vec<_> = self.markdown.lines().collect();
-            let old = markdown::outline(&self.markdown)?.into_iter();
-            let old: HashSet<_> = old.map(|range| source(&old_lines, range)).collect();
-            for range in markdown::outline(text)? {
-                let source = source(&lines, range.clone());
-                if old.contains(&source) {
-                    repeats.insert(range.start, (range.end, source));
-                }
+    /// The blocks of `text`, a new version of the Markdown, unless an unclosed block takes in old lines.
+    fn edited(&self, text: &str) -> Result<Vec<Block>, TextError> {
+        let new = markdown::verbatim(text)?;
+        if new.unclosed {
+            let old = markdown::verbatim(&self.markdown)?;
+            let prose = self.markdown.lines().enumerate();
+            let prose =
+                prose.filter(|(at, line)| !old.lines.contains(at) && !line.trim().is_empty());
+            let prose: HashSet<_> = prose.map(|(_, line)| line).collect();
+            let mut lines = text.lines().enumerate();
+            if lines.any(|(at, line)| new.lines.contains(&at) && prose.contains(line)) {
+                return Err(TextError::Unclosed);
             }
         }
-        let mut blocks = Vec::new();
-        let mut next = 0;
-        for (number, line) in lines.iter().enumerate() {
-            if let Some((end, source)) = repeats.get(&number) {
-                blocks.extend(markdown::read(source, &self.markers)?);
-                next = *end;
-            } else if number >= next && !line.trim().is_empty() {
-                let mut spans = Vec::new();
-                self.markers.resolve(line.trim_end(), &[], &mut spans);
-                blocks.push(Block::leaf(Kind::Paragraph, spans));
-            }
-        }
-        Ok(blocks)
+        markdown::read(text, &self.markers)
     }
 
     fn appended(&self, text: &str) -> Result<Vec<Block>, TextError> {
@@ -249,19 +229,14 @@ impl<'a> Old<'a> {
     }
 
     fn replaced(&self, find: &str, replace: &str) -> Result<Vec<Block>, TextError> {
-        if find.is_empty() {
-            return Err(TextError::Empty("find"));
+        let [head, replace, tail] = passage::split(&self.markdown, find, replace)?;
+        let text = format!("{head}{replace}{tail}");
+        if !tail.trim().is_empty() && markdown::verbatim(&text)?.unclosed {
+            return Err(TextError::Unclosed);
         }
-        let (head, tail) = self.markdown.split_once(find).ok_or(TextError::NotFound)?;
-        if self.markdown.rfind(find) != Some(head.len()) {
-            // Matches that overlap are counted as two.
-            return Err(TextError::Ambiguous(
-                self.markdown.matches(find).count().max(2),
-            ));
-        }
-        let blocks = markdown::read(&format!("{head}{replace}{tail}"), &self.markers)?;
+        let blocks = markdown::read(&text, &self.markers)?;
         let spared =
-            &(&self.images_named(head) | &self.images_named(tail)) - &self.images_named(find);
+            &(&self.images_named(&head) | &self.images_named(&tail)) - &self.images_named(find);
         match spared.difference(&image_indexes(&blocks)).min() {
             Some(index) => Err(TextError::SwallowsImage(index + 1)),
             None => Ok(blocks),
@@ -295,22 +270,4 @@ fn image_indexes(blocks: &[Block]) -> HashSet<usize> {
         });
     }
     indexes
-}
-
-/// Both texts without the lines that they share at the start and at the end.
-fn changed_lines(before: &str, after: &str) -> (String, String) {
-    let [mut before, mut after] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
-    let shared = before
-        .iter()
-        .zip(&after)
-        .take_while(|(a, b)| a == b)
-        .count();
-    before.drain(..shared);
-    after.drain(..shared);
-    while !before.is_empty() && before.last() == after.last() {
-        before.pop();
-        after.pop();
-    }
-    let passage = |lines: Vec<&str>| lines.join("\n").trim_matches('\n').to_owned();
-    (passage(before), passage(after))
 }

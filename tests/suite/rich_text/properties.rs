@@ -55,11 +55,16 @@ pub fn check_html(html: &str) {
     }
 }
 
-/// No text becomes live markup, and plain text becomes no markup at all.
+/// No text becomes live markup, and plain text becomes only paragraphs and links.
 pub fn check_text(input: &str) {
     if let Ok(html) = text::to_html(input, Some(Format::Text), None, &people()) {
-        let inner = html.replace("<p>", "").replace("</p>", "");
-        assert!(!inner.contains(['<', '>']), "{input:?}");
+        let is_allowed = |tag: &str| {
+            ["p>", "/p>", "a href=\"", "/a>"]
+                .iter()
+                .any(|own| tag.starts_with(own))
+        };
+        assert!(html.split('<').skip(1).all(is_allowed), "{input:?}");
+        assert_eq!(text::live_markup(&html), None, "{input:?}");
         assert_eq!(letters(&text::words(&html)), letters(input), "{input:?}");
     }
     if let Ok(html) = text::to_html(input, Some(Format::Markdown), None, &people()) {

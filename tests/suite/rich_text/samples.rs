@@ -8,6 +8,7 @@ const TEXT: &[&str] = &[
     "- ", "+", "1. ", "2)", ">", "<", "&", "&amp;", "&#27;", "|", "---", "=", "!", ":", ".", "\"", "[", "]", "(",
     ")", "[ ] ", "[x] ", "[!NOTE]", "[a]: b", "[image 1]", "@sam", "@", "{", "}", "<div>", "<!--", "<br>",
     "<script>", "https://example.com/a", "www.example.com", "a@example.com", "](javascript:f())",
+    "    ", "~", "2*3*4", "logs/*.gz", "__init__.py", "C:\\kim\\.cache", "’",
 ];
 
 #[rustfmt::skip]
@@ -33,7 +34,7 @@ pub fn image(number: usize) -> String {
 pub struct Samples {
     rng: Rng,
     count: usize,
-    /// A word that is once in the description, for each paragraph that holds nothing else.
+    /// The words that are once in the description.
     pub unique_words: Vec<String>,
 }
 
@@ -72,8 +73,17 @@ impl Samples {
         self.blocks(0)
     }
 
+    fn unique_word(&mut self) -> String {
+        let word = format!("w{}w", self.unique_words.len());
+        self.unique_words.push(word.clone());
+        word
+    }
+
     fn escaped(&mut self) -> String {
-        let text = self.some(4, |s| s.pick(TEXT).into());
+        let text = self.some(4, |s| match s.rng.u8(..5) {
+            0 => format!(" {} ", s.unique_word()),
+            _ => s.pick(TEXT).into(),
+        });
         text.replace('&', "&amp;")
             .replace('<', "&lt;")
             .replace('>', "&gt;")
@@ -91,7 +101,7 @@ impl Samples {
     fn inlines(&mut self, depth: u8) -> String {
         self.some(3, |s| match s.rng.u8(..10) {
             0..3 if depth < 2 => {
-                let name = s.pick(&["strong", "em", "s", "u", "code"]);
+                let name = s.pick(&["strong", "b", "em", "s", "u", "code"]);
                 format!("<{name}>{}</{name}>", s.inlines(depth + 1))
             }
             3 if depth == 0 => {
@@ -106,10 +116,7 @@ impl Samples {
     fn paragraph(&mut self) -> String {
         let content = match self.rng.u8(..6) {
             0 => String::new(),
-            1 | 2 => {
-                self.unique_words.push(format!("w{}w", self.count));
-                format!("w{}w", self.count)
-            }
+            1 => self.unique_word(),
             _ => self.inlines(0),
         };
         self.element("p", "", &content)
@@ -171,7 +178,11 @@ impl Samples {
             10 => {
                 let cell = |s: &mut Self| format!(r#"<td colwidth="150">{}</td>"#, s.paragraph());
                 let rows = self.some(3, |s| format!("<tr>{}{}</tr>", cell(s), cell(s)));
-                ("table", "", format!("<tbody>{rows}</tbody>"))
+                let merged = match self.rng.bool() {
+                    true => format!(r#"<tr><td colspan="2">{}</td></tr>"#, self.blocks(3)),
+                    false => String::new(),
+                };
+                ("table", "", format!("<tbody>{rows}{merged}</tbody>"))
             }
             _ => return self.paragraph(),
         };

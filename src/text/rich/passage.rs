@@ -1,0 +1,71 @@
+//! Replacing one passage of a description's Markdown, and telling what changed.
+
+use super::TextError;
+
+/// The plain character that a reader takes `c` for.
+fn lookalike(c: char) -> char {
+    match c {
+        '‘' | '’' | 'ʼ' => '\'',
+        '“' | '”' => '"',
+        '\u{a0}' | '\u{2007}' | '\u{2009}' | '\u{202f}' => ' ',
+        c => c,
+    }
+}
+
+/// The offset of the only `find` in `text`.
+fn only_match(text: &str, find: &str) -> Result<usize, TextError> {
+    let at = text.find(find).ok_or(TextError::NotFound)?;
+    if text.rfind(find) != Some(at) {
+        // Matches that overlap are counted as two.
+        return Err(TextError::Ambiguous(text.matches(find).count().max(2)));
+    }
+    Ok(at)
+}
+
+/// What `text` has before its one `find`, the replacement, and what it has after.
+///
+/// If `find` is not there exactly, lookalikes match, and stay where the replacement repeats them.
+pub(super) fn split(text: &str, find: &str, replace: &str) -> Result<[String; 3], TextError> {
+    if find.is_empty() {
+        return Err(TextError::Empty("find"));
+    }
+    if text.contains(find) {
+        let (head, rest) = text.split_at(only_match(text, find)?);
+        return Ok([head, replace, rest.split_at(find.len()).1].map(String::from));
+    }
+    let [plain_text, plain_find] =
+        [text, find].map(|text| text.chars().map(lookalike).collect::<String>());
+    let start = plain_text
+        .split_at(only_match(&plain_text, &plain_find)?)
+        .0
+        .chars()
+        .count();
+    let end = start + find.chars().count();
+    let (same_start, same_end) = shared_ends(
+        &Vec::from_iter(find.chars()),
+        &Vec::from_iter(replace.chars()),
+    );
+    let changed = replace.chars().count() - same_start - same_end;
+    Ok([
+        text.chars().take(start + same_start).collect(),
+        replace.chars().skip(same_start).take(changed).collect(),
+        text.chars().skip(end - same_end).collect(),
+    ])
+}
+
+/// How many entries the two share at their start, and then how many of the rest at their end.
+pub(super) fn shared_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) {
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let [old, new] = [old, new].map(|entries| entries.iter().skip(start).rev());
+    (start, old.zip(new).take_while(|(a, b)| a == b).count())
+}
+
+/// Both texts without the lines that they share at the start and at the end.
+pub(super) fn changed_lines(before: &str, after: &str) -> [String; 2] {
+    let [before, after] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
+    let (start, end) = shared_ends(&before, &after);
+    [before, after].map(|lines| {
+        let changed = lines.get(start..lines.len() - end).unwrap_or_default();
+        changed.join("\n").trim_matches('\n').to_owned()
+    })
+}
