@@ -5,12 +5,13 @@ mod bind;
 mod describe;
 mod error;
 mod facts;
+mod file;
 mod lookup;
 mod method;
-mod query;
+mod parameter;
+mod resources;
 mod schema;
 mod search;
-mod store;
 
 pub use bind::{Bound, Reading, Request};
 pub use describe::Name;

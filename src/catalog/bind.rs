@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
+use indexmap::IndexMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::error::CatalogError;
-use super::method::{Body, Method, PARAMS, Place, Shape, Verb, path_id};
+use super::method::{Body, Destination, FILTERS, Method, PARAMS, Shape, Verb, path_id};
 
 const ESCAPED_IN_IDS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
@@ -98,9 +99,9 @@ impl Method {
             let Some(value) = given(&argument.name) else {
                 continue;
             };
-            match &argument.place {
-                Place::Body(body) => body.put(&argument.name, value, &mut request.body)?,
-                Place::Query(parameter) => {
+            match &argument.destination {
+                Destination::Body(body) => body.put(&argument.name, value, &mut request.body)?,
+                Destination::Query(parameter) => {
                     let text = parameter.spell(&argument.name, value)?;
                     let pair = (parameter.key(&argument.name), text);
                     if self.shape == Shape::FindScan {
@@ -119,6 +120,61 @@ impl Method {
         request.query.extend(self.query.clone());
         let reading = self.reading(&request, sought);
         Ok(Bound { request, reading })
+    }
+
+    /// The query that `params` stands for. Filters may stand in it, or in its `filters`.
+    fn bind_params(
+        &self,
+        params: &Map<String, Value>,
+    ) -> Result<Vec<(String, String)>, CatalogError> {
+        let nested = match params.get(FILTERS) {
+            None | Some(Value::Null) => None,
+            Some(Value::Object(filters)) => Some(filters),
+            Some(other) => {
+                let place = format!("{PARAMS}.{FILTERS}");
+                return Err(CatalogError::mismatch(&place, "an object", other));
+            }
+        };
+        let direct = params.iter().filter(|(name, _)| *name != FILTERS);
+        let mut given = IndexMap::new();
+        for (name, value) in direct.chain(nested.into_iter().flatten()) {
+            let place = format!("{PARAMS}.{name}");
+            let option = self.options().find(|(known, _)| known == name);
+            let (_, parameter) = option
+                .or_else(|| self.filters().find(|(known, _)| known == name))
+                .ok_or_else(|| self.unknown_param(name))?;
+            let asks_nothing = option.is_some() && (value == "" || value == &json!([]));
+            if value.is_null() || asks_nothing {
+                continue;
+            }
+            let pair = (parameter.key(name), parameter.spell(&place, value)?);
+            if given.insert(name.as_str(), pair).is_some() {
+                return Err(CatalogError::new(format!(
+                    "{name} is in both {PARAMS} and {PARAMS}.{FILTERS}. Give it once."
+                )));
+            }
+        }
+        for (name, filter) in self.filters() {
+            let (owner, needed) = match &filter.needs {
+                Some(other) if given.contains_key(name) => (format!("{PARAMS}.{name}"), &**other),
+                _ if filter.required => (self.full_name(), name),
+                _ => continue,
+            };
+            if !given.contains_key(needed) {
+                return Err(CatalogError::missing(&owner, &format!("{PARAMS}.{needed}")));
+            }
+        }
+        Ok(given.into_values().collect())
+    }
+
+    fn unknown_param(&self, name: &str) -> CatalogError {
+        let valid = self.options().chain(self.filters()).map(|(name, _)| name);
+        let error = CatalogError::unknown(&self.full_name(), "option or filter", name, valid);
+        // The note of a list says what it cannot filter by.
+        match &self.note {
+            Some(note) if self.is_paged() => error.advising(note),
+            _ => error,
+        }
     }
 
     fn check_names(&self, args: &Map<String, Value>) -> Result<(), CatalogError> {
@@ -216,8 +272,10 @@ impl Body {
                 }
                 if let Some(max) = batch.max.filter(|max| count > *max) {
                     return Err(CatalogError::new(format!(
-                        "{name} takes at most {max} entries, not {count}. Send them in several calls."
-                    )));
+                        "{name} takes at most {max} entries, not {count}."
+                    ))
+                    .at(name)
+                    .advising("Send them in several calls."));
                 }
                 schema.check_each(name, entries)?;
             }

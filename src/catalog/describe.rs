@@ -1,14 +1,15 @@
 //! What a method takes: for an agent about to call it, and for the kit's checker.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::method::{Api, Argument, FILTERS, Method, PARAMS, Place};
-use super::query::Parameter;
+use super::file::section;
+use super::method::{Api, Argument, Destination, FILTERS, Method, PARAMS};
+use super::parameter::Parameter;
 use super::schema::{Type, marked};
-use super::store::STORE;
 
 /// The options whose allowed values get a key of their own in a description.
 const VALUE_LISTS: [&str; 3] = ["fields", "expand", "order_by"];
@@ -24,7 +25,7 @@ pub struct Name {
 
 /// The values that examples give to path ids, by name, with `*` for any other.
 #[derive(Debug, Deserialize)]
-pub(super) struct ExampleIds {
+struct ExampleIds {
     implied: Vec<String>,
     #[serde(flatten)]
     values: HashMap<Api, HashMap<String, String>>,
@@ -134,17 +135,20 @@ impl Method {
 
     /// The least arguments that make a valid call.
     fn example(&self) -> Map<String, Value> {
-        let ids = STORE.example_ids.get();
+        static IDS: LazyLock<ExampleIds> = LazyLock::new(|| section("example_ids"));
+        let ids = &*IDS;
         let known = |name| ids.values.get(&self.api)?.get(name);
         let mut args: Map<_, _> = (self.path_ids())
             .filter(|name| !ids.implied.iter().any(|implied| implied == name))
             .map(|name| (name.to_owned(), json!(known(name).or_else(|| known("*")))))
             .collect();
         for argument in self.arguments.iter().filter(|argument| !argument.optional) {
-            let value = match &argument.place {
-                Place::Query(parameter) => example_of(parameter),
-                Place::Body(body) if body.batch.is_some() => json!([body.schema.get().example]),
-                Place::Body(body) => body.schema.get().example.clone(),
+            let value = match &argument.destination {
+                Destination::Query(parameter) => example_of(parameter),
+                Destination::Body(body) if body.batch.is_some() => {
+                    json!([body.schema.get().example])
+                }
+                Destination::Body(body) => body.schema.get().example.clone(),
             };
             args.insert(argument.name.clone(), value);
         }
@@ -169,9 +173,9 @@ fn example_of(parameter: &Parameter) -> Value {
 impl Argument {
     /// A record's fields are described apart, as the body.
     fn summary(&self) -> String {
-        let body = match &self.place {
-            Place::Query(parameter) => return parameter.summary(),
-            Place::Body(body) => body,
+        let body = match &self.destination {
+            Destination::Query(parameter) => return parameter.summary(),
+            Destination::Body(body) => body,
         };
         let one = match body.schema.get() {
             schema if schema.properties.is_some() => Type::Object.name().to_owned(),

@@ -12,22 +12,55 @@ const LISTED_CLOSEST: usize = 6;
 
 /// A name or an argument that the catalog does not accept. It displays as whole sentences.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{message}")]
+#[error("{message}{}{advice}", if advice.is_empty() { "" } else { " " })]
 pub struct CatalogError {
     message: String,
+    advice: String,
     suggestion: Option<String>,
+    place: Option<String>,
+    is_missing: bool,
 }
 
 impl CatalogError {
+    /// What is wrong, in one sentence.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to send instead. It may be empty.
+    pub fn advice(&self) -> &str {
+        &self.advice
+    }
+
     /// The valid name that was probably meant.
     pub fn suggestion(&self) -> Option<&str> {
         self.suggestion.as_deref()
     }
 
+    /// Where in the arguments the wrong value stands, such as `data.labels[0]`.
+    pub fn place(&self) -> Option<&str> {
+        self.place.as_deref()
+    }
+
+    /// Whether something required was left out.
+    pub fn is_missing(&self) -> bool {
+        self.is_missing
+    }
+
     pub(super) fn new(message: String) -> Self {
         Self {
             message,
+            advice: String::new(),
             suggestion: None,
+            place: None,
+            is_missing: false,
+        }
+    }
+
+    pub(super) fn at(self, place: &str) -> Self {
+        Self {
+            place: Some(place.to_owned()),
+            ..self
         }
     }
 
@@ -38,22 +71,21 @@ impl CatalogError {
         given: &str,
         valid: impl IntoIterator<Item = T>,
     ) -> Self {
-        let valid = text::closest(given, valid);
-        let mut valid: Vec<&str> = valid.iter().map(AsRef::as_ref).collect();
-        let advice = if valid.is_empty() {
-            "It takes none".to_owned()
-        } else if valid.len() <= LISTED_WHOLE {
-            format!("Valid, closest first: {}", valid.join(", "))
-        } else {
-            valid.truncate(LISTED_CLOSEST);
-            format!("Closest: {}", valid.join(", "))
+        let names = text::Suggestions::new(given, valid);
+        let advice = match names.valid.len() {
+            0 => "It takes none.".to_owned(),
+            1..=LISTED_WHOLE => format!("Valid, closest first: {}.", names.closest(LISTED_WHOLE)),
+            _ => format!("Closest: {}.", names.closest(LISTED_CLOSEST)),
         };
-        let message = format!("{owner} has no {noun} {}. {advice}.", text::quoted(given));
-        Self::new(message).suggesting(text::nearest(given, valid).map(str::to_owned))
+        let error = Self::new(format!("{owner} has no {noun} {}.", text::quoted(given)));
+        error.at(owner).advising(advice).suggesting(names.likely)
     }
 
     pub(super) fn missing(owner: &str, name: &str) -> Self {
-        Self::new(format!("{owner} needs {name}."))
+        Self {
+            is_missing: true,
+            ..Self::new(format!("{owner} needs {name}."))
+        }
     }
 
     pub(super) fn mismatch(place: &str, expected: impl Display, given: &Value) -> Self {
@@ -63,7 +95,7 @@ impl CatalogError {
             Value::Object(_) => "an object".to_owned(),
             other => other.to_string(),
         };
-        Self::new(format!("{place} must be {expected}, not {given}."))
+        Self::new(format!("{place} must be {expected}, not {given}.")).at(place)
     }
 
     pub(super) fn suggesting(self, suggestion: Option<String>) -> Self {
@@ -72,7 +104,7 @@ impl CatalogError {
 
     /// The error with a further sentence.
     pub(super) fn advising(mut self, advice: impl Display) -> Self {
-        self.message = format!("{} {advice}", self.message);
+        self.advice = format!("{} {advice}", self.advice).trim_start().to_owned();
         self
     }
 }

@@ -1,13 +1,16 @@
 //! Plane's habits that hold for every method. `generator/overlay.toml` states them.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::store::STORE;
+use super::file::section;
+
+static FACTS: LazyLock<Facts> = LazyLock::new(|| section("facts"));
 
 #[derive(Deserialize)]
-pub(super) struct Facts {
+struct Facts {
     directory: Directory,
     stored_as: HashMap<String, StoredAs>,
     unsure_orders: HashMap<String, String>,
@@ -66,12 +69,12 @@ pub struct Items {
 
 /// How to find projects and items.
 pub fn directory() -> &'static Directory {
-    &STORE.facts.get().directory
+    &FACTS.directory
 }
 
 /// What Plane does to the field of this name. It only trims any other text.
 pub fn stored_as(field: &str) -> Option<StoredAs> {
-    STORE.facts.get().stored_as.get(field).copied()
+    FACTS.stored_as.get(field).copied()
 }
 
 /// Whether the field of this name holds the editor's HTML.
@@ -81,10 +84,5 @@ pub fn is_html(field: &str) -> bool {
 
 /// If some version of Plane ignores this `order_by`, the field of a row that it sorts by.
 pub fn unsure_order(order: &str) -> Option<&'static str> {
-    STORE
-        .facts
-        .get()
-        .unsure_orders
-        .get(order)
-        .map(String::as_str)
+    FACTS.unsure_orders.get(order).map(String::as_str)
 }

@@ -4,8 +4,8 @@ use percent_encoding::percent_decode_str;
 
 use super::error::CatalogError;
 use super::method::{Api, Method, Shape, Verb, path_id};
+use super::resources::{methods_of, resources};
 use super::search::rank;
-use super::store::STORE;
 use crate::text;
 
 const SUGGESTED_RESOURCES: usize = 4;
@@ -27,7 +27,7 @@ pub fn method(full: &str) -> Result<&'static Method, CatalogError> {
 
 /// The method of `resource` that is called `method`.
 pub fn find(resource: &str, method: &str) -> Result<&'static Method, CatalogError> {
-    let methods = STORE.methods(resource);
+    let methods = methods_of(resource);
     if methods.is_empty() {
         return Err(unknown_resource(resource));
     }
@@ -39,7 +39,7 @@ pub fn find(resource: &str, method: &str) -> Result<&'static Method, CatalogErro
 /// Resource paths share long prefixes, so meaning ranks them better than spelling does.
 fn unknown_resource(given: &str) -> CatalogError {
     let api = Api::of(given);
-    let by_spelling = text::closest(given, STORE.resources(api));
+    let by_spelling = text::closest(given, resources(api));
     let slip = by_spelling.first().copied().filter(|name| {
         given.len().abs_diff(name.len()) <= SLIP_EDITS
             && strsim::osa_distance(&text::fold(given), &text::fold(name)) <= SLIP_EDITS
@@ -57,7 +57,7 @@ fn unknown_resource(given: &str) -> CatalogError {
 
 /// Every method of an API, sorted by resource and name.
 pub fn methods(api: Api) -> impl Iterator<Item = &'static Method> {
-    STORE.resources(api).flat_map(|name| STORE.methods(name))
+    resources(api).flat_map(methods_of)
 }
 
 /// The method that sends `verb` to `path`, and the decoded path ids by name. A fixed segment wins

@@ -7,9 +7,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::query::{Group, Parameter};
+use super::file::Shared;
+use super::parameter::{Group, Parameter};
 use super::schema::Schema;
-use super::store::{STORE, Shared};
 
 /// The argument that holds a method's query parameters.
 pub(super) const PARAMS: &str = "params";
@@ -170,7 +170,7 @@ pub struct Method {
     pub(super) body: Option<Map<String, Value>>,
     /// The field of the reply that is the result.
     pub(super) result: Option<String>,
-    counterpart: Option<String>,
+    pub(super) counterpart: Option<String>,
     pub(super) note: Option<String>,
 }
 
@@ -181,13 +181,13 @@ pub(super) struct Argument {
     #[serde(default)]
     pub optional: bool,
     #[serde(flatten)]
-    pub place: Place,
+    pub destination: Destination,
 }
 
 /// Where in the request an argument goes.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Place {
+pub(super) enum Destination {
     Query(Parameter),
     Body(Body),
 }
@@ -225,26 +225,6 @@ impl Method {
         self.parameters().any(|(name, _)| name == parameter)
     }
 
-    /// The v1 method that does the job of this v2 method.
-    pub fn counterpart(&self) -> Option<&'static Self> {
-        super::method(self.counterpart.as_ref()?).ok()
-    }
-
-    /// The resource's method that sends `verb` to the same path. A list is preferred to its `iterate`.
-    pub fn sibling(&self, verb: Verb) -> Option<&'static Self> {
-        let methods = STORE.methods(&self.resource).iter();
-        methods
-            .filter(|other| other.verb == verb && other.path == self.path)
-            .min_by_key(|other| other.shape != Shape::Request)
-    }
-
-    /// The fields of its rows that refer to other rows: those that a read can expand.
-    pub fn references(&self) -> &'static [String] {
-        let mut options = self.sibling(Verb::Get).into_iter().flat_map(Self::options);
-        let expand = options.find(|(name, _)| *name == "expand");
-        expand.map_or(&[], |(_, expand)| &expand.values)
-    }
-
     /// The names of the ids in its path, in order.
     pub fn path_ids(&self) -> impl Iterator<Item = &str> {
         self.path.split('/').filter_map(path_id)
@@ -276,7 +256,7 @@ impl Method {
     /// The body argument whose value has named fields, and their schema.
     pub(crate) fn record(&self) -> Option<(&str, &'static Schema)> {
         self.arguments.iter().find_map(|argument| {
-            let Place::Body(body) = &argument.place else {
+            let Destination::Body(body) = &argument.destination else {
                 return None;
             };
             let schema = body.schema.get();

@@ -2,14 +2,20 @@
 //!
 //! One tree serves to check a body, to suggest field names and to describe the fields.
 
+use std::sync::LazyLock;
+
 use indexmap::IndexMap;
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use jsonschema::error::ValidationErrorKind as Broken;
+use jsonschema::{ValidationError, Validator};
+use once_cell::sync::OnceCell;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::error::CatalogError;
+use super::file::{Part, Table, section};
 
 /// The type of a JSON value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Type {
     String,
@@ -40,17 +46,6 @@ impl Type {
             _ => format!("a {}", self.name()),
         }
     }
-
-    fn accepts(self, value: &Value) -> bool {
-        match self {
-            Self::String => value.is_string(),
-            Self::Integer => value.as_f64().is_some_and(|number| number.fract() == 0.0),
-            Self::Number => value.is_number(),
-            Self::Boolean => value.is_boolean(),
-            Self::Array => value.is_array(),
-            Self::Object => value.is_object(),
-        }
-    }
 }
 
 #[derive(Debug, Deserialize)]
@@ -73,6 +68,15 @@ pub(crate) struct Schema {
     required: Vec<String>,
     #[serde(default)]
     pub example: Value,
+    #[serde(skip)]
+    validator: OnceCell<Validator>,
+}
+
+impl Part for Schema {
+    fn table() -> &'static Table<Self> {
+        static SCHEMAS: LazyLock<Table<Schema>> = LazyLock::new(|| section("schemas"));
+        &SCHEMAS
+    }
 }
 
 /// A value of an enum as people write it.
@@ -87,34 +91,61 @@ impl Schema {
         fields.map(|(name, field)| (name.as_str(), field, self.required.contains(name)))
     }
 
+    /// The same in standard JSON Schema.
+    fn standard(&self) -> Value {
+        let Some(kind) = self.r#type else {
+            return json!({});
+        };
+        let null = || self.nullable.then_some(Value::Null);
+        let items = self.items.as_ref().map(|items| items.standard());
+        let properties = self
+            .fields()
+            .map(|(name, field, _)| (name.to_owned(), field.standard()));
+        let keywords = [
+            (
+                "type",
+                Some(if self.nullable {
+                    json!([kind, "null"])
+                } else {
+                    json!(kind)
+                }),
+            ),
+            (
+                "enum",
+                (!self.r#enum.is_empty())
+                    .then(|| self.r#enum.iter().cloned().chain(null()).collect()),
+            ),
+            ("maxLength", self.max_length.map(Value::from)),
+            ("properties", Some(properties.collect())),
+            (
+                "additionalProperties",
+                self.properties
+                    .as_ref()
+                    .map(|_| false.into())
+                    .or(items.clone()),
+            ),
+            ("items", items),
+            ("required", Some(self.required.clone().into())),
+        ];
+        keywords
+            .into_iter()
+            .filter_map(|(keyword, value)| Some((keyword, value?)))
+            .collect()
+    }
+
     /// Refuses a `value` that does not fit. `place` says where it stands in the arguments.
     pub fn check(&self, place: &str, value: &Value) -> Result<(), CatalogError> {
-        let Some(expected) = self.r#type else {
-            return Ok(());
-        };
-        if value.is_null() && self.nullable {
-            return Ok(());
-        }
-        if !expected.accepts(value) {
-            return Err(CatalogError::mismatch(place, expected.phrase(), value));
-        }
-        if !self.r#enum.is_empty() && !self.r#enum.contains(value) {
-            let valid = self.r#enum.iter().map(spelling);
-            return Err(CatalogError::unknown(
-                place,
-                "value",
-                &spelling(value),
-                valid,
-            ));
-        }
-        match value {
-            Value::String(text) => self.check_length(place, text),
-            Value::Array(entries) => {
-                (self.items.as_ref()).map_or(Ok(()), |schema| schema.check_each(place, entries))
-            }
-            Value::Object(fields) => self.check_fields(place, fields),
-            _ => Ok(()),
-        }
+        let validator = self
+            .validator
+            .get_or_try_init(|| jsonschema::validator_for(&self.standard()));
+        let validator = validator.map_err(|error| CatalogError::new(error.to_string()))?;
+        // A misspelt field is missing too, and the spelling is the more useful thing to hear of.
+        let errors = validator
+            .iter_errors(value)
+            .filter_map(|error| self.worded(place, &error));
+        errors
+            .min_by_key(CatalogError::is_missing)
+            .map_or(Ok(()), Err)
     }
 
     pub fn check_each(&self, place: &str, entries: &[Value]) -> Result<(), CatalogError> {
@@ -122,37 +153,51 @@ impl Schema {
         entries.try_for_each(|(index, entry)| self.check(&format!("{place}[{index}]"), entry))
     }
 
-    fn check_length(&self, place: &str, text: &str) -> Result<(), CatalogError> {
-        // Plane trims a text before it measures it.
-        match self
-            .max_length
-            .map(|max| (max, text.trim().chars().count()))
-        {
-            Some((max, length)) if length > max => Err(CatalogError::new(format!(
-                "{place} takes at most {max} characters, not {length}."
-            ))),
-            _ => Ok(()),
+    /// The validator's error in our words, or `None` if Plane accepts the value after all.
+    fn worded(&self, place: &str, error: &ValidationError<'_>) -> Option<CatalogError> {
+        let (mut schema, mut place, value) = (self, place.to_owned(), error.instance().as_ref());
+        for step in error.instance_path().iter().map(|step| step.to_string()) {
+            place += &if schema.r#type == Some(Type::Array) {
+                format!("[{step}]")
+            } else {
+                format!(".{step}")
+            };
+            schema = schema
+                .properties
+                .as_ref()
+                .map_or(schema.items.as_deref(), |known| known.get(&step))?;
         }
-    }
-
-    fn check_fields(&self, place: &str, fields: &Map<String, Value>) -> Result<(), CatalogError> {
-        for (name, value) in fields {
-            let schema =
-                match &self.properties {
-                    Some(known) => Some(known.get(name).ok_or_else(|| {
-                        CatalogError::unknown(place, "field", name, known.keys())
-                    })?),
-                    None => self.items.as_deref(),
-                };
-            if let Some(schema) = schema {
-                schema.check(&format!("{place}.{name}"), value)?;
+        Some(match (error.kind(), schema.r#type?) {
+            (Broken::Enum { .. }, _) => CatalogError::unknown(
+                &place,
+                "value",
+                &spelling(value),
+                schema.r#enum.iter().map(spelling),
+            ),
+            (Broken::AdditionalProperties { unexpected }, _) => CatalogError::unknown(
+                &place,
+                "field",
+                unexpected.first()?,
+                schema.fields().map(|(name, ..)| name),
+            ),
+            (Broken::Required { .. }, _) => {
+                let absent = schema
+                    .required
+                    .iter()
+                    .filter(|name| value.get(name).is_none());
+                CatalogError::missing(&place, &absent.cloned().collect::<Vec<_>>().join(" and "))
             }
-        }
-        let absent = self.required.iter().filter(|n| !fields.contains_key(*n));
-        match absent.cloned().collect::<Vec<_>>().join(" and ") {
-            names if names.is_empty() => Ok(()),
-            names => Err(CatalogError::missing(place, &names)),
-        }
+            (Broken::MaxLength { limit }, _) => {
+                // Plane trims a text before it measures it.
+                let length = Some(value.as_str()?.trim().chars().count())
+                    .filter(|length| Some(*length) > schema.max_length)?;
+                CatalogError::new(format!(
+                    "{place} takes at most {limit} characters, not {length}."
+                ))
+                .at(&place)
+            }
+            (_, expected) => CatalogError::mismatch(&place, expected.phrase(), value),
+        })
     }
 
     /// The type in a few words, such as `list of uuid | null`.

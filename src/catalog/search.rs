@@ -2,12 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::file::section;
 use super::method::{Api, Method};
-use super::store::STORE;
+use super::resources::{methods_of, resources};
 
 const MOST_RESULTS: usize = 8;
 
@@ -33,7 +35,7 @@ const UNASKED: u32 = 12;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Words {
+struct Words {
     ignored: BTreeSet<String>,
     compounds: Vec<String>,
     synonyms: BTreeMap<String, Vec<String>>,
@@ -126,7 +128,7 @@ impl Entry {
     fn new(resource: &'static str, words: &Words) -> Self {
         let worths = [IN_OWN_NAME, IN_PARENT].into_iter();
         let path = (resource.rsplit('.')).zip(worths.chain(std::iter::repeat(IN_ANCESTOR)));
-        let methods = STORE.methods(resource).iter();
+        let methods = methods_of(resource).iter();
         let names = path.chain(methods.map(|method| (&*method.name, IN_METHOD)));
         let split = |(name, worth)| words.split(name).into_iter().map(move |word| (word, worth));
         Self {
@@ -158,8 +160,9 @@ impl Entry {
 
 /// The resources that match `query`, best first.
 pub(super) fn rank(api: Api, query: &str) -> Vec<&'static str> {
-    let words = STORE.words.get();
-    let entries: Vec<_> = STORE.resources(api).map(|r| Entry::new(r, words)).collect();
+    static WORDS: LazyLock<Words> = LazyLock::new(|| section("words"));
+    let words = &*WORDS;
+    let entries: Vec<_> = resources(api).map(|r| Entry::new(r, words)).collect();
     let known = entries.iter().flat_map(|entry| &entry.words);
     let known = known.map(|(word, _)| word).chain(words.synonyms.keys());
     let known = known.map(String::as_str).collect();
@@ -173,7 +176,7 @@ pub(super) fn rank(api: Api, query: &str) -> Vec<&'static str> {
     // Of two equal matches, the one with more methods is the thing itself and the other a view of it.
     scored.sort_by_key(|(score, resource)| {
         let named = resource.eq_ignore_ascii_case(query.trim());
-        Reverse((named, *score, STORE.methods(resource).len()))
+        Reverse((named, *score, methods_of(resource).len()))
     });
     let best = scored.first().map_or(0, |(score, _)| *score);
     let kept = (scored.into_iter().take(MOST_RESULTS))
@@ -184,12 +187,12 @@ pub(super) fn rank(api: Api, query: &str) -> Vec<&'static str> {
 /// A list of `{resource, methods, signatures}`: the best few matches, or all for a blank query.
 pub fn search(api: Api, query: &str) -> Value {
     let resources = if query.trim().is_empty() {
-        STORE.resources(api).collect()
+        resources(api).collect()
     } else {
         rank(api, query)
     };
     let result = |resource| {
-        let methods = STORE.methods(resource).iter();
+        let methods = methods_of(resource).iter();
         json!({
             "resource": resource,
             "methods": methods.clone().map(|method| &*method.name).collect::<Value>(),

@@ -65,7 +65,7 @@ async fn the_rest_of_a_batch_is_reported_as_not_attempted() {
 
 #[tokio::test]
 async fn a_write_that_waits_for_the_rate_limit_is_not_sent_again() {
-    let busy = json!({"method": "POST", "status": 429, "headers": {"retry-after": 60}});
+    let busy = json!({"method": "POST", "status": 429, "headers": {"retry-after": 20}});
     let mut rig = Rig::new(json!({"replies": [busy]})).await;
     rig.cancel_at(|event| is_wait(&event));
     let reply = rig

@@ -12,8 +12,8 @@ use crate::rig::Rig;
 async fn a_gzip_bomb_is_refused_and_the_server_goes_on() {
     // 64 MiB of spaces.
     let bomb = BASE64_STANDARD.encode(include_bytes!("../data/spaces.gz"));
-    let reply = |path| json!({"path": path, "times": 1, "base64": bomb, "headers": {"content-encoding": "gzip"}});
-    let rig = Rig::new(json!({"replies": [reply("*/projects/"), reply("/uploads/*")]})).await;
+    let reply = |path, times| json!({"path": path, "times": times, "base64": bomb, "headers": {"content-encoding": "gzip"}});
+    let rig = Rig::new(json!({"replies": [reply("*/projects/", 3), reply("/uploads/*", 1)]})).await;
     assert_has(
         &rig.error("plane_list_projects", json!({})).await,
         &["limit of 32 MiB"],

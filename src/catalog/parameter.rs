@@ -1,11 +1,13 @@
 //! Query parameters: checking a value and spelling it as Plane reads it.
 
+use std::sync::LazyLock;
+
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 
 use super::error::CatalogError;
-use super::method::{FILTERS, Method, PARAMS};
+use super::file::{Part, Table, section};
 use super::schema::Type;
 
 /// Query parameters that several methods take, by name.
@@ -27,7 +29,7 @@ pub(super) struct Parameter {
     #[serde(default)]
     pub required: bool,
     /// Another parameter, without which Plane ignores this one.
-    needs: Option<String>,
+    pub needs: Option<String>,
 }
 
 impl Parameter {
@@ -96,59 +98,9 @@ impl Parameter {
     }
 }
 
-impl Method {
-    /// The query that `params` stands for. Filters may stand in it, or in its `filters`.
-    pub(super) fn bind_params(
-        &self,
-        params: &Map<String, Value>,
-    ) -> Result<Vec<(String, String)>, CatalogError> {
-        let nested = match params.get(FILTERS) {
-            None | Some(Value::Null) => None,
-            Some(Value::Object(filters)) => Some(filters),
-            Some(other) => {
-                let place = format!("{PARAMS}.{FILTERS}");
-                return Err(CatalogError::mismatch(&place, "an object", other));
-            }
-        };
-        let direct = params.iter().filter(|(name, _)| *name != FILTERS);
-        let mut given = IndexMap::new();
-        for (name, value) in direct.chain(nested.into_iter().flatten()) {
-            let place = format!("{PARAMS}.{name}");
-            let option = self.options().find(|(known, _)| known == name);
-            let (_, parameter) = option
-                .or_else(|| self.filters().find(|(known, _)| known == name))
-                .ok_or_else(|| self.unknown_param(name))?;
-            let asks_nothing = option.is_some() && (value == "" || value == &json!([]));
-            if value.is_null() || asks_nothing {
-                continue;
-            }
-            let pair = (parameter.key(name), parameter.spell(&place, value)?);
-            if given.insert(name.as_str(), pair).is_some() {
-                return Err(CatalogError::new(format!(
-                    "{name} is in both {PARAMS} and {PARAMS}.{FILTERS}. Give it once."
-                )));
-            }
-        }
-        for (name, filter) in self.filters() {
-            let (owner, needed) = match &filter.needs {
-                Some(other) if given.contains_key(name) => (format!("{PARAMS}.{name}"), &**other),
-                _ if filter.required => (self.full_name(), name),
-                _ => continue,
-            };
-            if !given.contains_key(needed) {
-                return Err(CatalogError::missing(&owner, &format!("{PARAMS}.{needed}")));
-            }
-        }
-        Ok(given.into_values().collect())
-    }
-
-    fn unknown_param(&self, name: &str) -> CatalogError {
-        let valid = self.options().chain(self.filters()).map(|(name, _)| name);
-        let error = CatalogError::unknown(&self.full_name(), "option or filter", name, valid);
-        // The note of a list says what it cannot filter by.
-        match &self.note {
-            Some(note) if self.is_paged() => error.advising(note),
-            _ => error,
-        }
+impl Part for Group {
+    fn table() -> &'static Table<Self> {
+        static GROUPS: LazyLock<Table<Group>> = LazyLock::new(|| section("groups"));
+        &GROUPS
     }
 }

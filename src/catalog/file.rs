@@ -1,0 +1,72 @@
+//! The embedded file. Each module parses its own section, and an entry of a table is parsed on first use.
+
+use std::collections::BTreeMap;
+use std::sync::{LazyLock, OnceLock};
+
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+/// The section of the file that has this name.
+pub(super) fn section<T: Deserialize<'static>>(name: &str) -> T {
+    static SECTIONS: LazyLock<BTreeMap<&str, &RawValue>> =
+        LazyLock::new(|| parse(include_str!("../../catalog/catalog.json")));
+    parse(SECTIONS.get(name).map_or("", |section| section.get()))
+}
+
+#[expect(
+    clippy::expect_used,
+    reason = "the text is embedded, and the tests parse all of it"
+)]
+fn parse<T: Deserialize<'static>>(text: &'static str) -> T {
+    serde_json::from_str(text).expect("catalog.json is what the generator wrote")
+}
+
+/// A section of entries by name.
+pub(super) type Table<T> = BTreeMap<&'static str, Entry<T>>;
+
+/// An entry of a table, which may not have been parsed yet.
+#[derive(Debug)]
+pub(super) struct Entry<T> {
+    text: &'static str,
+    parsed: OnceLock<T>,
+}
+
+impl<T> Entry<T> {
+    /// The entry, which `finish` makes from its parsed form the first time.
+    pub fn get_with<Form: DeserializeOwned>(&self, finish: impl FnOnce(Form) -> T) -> &T {
+        self.parsed.get_or_init(|| finish(parse(self.text)))
+    }
+}
+
+impl<T> Deserialize<'static> for Entry<T> {
+    fn deserialize<D: Deserializer<'static>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self {
+            text: <&RawValue>::deserialize(deserializer)?.get(),
+            parsed: OnceLock::new(),
+        })
+    }
+}
+
+/// A kind of entry that methods share, and refer to by name.
+pub(super) trait Part: DeserializeOwned + 'static {
+    fn table() -> &'static Table<Self>;
+}
+
+/// A method's reference to a part.
+#[derive(Debug)]
+pub(super) struct Shared<T: 'static>(&'static Entry<T>);
+
+impl<T: Part> Shared<T> {
+    pub fn get(&self) -> &'static T {
+        self.0.get_with(|part| part)
+    }
+}
+
+impl<'de, T: Part> Deserialize<'de> for Shared<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = <&str>::deserialize(deserializer)?;
+        let part = T::table().get(name).map(Self);
+        part.ok_or_else(|| D::Error::custom(format!("no part is named {name}")))
+    }
+}
