@@ -7,6 +7,7 @@ use secrecy::SecretString;
 use tokio_util::sync::CancellationToken;
 
 use crate::clock::Clock;
+use crate::environment::AllowedFiles;
 use crate::event::Observer;
 use crate::failure::{Audience, Failure};
 
@@ -25,6 +26,8 @@ pub struct Caller {
     pub audience: Audience,
     /// Where saved files go.
     pub files: Files,
+    /// The folders that attachments may be read from and saved to.
+    pub allowed_files: AllowedFiles,
     /// Whether writes are sent.
     pub writes: Writes,
     /// Whether a `parallel` batch writes its items in turn, as golden cases need.

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use tempfile::NamedTempFile;
 use url::Url;
 
-use crate::caller::{Caller, Files};
+use crate::caller::{Caller, Files, Writes};
 use crate::failure::{Fault, Outcome, Remedy};
 use crate::lock;
 use crate::plane::Access;
@@ -17,6 +17,9 @@ use crate::value::{Value, absent, field, is_absent, record};
 
 /// The most that one reply carries inline.
 const MAX_INLINE_MB: usize = 40;
+
+/// Starts the name of a saved upload, so that no program takes it for its own settings or code.
+const UPLOAD_PREFIX: &str = "attachment-";
 
 /// A file in a reply.
 #[derive(Debug)]
@@ -133,9 +136,20 @@ pub(super) async fn save(
         )));
     }
 
+    // Whoever uploaded a file chose its name and content, so it goes only where files are allowed.
+    let is_named = text("name").is_some();
+    let dir = match dir {
+        Some(dir) if is_named => Some(caller.allowed_files.check(&dir).map(|_| dir).map_err(
+            |refusal| {
+                Fault::Refused.saying(format!("{refusal} Send another dir, or leave it out."))
+            },
+        )?),
+        dir => dir,
+    };
+
     let bytes = plane.download(url).await?;
     let signature = infer::get(&bytes);
-    if text("name").is_none() && signature.is_some_and(|found| found.extension() == "html") {
+    if !is_named && signature.is_some_and(|found| found.extension() == "html") {
         return Err(Fault::NotPlane
             .saying("The download gave a web page instead of the file.")
             .mended_by(Remedy::CheckGateway));
@@ -147,7 +161,12 @@ pub(super) async fn save(
             signature.map_or("bin", |found| found.extension())
         )
     };
-    let name = file_name(&text("name").unwrap_or_else(typed));
+    let prefix = if is_named && !inline {
+        UPLOAD_PREFIX
+    } else {
+        ""
+    };
+    let name = prefix.to_owned() + &file_name(&text("name").unwrap_or_else(typed));
     let unsigned = if std::str::from_utf8(&bytes).is_ok() {
         "text/plain"
     } else {
@@ -186,6 +205,10 @@ pub(super) async fn save(
             .join(env!("CARGO_PKG_NAME"));
         let own = root.join(file_name(&text("folder").unwrap_or_default()));
         let path = match &dir {
+            _ if caller.writes == Writes::Hold => {
+                plane.remark("Dry run: no file was saved.".to_owned());
+                Ok(dir.as_ref().unwrap_or(&own).join(&name))
+            }
             Some(dir) => {
                 fs::create_dir_all(dir).and_then(|()| saved.put(dir, &name, &bytes, false))
             }

@@ -12,7 +12,7 @@ use super::kit_source::KitSource;
 use crate::client::{CLOUD_API, Connection};
 use crate::demo::{self, Demo};
 use crate::engine::{Caller, Engine, Policy};
-use crate::environment::{SettingError, variable};
+use crate::environment::{AllowedFiles, SettingError, variable};
 use crate::failure::{Failure, Fault};
 use crate::kit::Kit;
 
@@ -89,6 +89,7 @@ impl Settings {
                 caller: Caller {
                     key: Some(demo::KEY.into()),
                     workspace: Some(demo::WORKSPACE.to_owned()),
+                    allowed_files: AllowedFiles::read()?,
                     ..Caller::default()
                 },
                 _demo: Some(demo),
@@ -100,6 +101,7 @@ impl Settings {
             caller: Caller {
                 key: self.key.clone(),
                 workspace: self.workspace.clone(),
+                allowed_files: AllowedFiles::read()?,
                 misconfigured: (self.unusable.as_ref())
                     .map(|error| Fault::Refused.saying(error.to_string())),
                 ..Caller::default()

@@ -15,6 +15,7 @@ use crate::client::Connection;
 use crate::clock::Clock;
 use crate::demo::{self, Demo};
 use crate::engine::{Caller, Engine, Event, Files, Policy, Reply, Writes};
+use crate::environment::AllowedFiles;
 use crate::kit::Kit;
 
 const NOT_LOADED: &str = "--- does not load";
@@ -77,6 +78,7 @@ pub async fn play(case: Case) -> Result<Played, GoldenError> {
         clock: Clock::stopped_at(now),
         temp_dir: Some(temp.path().to_owned()),
         one_write_at_a_time: true,
+        allowed_files: AllowedFiles::new(vec![temp.path().to_owned()]),
         ..Caller::default()
     };
     let mut saved = BTreeSet::new();

@@ -15,6 +15,7 @@ use crate::client::Connection;
 use crate::clock::Clock;
 use crate::demo::{Fault, Reply};
 use crate::engine::{Caller, Engine, Event, Policy, Writes};
+use crate::environment::AllowedFiles;
 use crate::event::Exchange;
 use crate::text::fold;
 
@@ -57,6 +58,7 @@ impl Recorder {
             clock: Clock::stopped_at(now),
             temp_dir: Some(temp.path().to_owned()),
             one_write_at_a_time: true,
+            allowed_files: AllowedFiles::new(vec![temp.path().to_owned()]),
             ..self.caller.clone()
         };
         let (mut replies, mut error) = (Vec::new(), None);

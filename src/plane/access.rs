@@ -172,7 +172,8 @@ impl<'a> Access<'a> {
         self.principal.as_ref().map(|principal| &*principal.id)
     }
 
-    pub(super) fn remark(&self, line: String) {
+    /// Adds a line to the end of the reply, once.
+    pub fn remark(&self, line: String) {
         let mut remarks = lock(&self.remarks);
         if !remarks.contains(&line) {
             remarks.push(line);

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use plane_mcp::caller::Writes;
+use plane_mcp::environment::AllowedFiles;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -11,6 +13,7 @@ use crate::rig::Rig;
 
 async fn start(options: Value) -> (Rig, TempDir) {
     let (mut rig, temp) = (Rig::new(options).await, TempDir::new().unwrap());
+    rig.caller.allowed_files = AllowedFiles::new(vec![temp.path().to_owned()]);
     rig.caller.temp_dir = Some(temp.path().to_owned());
     (rig, temp)
 }
@@ -29,7 +32,12 @@ fn names(folder: &Path) -> Vec<String> {
     names
 }
 
-const SAVED: [&str; 4] = ["checkout.log", "image-1.png", "image-2.png", "image-4.png"];
+const SAVED: [&str; 4] = [
+    "attachment-checkout.log",
+    "image-1.png",
+    "image-2.png",
+    "image-4.png",
+];
 
 #[tokio::test]
 async fn a_given_dir_is_created_and_saving_again_adds_nothing() {
@@ -38,6 +46,27 @@ async fn a_given_dir_is_created_and_saving_again_adds_nothing() {
     assert_eq!(save(&rig, Some(&dir)).await, save(&rig, Some(&dir)).await);
     assert_eq!(names(&dir), SAVED);
     assert_eq!(names(temp.path()), ["new"]);
+}
+
+#[tokio::test]
+async fn only_images_go_to_a_dir_outside_the_allowed_folders() {
+    let (rig, _allowed) = start(json!({})).await;
+    let outside = TempDir::new().unwrap();
+    assert_has(&save(&rig, Some(outside.path())).await, &["PLANE_FILES"]);
+    assert_eq!(names(outside.path()), SAVED[1..]);
+}
+
+#[tokio::test]
+async fn a_dry_run_saves_no_file() {
+    let (mut rig, temp) = start(json!({})).await;
+    rig.caller.writes = Writes::Hold;
+    for dir in [None, Some(temp.path().join("new"))] {
+        assert_has(
+            &save(&rig, dir.as_deref()).await,
+            &["image-1.png", "no file was saved"],
+        );
+    }
+    assert_eq!(names(temp.path()), [""; 0]);
 }
 
 #[tokio::test]
@@ -77,11 +106,11 @@ async fn an_attachments_name_cannot_leave_the_folder_or_take_an_images() {
     assert_eq!(
         names(&folder),
         [
-            "image-1-2.png",
+            "attachment-image-1.png",
+            "attachment-out.log",
             "image-1.png",
             "image-2.png",
-            "image-4.png",
-            "out.log"
+            "image-4.png"
         ]
     );
     assert!(

@@ -204,7 +204,7 @@ fn saves_images_and_attachments_byte_for_byte() {
     let saved = |name| std::fs::read(dir.join(name)).unwrap();
     assert_eq!(saved("image-1.gif"), pixel(1));
     assert_eq!(saved("image-3.gif"), pixel(2));
-    assert_eq!(saved("run.log"), b"exit 3\n");
+    assert_eq!(saved("attachment-run.log"), b"exit 3\n");
 
     let args = json!({"key": item.key, "inline": true});
     let result = server.call("plane_get_issue_images", args);
