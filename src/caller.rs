@@ -40,6 +40,8 @@ pub struct Caller {
     pub time_limit: Option<Duration>,
     /// The folder for temporary files, if not the system's.
     pub temp_dir: Option<PathBuf>,
+    /// Where this user's processes take turns to write a row. Without it, only the calls of one process do.
+    pub lock_folder: Option<PathBuf>,
     /// Stops new steps and requests. The call still has to be polled to its end.
     pub cancel: CancellationToken,
     /// Receives events as they happen.

@@ -17,6 +17,7 @@ mod pages;
 mod principal;
 mod read;
 mod references;
+mod row_lock;
 mod sync;
 mod unanswered;
 mod visible;

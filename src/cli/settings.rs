@@ -12,7 +12,7 @@ use super::kit_source::KitSource;
 use crate::client::{CLOUD_API, Connection};
 use crate::demo::{self, Demo};
 use crate::engine::{Caller, Engine, Policy};
-use crate::environment::{AllowedFiles, SettingError, variable};
+use crate::environment::{AllowedFiles, Folders, SettingError, variable};
 use crate::failure::{Failure, Fault};
 use crate::kit::Kit;
 
@@ -102,6 +102,7 @@ impl Settings {
                 key: self.key.clone(),
                 workspace: self.workspace.clone(),
                 allowed_files: AllowedFiles::read()?,
+                lock_folder: Folders::find().map(|folders| folders.cache.join("locks")),
                 misconfigured: (self.unusable.as_ref())
                     .map(|error| Fault::Refused.saying(error.to_string())),
                 ..Caller::default()

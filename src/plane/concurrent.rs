@@ -11,12 +11,12 @@ use std::time::Duration;
 use jiff::Timestamp;
 use minijinja::value::ValueKind;
 use serde_json::{Map, Value as Json};
-use tokio::sync::OwnedMutexGuard;
 
 use super::compare::{id_of, members};
 use super::gate::Admitted;
 use super::pages::{Listing, stamp};
-use crate::catalog::{self, Request, Verb};
+use super::row_lock::{self, RowLock};
+use crate::catalog;
 use crate::client::{Paging, set_query};
 use crate::failure::{Failure, Fault};
 use crate::lock;
@@ -47,7 +47,7 @@ struct State {
     wants_restart: bool,
     restarts: usize,
     /// The lock of the row that caused a restart. Holding it keeps our other calls from causing another.
-    kept_lock: Option<(String, OwnedMutexGuard<()>)>,
+    kept_lock: Option<RowLock>,
 }
 
 /// The most recently changed rows of a list.
@@ -62,54 +62,36 @@ pub(super) struct Basis {
     pub row: Row,
     /// `None` if this call did not read it.
     pub read_at: Option<Timestamp>,
+    /// Whether another of our calls or processes has written it since.
+    pub is_overtaken: bool,
 }
 
 impl Turns {
-    /// Waits until no other call of this principal writes the same thing.
-    pub async fn take(
-        &self,
-        call: &Admitted<'_>,
-    ) -> Result<Option<(String, OwnedMutexGuard<()>)>, Failure> {
-        let Request {
-            verb, path, body, ..
-        } = &call.bound.request;
-        // Equal creates take turns too, or one that got no answer could take the other's row for its own.
-        let fields = body
-            .iter()
-            .filter_map(Json::as_object)
-            .flat_map(Map::values);
-        let texts = fields
-            .filter(|_| *verb == Verb::Post)
-            .filter_map(Json::as_str);
-        let target = texts.fold(path.clone(), |target, text| target + text);
-        if let Some(kept) = lock(&self.state)
+    /// The lock for what `call` writes, which it may have kept from before a restart.
+    pub async fn take(&self, call: &Admitted<'_>) -> Result<RowLock, Failure> {
+        let target = row_lock::target(&call.bound.request);
+        let kept = lock(&self.state)
             .kept_lock
-            .take_if(|(own, _)| *own == target)
-        {
-            return Ok(Some(kept));
+            .take_if(|kept| kept.target == target);
+        match kept {
+            Some(kept) => Ok(kept),
+            None => RowLock::take(call).await,
         }
-        let Some(principal) = &call.access.principal else {
-            return Ok(None);
-        };
-        let waiting = principal.write_lock(&target).lock_owned();
-        Ok(Some((
-            target,
-            call.access
-                .session
-                .deadline
-                .within(call.patience(), waiting)
-                .await?,
-        )))
     }
 
-    /// Asks for the tool to start again. False if it cannot, because a write has been sent.
-    pub fn ask_restart(&self, turn: &mut Option<(String, OwnedMutexGuard<()>)>) -> bool {
-        let mut state = lock(&self.state);
-        let possible = !state.has_sent && state.restarts < MAX_RESTARTS;
-        if possible {
-            (state.wants_restart, state.kept_lock) = (true, turn.take());
+    /// Whether the tool can still start again. It cannot once a write has been sent.
+    pub fn can_restart(&self) -> bool {
+        let state = lock(&self.state);
+        !state.has_sent && state.restarts < MAX_RESTARTS
+    }
+
+    /// Gives up a write whose row has changed, and asks for the tool to start again if it can.
+    pub fn give_up(&self, turn: RowLock) -> Failure {
+        if self.can_restart() {
+            let mut state = lock(&self.state);
+            (state.wants_restart, state.kept_lock) = (true, Some(turn));
         }
-        possible
+        overtaken()
     }
 
     pub fn take_restart(&self) -> bool {
@@ -130,7 +112,7 @@ impl Turns {
     }
 }
 
-pub(super) fn overtaken() -> Failure {
+fn overtaken() -> Failure {
     Fault::Refused.saying("Someone else changed it after it was read, so the write was not sent. Read it again, and repeat the change.")
 }
 
@@ -158,7 +140,7 @@ pub(super) fn row_id<'a>(call: &'a Admitted<'_>) -> &'a str {
 
 impl Basis {
     /// The row that the step gave, or else the call's latest sight of it.
-    pub fn of(call: &Admitted<'_>, given: &Value) -> Self {
+    pub fn of(call: &Admitted<'_>, given: &Value, turn: &RowLock) -> Self {
         let seen = lock(&call.access.seen);
         let latest = seen
             .iter()
@@ -167,6 +149,11 @@ impl Basis {
         let (row, read_at) = latest.unzip();
         Self {
             row: to_object(row.as_ref().filter(|_| is_absent(given)).unwrap_or(given)),
+            is_overtaken: read_at.is_some_and(|time| {
+                let principal = call.access.principal.as_ref();
+                turn.last_write > Some(time)
+                    || principal.is_some_and(|principal| principal.has_written(row_id(call), time))
+            }),
             read_at,
         }
     }
@@ -179,16 +166,10 @@ impl Basis {
         derived.map(|(name, _)| name.as_str()).collect()
     }
 
-    /// Whether another call of this principal has written the row since it was read.
-    pub fn is_overtaken(&self, call: &Admitted<'_>) -> bool {
-        let known = call.access.principal.as_ref().zip(self.read_at);
-        known.is_some_and(|(principal, read_at)| principal.has_written(row_id(call), read_at))
-    }
-
     pub fn is_old(&self, call: &Admitted<'_>) -> bool {
         self.read_at
             .is_none_or(|time| call.access.caller.clock.age(time) > REREAD_AGE)
-            || self.is_overtaken(call)
+            || self.is_overtaken
     }
 
     /// Moves to the row as it is now, and changes the lists of `sent` to suit. False if a text that
@@ -213,7 +194,7 @@ impl Basis {
             }
         }
         self.row.extend(current.row);
-        self.read_at = current.read_at;
+        (self.read_at, self.is_overtaken) = (current.read_at, false);
         true
     }
 }
@@ -222,7 +203,11 @@ impl Basis {
 pub(super) async fn read_row(call: &Admitted<'_>) -> Result<Basis, Failure> {
     let read_at = Some(call.access.caller.clock.now());
     let row = to_object(&call.send(&call.bound.request.as_read()).await?.value);
-    Ok(Basis { row, read_at })
+    Ok(Basis {
+        row,
+        read_at,
+        is_overtaken: false,
+    })
 }
 
 /// At least `fields` of the row as it is now, or no fields if it has not changed.
@@ -238,7 +223,7 @@ pub(super) async fn read_again(
         .method
         .stamps
         .as_deref()
-        .filter(|_| only_lists && !basis.is_overtaken(call))
+        .filter(|_| only_lists && !basis.is_overtaken)
         && let Some(current) = among_latest(call, basis, fields, changed_at).await?
     {
         return Ok(current);
@@ -304,6 +289,7 @@ async fn among_latest(
         (row.is_some() || reaches_back() == Some(true)).then(|| Basis {
             row: row.as_ref().map(to_object).unwrap_or_default(),
             read_at: Some(*read_at),
+            is_overtaken: false,
         }),
     )
 }

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::change::{Change, Ending};
 use super::compare::{Losses, members};
-use super::concurrent::{self, Basis, MAX_READ_AGE, overtaken};
+use super::concurrent::{self, Basis, MAX_READ_AGE};
 use super::gate::Admitted;
 use super::{references, unanswered};
 use crate::caller::Writes;
@@ -42,12 +42,12 @@ pub(super) async fn write(
     let mut request = call.bound.request.clone();
     let is_update = request.verb == Verb::Patch && call.method.sibling(Verb::Get).is_some();
     let mut basis = if is_update {
-        Basis::of(call, before)
+        Basis::of(call, before, &turn)
     } else {
         Basis::default()
     };
-    if basis.is_overtaken(call) && access.turns.ask_restart(&mut turn) {
-        return Err(overtaken());
+    if basis.is_overtaken && access.turns.can_restart() {
+        return Err(access.turns.give_up(turn));
     }
     // Without the old list, one that Plane drops entries from could not be put back.
     let has_list = fields_of(&request)
@@ -67,14 +67,13 @@ pub(super) async fn write(
         };
         if let Some(current) = current {
             if !basis.move_to(current, &mut sent) {
-                access.turns.ask_restart(&mut turn);
-                return Err(overtaken());
+                return Err(access.turns.give_up(turn));
             }
             request.body = Some(sent.into());
         }
         access.turns.begin_write()?;
         if !is_derived {
-            break send(call, &request, &basis.row, call.patience(), changes).await?;
+            break send(call, &request, &basis.row, call.patience(), changes).await;
         }
         // If the rate limit holds the write back until the read is too old, the row is read again. A Plane
         // that is slower than that limit still gets the write, straight after the read.
@@ -90,11 +89,11 @@ pub(super) async fn write(
             Err(failure) if failure.kind == Fault::NotAttempted => {
                 access.session.wait_to_write(call.patience()).await?
             }
-            answer => break answer?,
+            answer => break answer,
         }
     };
-    let answer = match call.method.trusts_input {
-        true => {
+    let answer = match answer {
+        Ok(answer) if call.method.trusts_input => {
             verify(
                 call,
                 &request,
@@ -103,11 +102,15 @@ pub(super) async fn write(
                 is_absent(before),
                 changes,
             )
-            .await?
+            .await
         }
-        false => answer,
+        answer => answer,
     };
-    let answer = call.shown(answer);
+    changes
+        .last()
+        .into_iter()
+        .for_each(|change| turn.note_write(change.at));
+    let answer = call.shown(answer?);
     match &call.bound.reading {
         Reading::Bulk => bulk_failures(&answer).map_or(Ok(answer), Err),
         Reading::Field(name) => Ok(field(&answer, name)

@@ -8,6 +8,7 @@ mod arguments;
 mod cancel;
 mod catalog;
 mod cli;
+mod concurrent;
 mod docs;
 mod files;
 mod golden;
