@@ -12,3 +12,4 @@ pub use connection::{CLOUD_API, Connection};
 pub use conventions::{Page, Paging, bulk_failures, set_query};
 pub use deadline::{Deadline, Patience};
 pub use session::{Account, Response, Session};
+pub use storage::{MAX_FILE_MB, Upload};

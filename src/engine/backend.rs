@@ -10,9 +10,10 @@ use super::run::Backend;
 use crate::caller::Caller;
 use crate::catalog::{self, Kind};
 use crate::failure::{Failure, Outcome};
-use crate::files::{self, Saved};
+use crate::files::{self, Opened, Saved};
 use crate::kit::keys::{self, Key};
 use crate::kit::{Action, Node, SLUG, Step, Target};
+use crate::lock;
 use crate::plane::{Access, Change, Context, Keep, Permit, Read, RowTest, Selection, Written};
 use crate::template::Scope;
 use crate::value::{Value, absent, field, is_absent, to_object};
@@ -22,6 +23,7 @@ pub(super) struct PlaneBackend<'a> {
     pub access: Access<'a>,
     pub caller: &'a Caller,
     pub saved: Mutex<Saved>,
+    pub opened: Mutex<Opened>,
 }
 
 impl Backend for PlaneBackend<'_> {
@@ -39,6 +41,9 @@ impl Backend for PlaneBackend<'_> {
                     self.call(step, target, &args, scope, context, &mut changes)
                         .await
                 }
+                Action::File => step
+                    .value(&keys::FILE, scope)
+                    .and_then(|source| lock(&self.opened).open(self.caller, &source.to_string())),
                 _ => Err(step.blame("this kind of step does not reach Plane")),
             };
             Written { outcome, changes }
@@ -81,10 +86,21 @@ impl PlaneBackend<'_> {
         }
         if method.kind > Kind::Read {
             let before = step.value(&keys::BEFORE, scope)?;
+            let file = step.get(&keys::UPLOAD).map(|node| {
+                let given = node.run(scope)?;
+                let file = lock(&self.opened).get(&given);
+                file.ok_or_else(|| node.blame("`upload` needs the value of a `file` step"))
+            });
+            let file = file.transpose()?;
             let written = self.access.write(method, sent, &before, permit, &context);
             let written = written.await;
             *changes = written.changes;
-            return written.outcome;
+            let answer = written.outcome?;
+            if let Some(file) = file {
+                let sent = self.access.upload(&answer, &file).await;
+                sent.map_err(|failure| failure.leaving(answer.clone()))?;
+            }
+            return Ok(answer);
         }
         let how = how_to_read(step, scope)?;
         let value = self.access.read(method, sent, &how, &context).await?;

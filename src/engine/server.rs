@@ -104,6 +104,7 @@ impl Engine {
             access: Access::new(&self.plane, caller, confirmed),
             caller,
             saved: Mutex::default(),
+            opened: Mutex::default(),
         };
         let (now, connection) = (caller.clock.now(), self.plane.connection());
         let run = Run {

@@ -36,6 +36,9 @@ pub enum FileRefusal {
     /// It is another user's, as a file in a shared temporary folder can be.
     #[error("{} belongs to another user.", .0.display())]
     OtherUser(PathBuf),
+    /// It is hidden, or in a hidden folder, as secrets usually are.
+    #[error("{} is a hidden file or in a hidden folder, and those are never uploaded.", .0.display())]
+    Hidden(PathBuf),
     /// The file system could not say where it leads.
     #[error("{} cannot be used: {}.", .0.display(), .1)]
     Unreadable(PathBuf, io::Error),
@@ -87,6 +90,24 @@ impl AllowedFiles {
             Err(FileRefusal::OtherUser(path))
         } else {
             Ok(path)
+        }
+    }
+
+    /// The same, and no part of the path below an allowed folder may be hidden.
+    pub fn check_visible(&self, path: &Path) -> Result<PathBuf, FileRefusal> {
+        let path = self.check(path)?;
+        let is_visible = |below: &Path| {
+            below
+                .iter()
+                .all(|part| !part.as_encoded_bytes().starts_with(b"."))
+        };
+        let mut folders = self
+            .folders
+            .iter()
+            .filter_map(|folder| real_path(folder).ok());
+        match folders.any(|folder| path.strip_prefix(folder).is_ok_and(is_visible)) {
+            true => Ok(path),
+            false => Err(FileRefusal::Hidden(path)),
         }
     }
 }

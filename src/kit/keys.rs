@@ -76,6 +76,7 @@ const READS: Methods = ("a method that reads data", |method| {
     method.kind == Kind::Read && !method.redirects
 });
 const UPDATES: Methods = ("an update", |method| method.verb == Verb::Patch);
+const CREATES: Methods = ("a method that creates", |method| method.verb == Verb::Post);
 const LEADS_TO_FILE: Methods = ("a method that leads to a file", |method| method.redirects);
 /// Refuses every method that is written out.
 const COMPUTED: Methods = ("a computed method", |_| false);
@@ -133,6 +134,7 @@ keys! {
     ROWS = kind("rows", Holds::Name, "Gives all rows of this lookup.");
     USE = kind("use", Holds::Name, "Runs a routine.");
     STEPS = kind("steps", Holds::Steps, "Runs steps of its own, which also see those above it.");
+    FILE = kind("file", Holds::Value, "Reads the file at a path or in a `data:` URL, for `upload`.");
     LET = kind("let", Holds::Value, "Gives a value.");
     FAIL = kind("fail", Holds::Message, "Stops with this message.");
     CONFIRM = kind("confirm", Holds::Message, "Stops with this message, unless the caller sent `confirm`.");
@@ -169,6 +171,7 @@ keys! {
     CACHE = option("cache", Holds::Time, "How long the result is kept, such as `5m`.").for_call(READS);
     BEFORE = option("before", Holds::Value, "The row as it was read, before this update.").for_call(UPDATES);
     SAVE = option("save", Holds::Destination, "Where to put the file.").for_call(LEADS_TO_FILE);
+    UPLOAD = option("upload", Holds::Value, "What a `file` step gave, to send where the answer says.").for_call(CREATES);
     ALLOW = option("allow", Holds::Effect, "The most that a computed method may do.").for_call(COMPUTED);
     SEND = option("send", Holds::Flag, "`false` only checks the arguments and the guards.").with(&["call"]);
 }

@@ -57,6 +57,8 @@ pub enum Action {
     Use(String),
     /// Runs steps of its own.
     Steps(Block),
+    /// Reads a file.
+    File,
     /// Gives a value.
     Let,
     /// Stops with a message.

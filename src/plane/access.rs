@@ -19,9 +19,9 @@ use super::principal::Principal;
 use super::read::{self, Read};
 use super::visible::project_of;
 use super::write::{self, Written};
-use crate::caller::Caller;
+use crate::caller::{Caller, Writes};
 use crate::catalog::{Method, Scope};
-use crate::client::{Patience, Session};
+use crate::client::{Patience, Session, Upload};
 use crate::event::Event;
 use crate::failure::{Failure, Fault, Outcome, Remedy};
 use crate::lock;
@@ -139,6 +139,14 @@ impl<'a> Access<'a> {
     /// The bytes of the file at a URL that a read gave.
     pub async fn download(&self, url: Url) -> Result<Vec<u8>, Failure> {
         self.session.download(url).await
+    }
+
+    /// Sends a file with the signed form that a write answered with. A dry run sends nothing.
+    pub async fn upload(&self, answer: &Value, file: &Upload) -> Result<(), Failure> {
+        match self.caller.writes {
+            Writes::Send => self.session.upload(answer, file).await,
+            Writes::Hold => Ok(()),
+        }
     }
 
     /// Whether the tool should run again from its first step, because a row that it meant to write was
