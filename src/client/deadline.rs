@@ -3,9 +3,12 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use jiff::Timestamp;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+use crate::caller::Caller;
+use crate::clock::Clock;
 use crate::failure::{Failure, Fault};
 
 /// MCP clients usually give up on a call after 60 seconds.
@@ -34,7 +37,8 @@ pub enum Patience {
 /// The time and the requests that one call has left.
 pub struct Deadline {
     pub(super) cancel: CancellationToken,
-    began: Instant,
+    clock: Clock,
+    began: Timestamp,
     limit: Duration,
     sent: AtomicUsize,
 }
@@ -44,22 +48,29 @@ pub(super) fn not_attempted(why: impl Into<String>) -> Failure {
 }
 
 impl Deadline {
-    pub(super) fn new(cancel: CancellationToken, limit: Option<Duration>) -> Self {
+    pub(super) fn new(caller: &Caller) -> Self {
         Self {
-            cancel,
-            began: Instant::now(),
-            limit: limit.unwrap_or(USUAL_LIMIT),
+            cancel: caller.cancel.clone(),
+            clock: caller.clock.clone(),
+            began: caller.clock.now(),
+            limit: caller.time_limit.unwrap_or(USUAL_LIMIT),
             sent: AtomicUsize::new(0),
         }
     }
 
+    /// When the call will have taken `time`. With a stopped clock, a slow machine uses none of it up.
+    fn after(&self, time: Duration) -> Instant {
+        let taken = self.clock.now().duration_since(self.began).unsigned_abs();
+        Instant::now() + time.saturating_sub(taken)
+    }
+
     fn before_end(&self, reserve: Duration) -> Instant {
-        self.began + self.limit.saturating_sub(reserve)
+        self.after(self.limit.saturating_sub(reserve))
     }
 
     /// The patience for one item of many. Even a call that may take longer answers in the usual time.
     pub fn for_batch(&self) -> Patience {
-        Patience::Until(self.began + USUAL_LIMIT - READ_RESERVE)
+        Patience::Until(self.after(USUAL_LIMIT - READ_RESERVE))
     }
 
     /// `patience`, but no longer than `time` from now.

@@ -7,7 +7,6 @@ use jiff::Timestamp;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, DATE, HeaderValue};
 use secrecy::{ExposeSecret, SecretString};
 use tokio::time::{Instant, sleep};
-use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::budget::{Budget, Slot};
@@ -15,6 +14,7 @@ use super::connection::{Connection, cause};
 use super::conventions::{self, KEY_HEADER, not_plane};
 use super::deadline::{Deadline, Patience, not_attempted};
 use super::wire::{Answer, Retries, Unread};
+use crate::caller::Caller;
 use crate::catalog::{Request, Verb};
 use crate::event::{Event, Observer};
 use crate::failure::{Failure, Fault, Remedy};
@@ -70,15 +70,13 @@ impl Session {
     pub fn new(
         connection: Arc<Connection>,
         account: Option<Arc<Account>>,
-        cancel: CancellationToken,
-        observer: Option<Observer>,
-        time_limit: Option<Duration>,
+        caller: &Caller,
     ) -> Self {
         Self {
             connection,
             account,
-            deadline: Deadline::new(cancel, time_limit),
-            observer,
+            deadline: Deadline::new(caller),
+            observer: caller.observer.clone(),
         }
     }
 

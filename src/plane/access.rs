@@ -74,9 +74,7 @@ impl<'a> Access<'a> {
                 principal
                     .as_ref()
                     .map(|principal| principal.account.clone()),
-                caller.cancel.clone(),
-                caller.observer.clone(),
-                caller.time_limit,
+                caller,
             ),
             began: caller.clock.now(),
             reads: Mutex::default(),

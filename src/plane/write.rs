@@ -19,6 +19,9 @@ use crate::value::{
     Rows, Value, absent, field, from_json, is_absent, is_list, pairs, record, to_json, to_object,
 };
 
+/// How often an update may wait for the rate limit and read its row again.
+const MAX_WAITS: usize = 4;
+
 type Row = Map<String, Json>;
 
 /// What came of a write.
@@ -54,6 +57,7 @@ pub(super) async fn write(
         .values()
         .any(|value| !members(Some(value)).is_empty());
     let mut needs_row = is_update && has_list && call.method.trusts_input && is_absent(before);
+    let mut waits = 0..MAX_WAITS;
     let answer = loop {
         let mut sent = fields_of(&request);
         let derived = basis.derived(&sent);
@@ -86,7 +90,7 @@ pub(super) async fn write(
             MAX_READ_AGE.saturating_sub(age).max(MAX_READ_AGE / 10),
         );
         match send(call, &request, &basis.row, patience, changes).await {
-            Err(failure) if failure.kind == Fault::NotAttempted => {
+            Err(failure) if failure.kind == Fault::NotAttempted && waits.next().is_some() => {
                 access.session.wait_to_write(call.patience()).await?
             }
             answer => break answer,
