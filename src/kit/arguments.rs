@@ -1,12 +1,15 @@
 //! Arguments as models really send them: repaired where the meaning is certain, then validated.
 
-use jsonschema::error::ValidationErrorKind as Broken;
-use jsonschema::{ValidationError, Validator};
+mod explain;
+mod repair;
+
+use jsonschema::Validator;
 use once_cell::sync::OnceCell;
 use serde_json::{Map, Value as Json, json};
 
+use self::explain::explain;
+use self::repair::{is_blank, repair};
 use crate::failure::{Failure, Fault};
-use crate::text::{Suggestions, fold, quoted};
 use crate::value::{Rows, Value, absent, from_json, is_list, pairs, record};
 
 /// The most problems that one error names.
@@ -32,30 +35,6 @@ fn properties(schema: &Json) -> impl Iterator<Item = (&String, &Json)> {
 
 fn is_nullable(schema: &Json) -> bool {
     schema.get("nullable") == Some(&Json::Bool(true))
-}
-
-/// Whether `""` means something for this input.
-fn may_be_empty(schema: &Json) -> bool {
-    schema.get("minLength") == Some(&0.into())
-}
-
-fn is_empty_list(value: &Json) -> bool {
-    decoded(value)
-        .as_ref()
-        .unwrap_or(value)
-        .as_array()
-        .is_some_and(Vec::is_empty)
-}
-
-/// Whether a value says "not given".
-fn is_blank(value: &Json, schema: &Json) -> bool {
-    match value {
-        // A list that must have entries has no use for `[]`, which models send for the options they skip.
-        _ if schema.get("minItems").is_some_and(|least| least != 0) && is_empty_list(value) => true,
-        Json::Null => !is_nullable(schema),
-        Json::String(text) => text.trim().is_empty() && !may_be_empty(schema),
-        _ => false,
-    }
 }
 
 /// Applies `change` to a schema and to each schema inside it.
@@ -194,183 +173,7 @@ impl Signature {
     }
 }
 
-fn decoded(value: &Json) -> Option<Json> {
-    serde_json::from_str(value.as_str()?).ok()
-}
-
-fn repair(value: Json, schema: &Json, path: &str, problems: &mut Vec<String>) -> Json {
-    match (
-        schema
-            .get("type")
-            .and_then(Json::as_str)
-            .unwrap_or_default(),
-        value,
-    ) {
-        (_, Json::Null) => Json::Null,
-        ("integer" | "number", value) => {
-            let value = decoded(&value).filter(Json::is_number).unwrap_or(value);
-            let whole = value
-                .as_f64()
-                .filter(|number| value.is_f64() && number.fract() == 0.0 && number.abs() < 1e15);
-            whole.map_or(value, |number| (number as i64).into())
-        }
-        ("boolean", Json::String(text)) => {
-            fold(&text).parse().map_or(Json::String(text), Json::Bool)
-        }
-        ("string", Json::Number(number)) if !number.is_f64() => number.to_string().into(),
-        ("string", Json::String(text)) => {
-            let values = schema
-                .get("enum")
-                .and_then(Json::as_array)
-                .into_iter()
-                .flatten();
-            let alike: Vec<_> = values
-                .filter(|value| {
-                    value
-                        .as_str()
-                        .is_some_and(|value| fold(value) == fold(&text))
-                })
-                .collect();
-            if let [one] = alike[..] {
-                one.clone()
-            } else {
-                text.into()
-            }
-        }
-        ("array", value) => {
-            let inner = schema.get("items").unwrap_or(&Json::Null);
-            // A label may be named [1], so text is a list of names only if it holds names.
-            let names = inner.get("type").is_some_and(|name| name == "string");
-            let fits = |list: &Json| {
-                list.as_array()
-                    .is_some_and(|items| !names || items.iter().all(Json::is_string))
-            };
-            let items = match decoded(&value).filter(fits).unwrap_or(value) {
-                Json::Array(items) => items,
-                one => vec![one],
-            };
-            let items = items.into_iter().enumerate();
-            items
-                .map(|(at, item)| {
-                    let path = format!("{path}[{at}]");
-                    if is_blank(&item, inner) {
-                        problems.push(format!("{path} cannot be empty. Leave it out of the list."));
-                    }
-                    repair(item, inner, &path, problems)
-                })
-                .collect()
-        }
-        ("object", value) => match decoded(&value).filter(Json::is_object).unwrap_or(value) {
-            Json::Object(fields) => repair_fields(fields, schema, path, problems).into(),
-            other => other,
-        },
-        (_, value) => value,
-    }
-}
-
-fn repair_fields(
-    fields: Map<String, Json>,
-    schema: &Json,
-    path: &str,
-    problems: &mut Vec<String>,
-) -> Map<String, Json> {
-    let names = || properties(schema).map(|(name, _)| name);
-    let open = match schema.get("additionalProperties") {
-        Some(others) => others != false,
-        None => !path.is_empty() && names().next().is_none(),
-    };
-    let inside = |name: &str| {
-        if path.is_empty() {
-            name.to_owned()
-        } else {
-            format!("{path}.{name}")
-        }
-    };
-    let (mut repaired, mut meant) = (Map::new(), Vec::new());
-    for (name, value) in fields {
-        match properties(schema).find(|(own, _)| **own == name) {
-            Some((_, inner)) if is_blank(&value, inner) => {}
-            Some((_, inner)) => {
-                drop(repaired.insert(name.clone(), repair(value, inner, &inside(&name), problems)))
-            }
-            None if open => drop(repaired.insert(name, value)),
-            None => {
-                let suggestions = Suggestions::new(&name, names());
-                let advice = match &suggestions.likely {
-                    Some(likely) => format!("Did you mean {likely}?"),
-                    None if suggestions.valid.is_empty() => "There are none.".to_owned(),
-                    None => format!("The arguments are {}.", suggestions.list(usize::MAX)),
-                };
-                meant.extend(suggestions.likely);
-                problems.push(format!(
-                    "There is no argument {}. {advice}",
-                    quoted(&inside(&name))
-                ));
-            }
-        }
-    }
-    for (name, inner) in properties(schema) {
-        let required = schema
-            .get("required")
-            .and_then(Json::as_array)
-            .is_some_and(|all| all.iter().any(|own| own == name));
-        match inner.get("default") {
-            _ if repaired.contains_key(name) || meant.contains(name) => {}
-            Some(default) => drop(repaired.insert(name.clone(), default.clone())),
-            None if required => problems.push(format!(
-                "{} is required, and cannot be empty.",
-                inside(name)
-            )),
-            None => {}
-        }
-    }
-    repaired
-}
-
-fn explain(error: &ValidationError) -> String {
-    let mut name = String::new();
-    for segment in error.instance_path().as_str().split('/').skip(1) {
-        name += &match segment.parse::<usize>() {
-            Ok(at) => format!("[{at}]"),
-            Err(_) if name.is_empty() => segment.to_owned(),
-            Err(_) => format!(".{segment}"),
-        };
-    }
-    let sent = error.instance();
-    let sent = sent.as_str().map_or_else(
-        || quoted(&sent.to_string()).trim_matches('"').to_owned(),
-        quoted,
-    );
-    match error.kind() {
-        Broken::Enum { options } => {
-            let options = options
-                .as_array()
-                .into_iter()
-                .flatten()
-                .filter(|option| !option.is_null());
-            let options: Vec<_> = options
-                .map(|option| {
-                    option
-                        .as_str()
-                        .map_or_else(|| option.to_string(), str::to_owned)
-                })
-                .collect();
-            format!("{name} must be one of {}, not {sent}.", options.join(", "))
-        }
-        Broken::Format { format } if format == "date" => {
-            format!("{name} must be a date as YYYY-MM-DD, not {sent}.")
-        }
-        Broken::MaxLength { limit } => format!("{name} may have at most {limit} characters."),
-        Broken::MaxItems { limit } => {
-            format!("{name} may have at most {limit} entries. Send the rest in another call.")
-        }
-        Broken::MinItems { limit } => format!("{name} must have {limit} or more entries."),
-        Broken::Maximum { limit } => format!("{name} must be at most {limit}, not {sent}."),
-        Broken::Minimum { limit } => format!("{name} must be at least {limit}, not {sent}."),
-        _ => format!("{name}: {}.", error.masked_with(sent)),
-    }
-}
-
+/// `value`, in which each field that the schema has and the value lacks is absent.
 fn with_absent(value: &Json, schema: &Json) -> Value {
     match (value, schema.get("items")) {
         (Json::Array(items), Some(inner)) => {

@@ -19,7 +19,9 @@ mod plain;
 mod regular;
 mod reword;
 mod show;
+mod sources;
 mod styles;
+mod survey;
 mod words;
 mod write;
 

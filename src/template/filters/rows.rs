@@ -9,7 +9,6 @@ use minijinja::value::{Kwargs, Rest, ValueKind};
 use minijinja::{Error, ErrorKind, Value};
 
 use super::{given, invalid};
-use crate::catalog::is_html;
 use crate::text;
 use crate::value::{
     Rows, compare, entries, field, is_absent, is_list, list, record, require_comparable, timestamp,
@@ -141,7 +140,7 @@ pub(super) fn containing(
         for path in paths.iter() {
             let own = at(row, path)?;
             let own = own.as_str().unwrap_or_default();
-            let own = if is_html(path) {
+            let own = if path.ends_with("_html") {
                 text::fold(&text::words(own))
             } else {
                 text::fold(own)

@@ -14,7 +14,7 @@ use crate::text::{one_line, printable};
 
 type Blocks = Result<Vec<Block>, TextError>;
 
-fn parse<'a>(arena: &'a Arena<'a>, text: &str) -> Result<Node<'a>, TextError> {
+pub(super) fn parse<'a>(arena: &'a Arena<'a>, text: &str) -> Result<Node<'a>, TextError> {
     // Each of these can become a node, which is far larger than the character.
     if text
         .bytes()
@@ -36,24 +36,7 @@ fn parse<'a>(arena: &'a Arena<'a>, text: &str) -> Result<Node<'a>, TextError> {
     Ok(comrak::parse_document(arena, &mask(text), &options))
 }
 
-/// Whether `text` has marks that someone who writes plain text would hardly type.
-pub(super) fn has_markup(text: &str) -> Result<bool, TextError> {
-    let arena = Arena::new();
-    let is_markup = |node: Node| match &node.data().value {
-        NodeValue::CodeBlock(code) => code.fenced,
-        NodeValue::Link(_) => !is_bare(node),
-        NodeValue::Heading(_)
-        | NodeValue::List(_)
-        | NodeValue::Table(_)
-        | NodeValue::Strong(_)
-        | NodeValue::Code(_)
-        | NodeValue::Image(_) => true,
-        _ => false,
-    };
-    Ok(parse(&arena, text)?.descendants().any(is_markup))
-}
-
-fn lines_of(node: Node) -> Range<usize> {
+pub(super) fn lines_of(node: Node) -> Range<usize> {
     let place = node.data().sourcepos;
     place.start.line.saturating_sub(1)..place.end.line
 }
@@ -111,34 +94,6 @@ pub(super) fn parts(text: &str, markers: &Markers) -> Result<Vec<Part>, TextErro
         blocks: reader.blocks([node], 0),
     };
     Ok(root.children().map(part).collect())
-}
-
-/// The blocks of a text that are taken as typed: code and HTML.
-#[derive(Default)]
-pub(super) struct Verbatim {
-    /// Their lines, from 0.
-    pub lines: HashSet<usize>,
-    /// Whether one lacks its end, and so runs on to the end of the text or of the next such block.
-    pub unclosed: bool,
-}
-
-pub(super) fn verbatim(text: &str) -> Result<Verbatim, TextError> {
-    let arena = Arena::new();
-    let mut found = Verbatim::default();
-    for node in parse(&arena, text)?.descendants() {
-        found.unclosed |= match &node.data().value {
-            NodeValue::CodeBlock(code) if code.fenced => {
-                let fence = char::from(code.fence_char)
-                    .to_string()
-                    .repeat(code.fence_length);
-                !code.closed || code.literal.lines().any(|line| line.starts_with(&fence))
-            }
-            NodeValue::HtmlBlock(html) => html.literal.trim_end().contains("\n\n"),
-            _ => continue,
-        };
-        found.lines.extend(lines_of(node));
-    }
-    Ok(found)
 }
 
 /// The blanks that can be written as an entity at the start of a line.
@@ -397,7 +352,7 @@ fn address(link: Node, url: &str, allowed: bool, marks: &[Mark]) -> Option<Span>
 }
 
 /// Whether `link` has no brackets around its text.
-fn is_bare(link: Node) -> bool {
+pub(super) fn is_bare(link: Node) -> bool {
     let start = |node: Node| node.data().sourcepos.start;
     link.first_child()
         .is_some_and(|text| start(text) == start(link))

@@ -4,42 +4,30 @@
 //! so they equal the `new` blocks that a writer left alone, whatever Markdown could not express.
 
 use std::cell::Cell;
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use dom_query::NodeRef;
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::block::{Block, Kind, Origin, Span};
 use super::build::{self, Builder, filled};
 use super::passage::shared_ends;
 use super::reword::reword;
+use super::sources::{Source, sources};
 use super::{TextError, cell, dom, html, styles};
 
 /// Diffing is quadratic at worst. After this, unchanged blocks are still found, as moved ones.
 const DIFF_TIME: Duration = Duration::from_millis(250);
 
-/// How many old blocks ahead a changed block looks for its earlier self.
-const LOOKAHEAD: usize = 8;
-
-/// Where a new block comes from, by the index of an old one.
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Kept(usize),
-    Moved(usize),
-    Changed(usize),
-    New,
-}
-
 /// How much of the old text a write replaces.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Scope {
+pub(super) enum Extent {
     Passage,
     Whole,
 }
 
 pub(super) fn merge(
-    scope: Scope,
+    extent: Extent,
     root: NodeRef,
     old: &[Block],
     shown: &[Block],
@@ -47,7 +35,7 @@ pub(super) fn merge(
     builder: &Builder,
 ) -> Result<(), TextError> {
     let merger = Merger {
-        scope,
+        extent,
         builder,
         root,
         deadline: Instant::now() + DIFF_TIME,
@@ -64,7 +52,7 @@ pub(super) fn merge(
 }
 
 struct Merger<'a> {
-    scope: Scope,
+    extent: Extent,
     builder: &'a Builder<'a>,
     root: NodeRef<'a>,
     deadline: Instant,
@@ -82,7 +70,7 @@ impl<'a> Merger<'a> {
             .collect()
     }
 
-    /// Makes the blocks in `parent` into `new`. Says no, with nothing changed, if none can be reused.
+    /// Makes the blocks in `parent` into `new`. Gives false, with nothing changed, if none can be reused.
     fn children(&self, parent: NodeRef, old: &[Block], shown: &[Block], new: &[Block]) -> bool {
         if shown == new && !new.is_empty() {
             return true;
@@ -94,7 +82,12 @@ impl<'a> Merger<'a> {
             return false;
         };
         let is_root = parent.id == self.root.id;
-        let sources = self.sources(shown, new, is_root);
+        let sources = sources(
+            shown,
+            new,
+            is_root && self.extent == Extent::Whole,
+            self.deadline,
+        );
         if sources.iter().all(|source| *source == Source::New) {
             return false;
         }
@@ -178,7 +171,7 @@ impl<'a> Merger<'a> {
         }
     }
 
-    /// Makes the element of `old` into `new`. Says no, with nothing changed, if it must be replaced.
+    /// Makes the element of `old` into `new`. Gives false, with nothing changed, if it must be replaced.
     fn change(&self, old: &Block, shown: &Block, new: &Block) -> bool {
         if reword(&self.nodes(old), old, shown, new).is_some() {
             return true;
@@ -290,137 +283,6 @@ impl<'a> Merger<'a> {
             .for_each(NodeRef::remove_from_parent);
         true
     }
-
-    fn sources(&self, shown: &[Block], new: &[Block], is_root: bool) -> Vec<Source> {
-        let mut numbers = HashMap::new();
-        let [before, after] = [shown, new].map(|blocks| {
-            let number = |block| {
-                let next = numbers.len();
-                *numbers.entry(block).or_insert(next)
-            };
-            blocks.iter().map(number).collect::<Vec<_>>()
-        });
-        let is_row = shown
-            .first()
-            .is_some_and(|first| matches!(first.kind, Kind::Cell { .. }));
-        // A cell's width and colour belong to its column, whatever its text.
-        if before.len() == after.len() && (is_row || differ_in_one_word(shown, new)) {
-            let source = |(at, (a, b))| {
-                if a == b {
-                    Source::Kept(at)
-                } else {
-                    Source::Changed(at)
-                }
-            };
-            return before.iter().zip(&after).enumerate().map(source).collect();
-        }
-
-        let diff =
-            capture_diff_slices_deadline(Algorithm::Myers, &before, &after, Some(self.deadline));
-        let mut sources = vec![Source::New; new.len()];
-        let mut removed: HashMap<usize, VecDeque<usize>> = HashMap::new();
-        let mut gaps = Vec::new();
-        for (tag, from, to) in diff.iter().map(|op| op.as_tag_tuple()) {
-            if tag == DiffTag::Equal {
-                let slots = sources.get_mut(to).unwrap_or_default();
-                slots
-                    .iter_mut()
-                    .zip(from)
-                    .for_each(|(slot, index)| *slot = Source::Kept(index));
-            } else {
-                for (index, number) in from
-                    .clone()
-                    .zip(before.get(from.clone()).unwrap_or_default())
-                {
-                    removed.entry(*number).or_default().push_back(index);
-                }
-                gaps.push((from, to));
-            }
-        }
-        let mut moved = HashSet::new();
-        for (source, number) in sources
-            .iter_mut()
-            .zip(&after)
-            .filter(|(source, _)| **source == Source::New)
-        {
-            if let Some(index) = removed.get_mut(number).and_then(VecDeque::pop_front) {
-                *source = Source::Moved(index);
-                moved.insert(index);
-            }
-        }
-        let is_rewrite = is_root
-            && self.scope == Scope::Whole
-            && sources.iter().all(|source| *source == Source::New);
-        for (from, to) in gaps {
-            let olds = from.filter(|index| !moved.contains(index));
-            let olds = olds
-                .filter_map(|index| Some((index, shown.get(index)?)))
-                .collect();
-            let slots = sources.get_mut(to.clone()).unwrap_or_default().iter_mut();
-            let slots = slots.zip(new.get(to).unwrap_or_default());
-            pair(
-                olds,
-                slots
-                    .filter(|(source, _)| **source == Source::New)
-                    .collect(),
-                is_rewrite,
-            );
-        }
-        sources
-    }
-}
-
-fn differ_in_one_word(shown: &[Block], new: &[Block]) -> bool {
-    let mut changes = shown.iter().zip(new).filter(|(shown, new)| shown != new);
-    let (Some((shown, new)), None) = (changes.next(), changes.next()) else {
-        return false;
-    };
-    let [shown, new] = [shown, new].map(Block::text);
-    let [shown, new] = [&shown, &new].map(|text| text.split_whitespace().collect::<Vec<_>>());
-    let (start, end) = shared_ends(&shown, &new);
-    shown.len() == new.len() && start + end + 1 == shown.len()
-}
-
-/// Finds the earlier selves of changed blocks among those that left the same gap.
-fn pair(olds: Vec<(usize, &Block)>, slots: Vec<(&mut Source, &Block)>, is_rewrite: bool) {
-    let one_for_one = olds.len() == slots.len();
-    let olds: Vec<_> = olds
-        .into_iter()
-        .map(|(index, old)| (index, old, vocabulary(old)))
-        .collect();
-    let mut next = 0;
-    for (at, (source, block)) in slots.into_iter().enumerate() {
-        let words = vocabulary(block);
-        let candidates = olds.iter().enumerate().skip(next).take(LOOKAHEAD);
-        let scored = candidates
-            .filter(|(_, (_, old, _))| old.kind.is_like(&block.kind))
-            .map(|(place, (index, _, old_words))| {
-                let shared = words.intersection(old_words).count();
-                let percent = 200 * shared / (words.len() + old_words.len()).max(1);
-                // In a wholly new text, a paragraph owes nothing to the one it replaces.
-                let in_its_place =
-                    one_for_one && place == at && !(is_rewrite && block.children.is_empty());
-                (percent + if in_its_place { 30 } else { 0 }, place, *index)
-            });
-        let best = scored.rev().max_by_key(|(score, ..)| *score);
-        if let Some((30.., place, index)) = best {
-            *source = Source::Changed(index);
-            next = place + 1;
-        }
-    }
-}
-
-/// The runs of three characters in `block`, which compare texts in any script.
-fn vocabulary(block: &Block) -> HashSet<[char; 3]> {
-    let mut runs = HashSet::new();
-    block.walk(&mut |block| {
-        let mut run = [' '; 3];
-        for c in block.text().chars() {
-            run = [run[1], run[2], c];
-            runs.insert(run);
-        }
-    });
-    runs
 }
 
 fn cells(table: &Block) -> impl Iterator<Item = &Block> {

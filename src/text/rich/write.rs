@@ -7,9 +7,9 @@ use dom_query::Document;
 use super::block::{Block, Piece, Span};
 use super::build::Builder;
 use super::markers::Markers;
-use super::merge::Scope;
+use super::merge::Extent;
 use super::{
-    People, TextError, dom, html, live, markdown, merge, passage, plain, show, to_markdown,
+    People, TextError, dom, html, live, markdown, merge, passage, plain, show, survey, to_markdown,
 };
 use crate::text::printable;
 
@@ -69,7 +69,7 @@ pub fn to_html(
         Format::Markdown => old.edited(&text)?,
         Format::Text => plain::read(&text, &old.markdown, &old.markers)?,
     };
-    old.write(&new, Scope::Whole)
+    old.write(&new, Extent::Whole)
 }
 
 /// A sentence for each way in which [`to_html`] stores `text` otherwise than its writer may expect.
@@ -85,7 +85,7 @@ pub fn notes(
     if has_spelt_out_line_breaks(&text) && !has_spelt_out_line_breaks(&old.markdown) {
         notes.push("The text was stored as one line, with each \\n as typed. For several lines, send real line breaks.");
     }
-    if format.is_none() && markdown::has_markup(&text)? {
+    if format.is_none() && survey::has_markup(&text)? {
         let shown: HashSet<_> = old
             .markdown
             .lines()
@@ -116,7 +116,7 @@ pub fn edit(html: &str, edit: Edit, people: &People) -> Result<Edited, TextError
         Edit::Append(text) => old.appended(&clean(text)?)?,
         Edit::Replace { find, replace } => old.replaced(&clean(find)?, &clean(replace)?)?,
     };
-    let html = old.write(&new, Scope::Passage)?;
+    let html = old.write(&new, Extent::Passage)?;
     let [before, after] = passage::changed_lines(&old.markdown, &to_markdown(&html, people, 1)?);
     Ok(Edited {
         html,
@@ -160,14 +160,14 @@ impl<'a> Old<'a> {
         })
     }
 
-    fn write(&self, new: &[Block], scope: Scope) -> Result<String, TextError> {
+    fn write(&self, new: &[Block], extent: Extent) -> Result<String, TextError> {
         if new == self.shown {
             // Reading may have rearranged `self.document`.
             return serialize(&dom::parse(self.html)?);
         }
         let builder = Builder::new(&self.document, &self.markers);
         merge::merge(
-            scope,
+            extent,
             self.document.html_root(),
             &self.blocks,
             &self.shown,
@@ -199,9 +199,9 @@ impl<'a> Old<'a> {
 
     /// The blocks of `text`, a new version of the Markdown, unless an unclosed block takes in old lines.
     fn edited(&self, text: &str) -> Result<Vec<Block>, TextError> {
-        let new = markdown::verbatim(text)?;
+        let new = survey::verbatim(text)?;
         if new.unclosed {
-            let old = markdown::verbatim(&self.markdown)?;
+            let old = survey::verbatim(&self.markdown)?;
             let prose = self.markdown.lines().enumerate();
             let prose =
                 prose.filter(|(at, line)| !old.lines.contains(at) && !line.trim().is_empty());
@@ -231,7 +231,7 @@ impl<'a> Old<'a> {
     fn replaced(&self, find: &str, replace: &str) -> Result<Vec<Block>, TextError> {
         let [head, replace, tail] = passage::split(&self.markdown, find, replace)?;
         let text = format!("{head}{replace}{tail}");
-        if !tail.trim().is_empty() && markdown::verbatim(&text)?.unclosed {
+        if !tail.trim().is_empty() && survey::verbatim(&text)?.unclosed {
             return Err(TextError::Unclosed);
         }
         let blocks = markdown::read(&text, &self.markers)?;

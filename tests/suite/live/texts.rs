@@ -89,6 +89,65 @@ fn ticks_one_checkbox_and_appends_without_touching_the_rest() {
 
 #[test]
 #[ignore = "needs a real Plane"]
+fn what_only_looks_like_markup_survives_being_stored_and_edited() {
+    let project = Project::new();
+    let mut server = Server::start(&[&project]);
+    let marks = r"3~5 or 10~20, logs/*.gz, tmp/*.bin, pkg/__init__.py, C:\kim\.cache, 2*3*4";
+    for (format, typed, stored) in [
+        ("text", "    Monday()\nend", "<p>    Monday()</p>"),
+        (
+            "text",
+            "Monday https://example.com/a.",
+            r#"href="https://example.com/a""#,
+        ),
+        (
+            "markdown",
+            "See [it](https://example.com/d) on **all** Monday",
+            "<strong>all",
+        ),
+        ("markdown", &format!("{marks} Monday"), marks),
+    ] {
+        let item = project.item(json!({"name": "Marks"}));
+        server.update(json!({"key": item.key, "description": typed, "format": format}));
+        let original = project.description(&item);
+        assert_has(&original, &[stored]);
+
+        let shown = server.ok("plane_get_issue", json!({"key": item.key}));
+        let (_, markdown) = shown.split_once("\ndescription:\n").unwrap();
+        assert_eq!(markdown.starts_with("    "), typed.starts_with("    "));
+        let changed = markdown.replace("Monday", "Friday");
+        server.update(json!({"key": item.key, "description": changed}));
+        assert_eq!(
+            project.description(&item),
+            original.replace("Monday", "Friday")
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs a real Plane"]
+fn a_new_row_leaves_merged_cells_alone_and_an_open_fence_is_refused() {
+    let project = Project::new();
+    let table = r#"<table><tbody><tr><td colspan="2" background="red"><ul><li><p>a</p></li></ul></td></tr><tr><td><p>b</p></td><td><p>c</p></td></tr></tbody></table>"#;
+    let html = format!("<p>It’s&nbsp;late</p>{table}");
+    let item = project.item(json!({"name": "Table", "description_html": html}));
+    let original = project.description(&item);
+    let mut server = Server::start(&[&project]);
+
+    let edit = |find, replace| json!({"key": item.key, "find": find, "replace": replace});
+    assert_has(
+        &server.error("plane_edit_description", edit("late", "\n```")),
+        &["does not close"],
+    );
+    server.ok("plane_edit_description", edit("It's late", "It's early"));
+    server.ok("plane_edit_description", edit("| c |", "| c |\n| d | e |"));
+    let row = "<tr><td><p>d</p></td><td><p>e</p></td></tr></tbody>";
+    let expected = original.replace("late", "early").replace("</tbody>", row);
+    assert_eq!(project.description(&item), expected);
+}
+
+#[test]
+#[ignore = "needs a real Plane"]
 fn text_is_never_evaluated_or_stored_as_markup() {
     let project = Project::new();
     let words = "{{ 7*7 }} <script>alert(1)</script> Vec<T> & [go](javascript:alert(1))";
