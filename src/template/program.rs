@@ -219,7 +219,7 @@ pub(super) mod tests {
 
     #[test]
     fn only_lines_that_hold_just_a_tag_vanish() {
-        let source = "{# note #} \n\t{% for n in x %}\u{a0}\n{{ n }}{% if n %}!{% endif %}\n  {% endfor %}\t \nend";
+        let source = "{# note #} \n\t{% for n in x %}\u{a0}\n{{ n }}{% if n %}!{%- endif %} \n  {% endfor %}\t \nend";
         assert_eq!(run(source, json!([0, 1])), Ok(Some(json!("0\n1!\nend"))));
     }
 

@@ -131,13 +131,29 @@ fn comparisons_as_filters(source: &str, is_expression: bool) -> Vec<(usize, Stri
 fn hide_tag_lines(source: &str) -> String {
     let hide = |line: &str| {
         let line = line.strip_suffix('\n')?;
-        let (open, rest) = line.trim().split_at_checked(2)?;
-        let (inner, close) = rest.split_at_checked(rest.len().checked_sub(2)?)?;
-        let alone = matches!((open, close), ("{%", "%}") | ("{#", "#}")) && !inner.contains(close);
-        let controlled = inner.starts_with(['-', '+']) || inner.ends_with(['-', '+']);
-        let [before, after] =
-            [line.trim_start(), line.trim_end()].map(|rest| " ".repeat(line.len() - rest.len()));
-        (alone && !controlled).then(|| format!("{open}{before}{inner}{after}\n{close}"))
+        let text = line.trim_end();
+        let (rest, close) = text.split_at_checked(text.len().checked_sub(2)?)?;
+        let open = match close {
+            "%}" => "{%",
+            "#}" => "{#",
+            _ => return None,
+        };
+        let after = " ".repeat(line.len() - text.len());
+        let inner = rest.trim_start().strip_prefix(open);
+        let controls = ['-', '+'];
+        match inner.filter(|inner| !inner.contains(close) && inner.trim_matches(controls) == *inner)
+        {
+            Some(inner) => {
+                let before = " ".repeat(rest.len() - rest.trim_start().len());
+                Some(format!("{open}{before}{inner}{after}\n{close}"))
+            }
+            // Nobody means the blanks after a tag to be printed.
+            None => {
+                let (rest, control) = rest.split_at(rest.trim_end_matches(controls).len());
+                rest.contains(open)
+                    .then(|| format!("{rest}{after}{control}{close}\n"))
+            }
+        }
     };
     let mut raw = false;
     let lines = source.split_inclusive('\n').map(|line| {

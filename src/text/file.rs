@@ -7,9 +7,11 @@ use std::path::Path;
 /// The largest kit or template.
 const MAX_MIB: u64 = 1;
 
-/// `text` without a byte order mark, and with `\n` for each `\r\n`.
+/// `text` without a byte order mark, and with `\n` for each `\r\n` or `\r`.
 pub fn as_typed(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+    text.trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 /// The text of a file, as typed, or a sentence that says why not.
