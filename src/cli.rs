@@ -6,6 +6,7 @@
 mod args;
 mod call;
 mod doctor;
+mod http;
 mod init;
 mod input;
 mod kit_source;

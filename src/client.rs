@@ -8,7 +8,7 @@ mod session;
 mod storage;
 mod wire;
 
-pub use connection::{CLOUD_API, Connection};
+pub use connection::{CLOUD_API, Connection, is_loopback};
 pub use conventions::{Page, Paging, bulk_failures, set_query};
 pub use deadline::{Deadline, Patience};
 pub use session::{Account, Response, Session};

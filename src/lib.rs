@@ -17,6 +17,8 @@ pub mod golden;
 pub mod kit;
 pub mod mcp;
 pub mod plane;
+pub mod sign_in;
+pub mod store;
 mod template;
 pub mod text;
 pub mod value;

@@ -10,7 +10,7 @@ mod reload;
 mod server;
 mod stdio;
 
-pub use http::{Hosting, serve_http};
+pub use http::{Hosting, serve_http, web_urls};
 pub use reload::reload_on_change;
 pub use server::Server;
 pub use stdio::serve_stdio;
@@ -21,9 +21,9 @@ pub enum ServeError {
     /// The client's first message opened no session.
     #[error("the client did not start an MCP session: {0}")]
     Handshake(Box<rmcp::service::ServerInitializeError>),
-    /// A public URL that is not one.
-    #[error("the public URL `{0}` should look like https://mcp.example.com")]
-    PublicUrl(String),
+    /// A public URL or an origin that is not one.
+    #[error("the URL `{0}` should look like https://mcp.example.com")]
+    Url(String),
     /// The transport failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),

@@ -10,4 +10,5 @@ PARTS = {
     "kit": kit.run,
     "soak": soak.run,
     "crowd": crowd.run,
+    "signed-in": crowd.run_signed_in,
 }

@@ -1,15 +1,16 @@
-"""Many HTTP clients at once, each with its own key and connection."""
+"""Many HTTP clients at once, each with its own credential and connection."""
 
 import asyncio
 import re
 from dataclasses import replace
 from itertools import cycle, islice
+from resource import RLIMIT_NOFILE, getrlimit, setrlimit
 from statistics import median, quantiles
 from time import perf_counter
 
 import aiohttp
 
-from .. import checks, reads, servers
+from .. import checks, oauth, reads, servers
 from ..checks import Case
 from ..clients import Http, Reply
 from ..plane import Address, connect
@@ -17,7 +18,9 @@ from ..project import readable
 from ..report import Section, Target, millis, table
 from ..settings import Settings
 
-_CLIENTS, _CALLS_EACH = 200, 60
+_CALLS = 12_000
+_CALLS_A_SECOND_OF_0_1_0 = 1408
+_MEMORY_CAP_MIB = 256
 
 
 async def _cases(address: Address) -> list[Case]:
@@ -38,14 +41,25 @@ async def _cases(address: Address) -> list[Case]:
 
 
 async def run(settings: Settings) -> Section:
+    return await _crowd("crowd", settings, clients=200, signs_in=False)
+
+
+async def run_signed_in(settings: Settings) -> Section:
+    return await _crowd("signed-in", settings, clients=1000, signs_in=True)
+
+
+async def _crowd(name: str, settings: Settings, *, clients: int, signs_in: bool) -> Section:
+    # Each client holds a socket, and many systems allow a process only 1,024 unless it asks.
+    _, most_files = getrlimit(RLIMIT_NOFILE)
+    setrlimit(RLIMIT_NOFILE, (most_files, most_files))
     times: list[float] = []
     faults: list[str] = []
 
-    async def visit(url: str, key: str, cases: list[Case]) -> None:
+    async def visit(url: str, key: str, secret: str, cases: list[Case]) -> None:
         async with aiohttp.ClientSession() as session:
-            client = Http(session, url, key)
+            client = Http(session, url, secret)
             await client.initialize()
-            for case in islice(cycle(cases), _CALLS_EACH):
+            for case in islice(cycle(cases), _CALLS // clients):
                 reply = await client.call(case.tool, case.args)
                 times.append(reply.seconds)
                 if fault := await case.fault(reply):
@@ -55,21 +69,29 @@ async def run(settings: Settings) -> Section:
         servers.stand_in(settings) as address,
         servers.http(settings, address) as (url, process),
     ):
-        keys = [f"demo-user-{number}" for number in range(_CLIENTS)]
+        keys = [f"demo-user-{number}" for number in range(clients)]
         cases = {key: await _cases(replace(address, key=key)) for key in keys}
+        secrets = {key: await oauth.sign_in(url, key) if signs_in else key for key in keys}
         idle, start = servers.mebibytes(process), perf_counter()
-        await asyncio.gather(*(visit(url, key, cases[key]) for key in keys))
+        await asyncio.gather(*(visit(url, key, secrets[key], cases[key]) for key in keys))
         seconds, peak = perf_counter() - start, servers.mebibytes(process, peak=True)
+    rate = round(len(times) / seconds)
     results = {
-        "Clients": _CLIENTS,
+        "Clients": clients,
         "Calls": len(times),
-        "Calls a second": round(len(times) / seconds),
+        "Calls a second": rate,
         "Median, ms": millis(median(times)),
         "99th percentile, ms": millis(quantiles(times, n=100)[-1]),
         "Idle, MiB": f"{idle:.1f}",
         "Peak, MiB": f"{peak:.1f}",
     }
-    target = Target(
-        f"Errors or crossed answers among {_CLIENTS} clients", "0", str(len(faults)), not faults
-    )
-    return Section("crowd", [table(results, [results.values()])], [target], faults)
+    crossed = f"Errors or crossed answers among {clients:,} clients"
+    goal = _CALLS_A_SECOND_OF_0_1_0
+    targets = [
+        Target(crossed, "0", str(len(faults)), not faults),
+        Target("Calls a second", f"at least {goal:,}", f"{rate:,}", rate >= goal),
+        Target(
+            "Peak memory, MiB", f"under {_MEMORY_CAP_MIB}", f"{peak:.1f}", peak < _MEMORY_CAP_MIB
+        ),
+    ]
+    return Section(name, [table(results, [results.values()])], targets, faults)

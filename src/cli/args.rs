@@ -1,6 +1,5 @@
 //! The fixed commands and flags.
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -8,6 +7,7 @@ use clap::builder::NonEmptyStringValueParser;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 
+use super::http;
 use super::setup;
 
 /// The value of an argument that is required, or has a default.
@@ -27,7 +27,7 @@ pub fn switch(name: &'static str, help: &'static str) -> Arg {
         .action(ArgAction::SetTrue)
 }
 
-fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
+pub fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
     Arg::new(name)
         .long(name)
         .value_name(value)
@@ -83,28 +83,8 @@ pub fn command() -> Command {
         .args(settings())
         .subcommands([
             named("stdio", "Serve MCP on stdin and stdout (the default)"),
-            named(
-                "http",
-                "Serve MCP over Streamable HTTP, to callers who bring their own keys",
-            )
-            .args([
-                option("listen", "ADDR", "The IP address and port to listen on")
-                    .default_value("127.0.0.1:3766")
-                    .value_parser(value_parser!(SocketAddr)),
-                option(
-                    "public-url",
-                    "URL,URL",
-                    "Where clients reach this server [PLANE_PUBLIC_URL]",
-                ),
-                // Proxies commonly reuse a connection for 60 seconds, and fail if it closes first.
-                option(
-                    "idle-timeout",
-                    "SECONDS",
-                    "How long a connection may stay silent",
-                )
-                .default_value("75")
-                .value_parser(value_parser!(u64).range(1..=86_400)),
-            ]),
+            named("http", "Serve MCP over Streamable HTTP, to callers who sign in or bring keys")
+                .args(http::flags()),
             named("setup", "Print the settings for an MCP client").arg(
                 Arg::new("client")
                     .value_name("CLIENT")

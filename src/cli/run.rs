@@ -72,7 +72,7 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode> {
     match name {
         "doctor" => return doctor::run(&settings).await.map(exit_code),
         "test" => return test::run(&settings, matches).await.map(exit_code),
-        "http" => serve::http(&settings, matches).await?,
+        "http" => super::http::run(&settings, matches).await?,
         "demo" => serve::demo(matches).await?,
         "init" => init::run(required::<PathBuf>(matches, "dir")?)?,
         "setup" => say(setup::instructions(

@@ -17,7 +17,7 @@ const CLOUD_APP: &str = "https://app.plane.so";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// One Plane instance.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Connection {
     base: Url,
     pub(super) headers: HeaderMap,
@@ -72,7 +72,8 @@ fn extra_headers(json: &str) -> Result<HeaderMap, Failure> {
     })
 }
 
-fn is_loopback(url: &Url) -> bool {
+/// Whether `url` leads to this machine.
+pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),

@@ -2,7 +2,7 @@
 //! large is left out and named.
 
 use std::io::Cursor;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult, Limits, Rgb, RgbImage};
@@ -104,7 +104,7 @@ fn scale_down(file: &File, share: usize) -> Option<File> {
     if !is_image(file) || share < MIN_IMAGE_BYTES {
         return None;
     }
-    let _turn = DECODING.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = crate::lock(&DECODING);
     let mut decoder = decoder(file).ok()?;
     if decoder.total_bytes() > MAX_DECODED_BYTES {
         return None;

@@ -1,10 +1,12 @@
-//! MCP over stateless Streamable HTTP, for many callers who each bring their own key.
+//! MCP over stateless Streamable HTTP, for many callers who each sign in or bring their own key.
 
 mod body;
 mod cancel;
 mod connections;
 mod endpoint;
 mod hosting;
+mod identity;
+mod metrics;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,9 +20,12 @@ use tokio::net::TcpListener;
 use self::body::Bodies;
 use self::endpoint::Endpoint;
 pub(super) use self::endpoint::Sender;
-pub use self::hosting::Hosting;
-use super::{ServeError, Server};
+pub use self::hosting::{Hosting, web_urls};
+use self::metrics::Metrics;
+use super::Server;
 use crate::engine::Files;
+use crate::failure::Audience;
+use crate::sign_in;
 
 /// How long requests in flight get to finish at a stop. Kubernetes kills after 30 seconds.
 const GRACE: Duration = Duration::from_secs(25);
@@ -29,17 +34,27 @@ const GRACE: Duration = Duration::from_secs(25);
 /// reads get some time to finish.
 pub async fn serve_http(
     mut server: Server,
-    mut hosting: Hosting,
+    hosting: Hosting,
     listener: TcpListener,
+    metrics_listener: Option<TcpListener>,
     stop: impl Future<Output = ()>,
-) -> Result<(), ServeError> {
+) {
     // Callers get neither the process's key nor its disk.
     server.caller.key = None;
     server.caller.files = Files::Inline;
-    let address = listener.local_addr()?;
-    hosting.own_address = (!address.ip().is_unspecified()).then(|| address.to_string());
+    server.caller.audience = Audience::Hosted;
     let (calls, idle_timeout) = (server.calls.clone(), hosting.idle_timeout);
-    let routes = routes(server, Arc::new(hosting));
+    let metrics = Metrics::new();
+    if let Some(listener) = metrics_listener {
+        let routes = metrics::routes(metrics.clone());
+        tokio::spawn(connections::serve(
+            listener,
+            routes,
+            idle_timeout,
+            calls.all.clone(),
+        ));
+    }
+    let routes = routes(server, Arc::new(hosting), metrics);
     let serving = connections::serve(listener, routes, idle_timeout, calls.stopping.clone());
     let deadline = async {
         stop.await;
@@ -55,18 +70,25 @@ pub async fn serve_http(
     // A call whose client has gone may still be finishing a write.
     calls.all.cancel();
     calls.finished().await;
-    Ok(())
 }
 
-fn routes(server: Server, hosting: Arc<Hosting>) -> Router {
+fn routes(server: Server, hosting: Arc<Hosting>, metrics: Arc<Metrics>) -> Router {
     let bodies = Bodies::new(hosting.idle_timeout);
-    let endpoint = Arc::new(Endpoint::new(server, hosting.clone()));
+    let endpoint = Endpoint::new(server, hosting.clone(), metrics.clone());
     Router::new()
         .route("/mcp", any(endpoint::answer))
         .route("/mcp/", any(endpoint::answer))
-        .with_state(endpoint)
+        .with_state(Arc::new(endpoint))
         .route_layer(DefaultBodyLimit::disable())
+        .merge(
+            hosting
+                .sign_in
+                .clone()
+                .map(sign_in::routes)
+                .unwrap_or_default(),
+        )
         .route_layer(from_fn_with_state(bodies, body::collect))
         .route_layer(from_fn_with_state(hosting, hosting::guard))
+        .route_layer(from_fn_with_state(metrics, metrics::count_request))
         .route("/health", get(async || "ok\n"))
 }

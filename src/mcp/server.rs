@@ -1,6 +1,7 @@
 //! The MCP requests that both transports answer.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
@@ -11,7 +12,6 @@ use rmcp::service::{RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::watch;
 use tokio::task::{JoinError, JoinHandle, spawn_blocking};
-use tokio_util::sync::CancellationToken;
 
 use super::calls::Calls;
 use super::content;
@@ -49,31 +49,44 @@ impl Server {
     /// Who makes the request behind `context`.
     fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
         let mut caller = self.caller.clone();
-        if let Some(sender) = Sender::of(context) {
-            caller.key = Some(sender.key.clone());
-            caller.workspace = sender.workspace.clone().or(caller.workspace);
+        if let Some(Sender { identity, .. }) = Sender::of(context).map(Arc::as_ref) {
+            caller.key = Some(identity.key.clone());
+            caller.workspace = identity.workspace.clone().or(caller.workspace);
+            caller.limits = identity.limits.clone();
         }
         caller
     }
 
-    /// A token for one call of `tool`, which a stop of the server cancels.
-    fn stop_for(&self, tool: &str) -> CancellationToken {
+    /// What the tool of this name can do, if there is one.
+    fn kind_of(&self, name: &str) -> Option<Kind> {
         let tools = self.engine.tools();
-        let found = tools.iter().find(|found| found.name == tool);
-        if found.is_some_and(|tool| tool.kind > Kind::Read) {
-            self.calls.stopping.child_token()
-        } else {
-            self.calls.all.child_token()
-        }
+        tools
+            .iter()
+            .find(|tool| tool.name == name)
+            .map(|tool| tool.kind)
     }
 
     /// As a task of its own, a call is never dropped between a write and its bookkeeping.
-    fn start(&self, request: CallToolRequestParams, caller: Caller) -> JoinHandle<Reply> {
+    fn start(
+        &self,
+        request: CallToolRequestParams,
+        kind: Option<Kind>,
+        caller: Caller,
+        sender: Option<Arc<Sender>>,
+    ) -> JoinHandle<Reply> {
         let (engine, running) = (self.engine.clone(), self.calls.begin());
         tokio::spawn(async move {
-            let _running = running;
+            let (_running, began, cancel) = (running, Instant::now(), caller.cancel.clone());
             let arguments = request.arguments.unwrap_or_default();
-            engine.call(&request.name, arguments, caller).await
+            let reply = engine.call(&request.name, arguments, caller).await;
+            if let Some(sender) = sender {
+                // A name that is no tool's could be any text, which must stay out of the log.
+                let tool = kind.map_or("unknown", |_| &request.name);
+                sender
+                    .note(tool, &reply, cancel.is_cancelled(), began.elapsed())
+                    .await;
+            }
+            reply
         })
     }
 }
@@ -98,9 +111,9 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _page: Option<PaginatedRequestParams>,
-        _context: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.engine.tools();
+        let tools = self.engine.tools_for(&self.caller(&context));
         let listed = tools
             .iter()
             .map(|tool| content::tool(tool, self.caller.files));
@@ -113,16 +126,22 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let mut caller = self.caller(&context);
-        let cancel = self.stop_for(&request.name);
+        let (sender, kind) = (Sender::of(&context), self.kind_of(&request.name));
+        let cancel = if kind > Some(Kind::Read) {
+            self.calls.stopping.child_token()
+        } else {
+            self.calls.all.child_token()
+        };
         caller.cancel = cancel.clone();
         let _cancel_if_abandoned = cancel.drop_guard_ref();
-        let by_sender = Sender::of(&context).map_or(&context.ct, |sender| &sender.cancelled);
+        let by_sender = sender.map_or(&context.ct, |sender| &sender.cancelled);
         if by_sender.is_cancelled() || context.ct.is_cancelled() {
             cancel.cancel();
         }
         // Only the latest message is kept, so a slow client never holds up the call.
         let (report, mut progress) = watch::channel(String::new());
         let token = context.meta.get_progress_token();
+        let token = token.filter(|_| sender.is_none_or(|sender| sender.takes_stream));
         if token.is_some() {
             caller.observer = Some(Arc::new(move |event| {
                 if let Event::Progress(message) = event {
@@ -130,7 +149,7 @@ impl ServerHandler for Server {
                 }
             }));
         }
-        let mut call = self.start(request, caller);
+        let mut call = self.start(request, kind, caller, sender.cloned());
         let mut count = 0.0;
         let reply = loop {
             tokio::select! {

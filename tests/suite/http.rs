@@ -23,10 +23,9 @@ fn without_a_key_it_is_401_and_the_processes_own_key_is_never_used() {
         assert_eq!(server.status(headers), 401, "{headers:?}");
     }
     assert_eq!(plane.take_requests(), []);
-    text_of(
-        &RUNTIME.block_on(server.call(&[("x-api-key", "wrong")], "plane_whoami", json!({}))),
-        true,
-    );
+    let whoami = json!({"name": "plane_whoami"});
+    let rejected = send(server.post(&[("x-api-key", "wrong")], "tools/call", whoami));
+    assert_eq!(rejected.status, 401);
 }
 
 #[test]
@@ -200,4 +199,76 @@ fn half_an_emoji_gets_an_error_with_the_requests_id() {
     let answer = send(server.post(&[ADMIN], "ping", json!({})).body(body));
     assert_eq!((answer.status, &answer.json()["id"]), (400, &json!(7)));
     assert_eq!(answer.json()["error"]["code"], -32700);
+}
+
+#[test]
+fn an_allowed_origin_gets_a_preflight_without_a_key() {
+    let sandbox = Sandbox::new().env("PLANE_ALLOW_ORIGIN", "https://app.example.test");
+    let server = Hosted::start(&sandbox, &[]);
+    let preflight = |origin| {
+        let request = server.client.request(reqwest::Method::OPTIONS, &server.url);
+        let asked = request.header("access-control-request-headers", "authorization");
+        send(asked.header("origin", origin))
+    };
+    let allowed = preflight("https://app.example.test");
+    assert_eq!(allowed.status, 204);
+    assert_eq!(
+        allowed.header("access-control-allow-origin"),
+        "https://app.example.test"
+    );
+    assert_eq!(
+        allowed.header("access-control-allow-headers"),
+        "authorization"
+    );
+    assert_eq!(preflight("https://other.example.test").status, 403);
+    let refused = send(server.post(&[("origin", "https://app.example.test")], "ping", json!({})));
+    assert_has(
+        refused.header("access-control-expose-headers"),
+        &["WWW-Authenticate"],
+    );
+}
+
+#[test]
+fn a_client_that_accepts_only_json_gets_it_without_progress() {
+    let plane = crate::harness::large_plane();
+    let sandbox = Sandbox::on(&plane).kit(FRONT_KIT);
+    let server = Hosted::start(&sandbox, &[]);
+    for (accept, expected) in [
+        ("application/json", "application/json"),
+        ("*/*", "application/json"),
+        ("application/json, text/event-stream", "text/event-stream"),
+    ] {
+        let params = json!({"name": "plane_count_items", "_meta": {"progressToken": 1}});
+        let only = [(reqwest::header::ACCEPT, accept.parse().unwrap())];
+        let answer = send(
+            server
+                .post(&[ADMIN], "tools/call", params)
+                .headers(only.into_iter().collect()),
+        );
+        assert_eq!(answer.header("content-type"), expected);
+        assert_has(&answer.text, &["450 items"]);
+    }
+}
+
+#[test]
+fn metrics_are_served_only_on_their_own_address() {
+    let sandbox = Sandbox::new();
+    let server = Hosted::start(&sandbox, &["--demo", "--metrics", "127.0.0.1:0"]);
+    let line = server.process.stderr.find("/metrics");
+    for tool in ["plane_whoami", "made\"up"] {
+        RUNTIME.block_on(server.call(&[ADMIN], tool, json!({})));
+    }
+    assert_has(
+        &send(server.client.get(line.rsplit(' ').next().unwrap())).text,
+        &[
+            r#"plane_mcp_calls_total{tool="plane_whoami",outcome="ok"} 1"#,
+            r#"plane_mcp_calls_total{tool="unknown",outcome="error"} 1"#,
+            r#"plane_mcp_call_seconds_count{tool="plane_whoami"} 1"#,
+            r#"plane_mcp_requests_total{route="/mcp",status="200"} 2"#,
+        ],
+    );
+    assert_eq!(
+        send(server.client.get(server.url.replace("/mcp", "/metrics"))).status,
+        404
+    );
 }

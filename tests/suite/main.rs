@@ -26,6 +26,7 @@ mod pacing;
 mod reload;
 mod rich_text;
 mod rig;
+mod sign_in;
 mod stand_in;
 mod stopping;
 mod sync;

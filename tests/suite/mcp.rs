@@ -152,14 +152,13 @@ fn a_long_scan_reports_progress_only_when_asked() {
 #[test]
 fn a_cancelled_call_sends_no_further_write() {
     let plane = slow_plane();
-    let sandbox = Sandbox::on(&plane).kit(FRONT_KIT);
+    let sandbox = Sandbox::on(&plane).kit(FRONT_KIT).env("PLANE_LOG", "debug");
     let mut session = sandbox.session(&[]);
     let id = session.start("tools/call", json!({"name": "plane_slow_write"}));
     await_request(&plane, "/projects/");
     session.send(json!({"method": "notifications/cancelled", "params": {"requestId": id}}));
-    session.request("ping", json!({}));
-    // The server waits for calls in flight before it exits, so a write would have arrived.
-    assert_eq!(session.process.finish(), Some(0));
+    // The log names the tool once its call has ended.
+    session.process.stderr.find("plane_slow_write");
     assert_eq!(writes(&plane), []);
 }
 

@@ -1,14 +1,16 @@
 //! Carries `notifications/cancelled`, which comes in a request of its own, to the call that it names.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
-use aws_lc_rs::digest::{SHA256, digest};
-use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine as _};
 use rmcp::model::RequestId;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
+
+use crate::lock;
+use crate::sign_in::hash;
+use crate::store::Store;
 
 /// How many cancellations are remembered that found no call.
 const MAX_EARLY: usize = 256;
@@ -24,9 +26,8 @@ pub(super) struct CallName {
 
 impl CallName {
     pub fn new(credential: &str, session: Option<&str>, id: &RequestId) -> Self {
-        let parts = json!([credential, session, id]).to_string();
         Self {
-            hash: BASE64_URL_SAFE_NO_PAD.encode(digest(&SHA256, parts.as_bytes())),
+            hash: hash(&json!([credential, session, id]).to_string()),
             is_unique: session.is_some(),
         }
     }
@@ -34,7 +35,11 @@ impl CallName {
 
 /// The calls that can be cancelled. Clones share them.
 #[derive(Clone, Default)]
-pub(super) struct Cancellations(Arc<Mutex<Table>>);
+pub(super) struct Cancellations {
+    table: Arc<Mutex<Table>>,
+    /// Reaches the other replicas, one of which may have the call.
+    store: Option<Store>,
+}
 
 #[derive(Default)]
 struct Table {
@@ -44,9 +49,33 @@ struct Table {
 }
 
 impl Cancellations {
+    pub fn shared_through(store: Option<Store>) -> Self {
+        let table = Arc::default();
+        let calls = Self { table, store };
+        if let Some(store) = calls.store.clone() {
+            let calls = calls.clone();
+            tokio::spawn(store.listen(move |message| {
+                if let Ok(name) = serde_json::from_str(message) {
+                    calls.cancel_here(name);
+                }
+            }));
+        }
+        calls
+    }
+
+    pub async fn cancel(&self, name: CallName) {
+        let message = json!(name).to_string();
+        self.cancel_here(name);
+        if let Some(store) = &self.store
+            && let Err(error) = store.broadcast(message).await
+        {
+            tracing::warn!("A cancellation did not reach the other replicas: {error}");
+        }
+    }
+
     /// A token that `name` cancels, for as long as someone holds it.
     pub fn register(&self, name: CallName) -> Arc<CancellationToken> {
-        let mut table = self.table();
+        let mut table = lock(&self.table);
         if let Some(token) = table.running.get(&name).and_then(Weak::upgrade)
             && !token.is_cancelled()
         {
@@ -65,18 +94,14 @@ impl Cancellations {
         token
     }
 
-    pub fn cancel(&self, name: CallName) {
-        let mut table = self.table();
+    fn cancel_here(&self, name: CallName) {
+        let mut table = lock(&self.table);
         if let Some(token) = table.running.get(&name).and_then(Weak::upgrade) {
             token.cancel();
         } else if name.is_unique {
             table.early.truncate(MAX_EARLY - 1);
             table.early.push_front(name);
         }
-    }
-
-    fn table(&self) -> MutexGuard<'_, Table> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -89,7 +114,7 @@ mod tests {
         let calls = Cancellations::default();
         for (session, counts) in [(Some("one"), true), (None, false)] {
             let name = CallName::new("key", session, &RequestId::Number(1));
-            calls.cancel(name.clone());
+            calls.cancel_here(name.clone());
             assert_eq!(calls.register(name).is_cancelled(), counts);
         }
     }

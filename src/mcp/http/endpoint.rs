@@ -1,7 +1,10 @@
-//! `/mcp`: finds out who is calling, and hands the message to rmcp.
+//! `/mcp`: hands a message to rmcp with its sender, and hears back what became of a call.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
+use axum::Extension;
 use axum::body::{Body, Bytes};
 use axum::extract::State;
 use axum::http::request::Parts;
@@ -12,42 +15,68 @@ use rmcp::model::{ClientJsonRpcMessage, ClientNotification, ClientRequest};
 use rmcp::service::RequestContext;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use secrecy::{ExposeSecret, SecretString};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use super::cancel::{CallName, Cancellations};
 use super::hosting::{Hosting, text};
+use super::identity::{Denial, Identity, identify};
+use super::metrics::Metrics;
+use crate::engine::Reply;
 use crate::mcp::{Server, message};
+use crate::sign_in::Site;
 
-/// Plane's keys have 42 characters, and its workspaces' slugs at most 48.
-const MAX_KEY_BYTES: usize = 512;
 const SESSION: &str = "mcp-session-id";
 
 pub(super) struct Endpoint {
     hosting: Arc<Hosting>,
     service: StreamableHttpService<Server, NeverSessionManager>,
     cancellations: Cancellations,
+    metrics: Arc<Metrics>,
 }
 
-/// Who sent a request. It travels with the request to the handler.
-#[derive(Clone)]
+/// The sender of a request. It travels with the request to the handler.
 pub(in crate::mcp) struct Sender {
-    pub key: SecretString,
-    pub workspace: Option<String>,
+    pub identity: Identity,
     /// Fires if the sender cancels this request.
     pub cancelled: Arc<CancellationToken>,
+    /// Whether the sender can read an event stream, which progress needs.
+    pub takes_stream: bool,
+    key_rejected: AtomicBool,
+    metrics: Arc<Metrics>,
 }
 
 impl Sender {
     /// The sender of the HTTP request behind `context`. There is none on stdio.
-    pub fn of(context: &RequestContext<RoleServer>) -> Option<&Self> {
+    pub fn of(context: &RequestContext<RoleServer>) -> Option<&Arc<Self>> {
         context.extensions.get::<Parts>()?.extensions.get()
+    }
+
+    /// Logs and counts a call of `tool`, and ends a sign-in whose key no longer works.
+    pub async fn note(&self, tool: &str, reply: &Reply, was_cancelled: bool, took: Duration) {
+        let outcome = match reply.is_error {
+            _ if reply.key_rejected => "key_rejected",
+            _ if was_cancelled => "cancelled",
+            true => "error",
+            false => "ok",
+        };
+        let who = self.identity.who.as_str();
+        tracing::info!(who, tool, outcome, ms = took.as_millis(), "Call");
+        self.metrics.count_call(tool, outcome, took);
+        self.key_rejected
+            .store(reply.key_rejected, Ordering::Relaxed);
+        // Otherwise the client would refresh its token, and never ask the person for a new key.
+        if let Some((grants, id)) = &self.identity.sign_in
+            && reply.key_rejected
+            && let Err(error) = grants.end(id).await
+        {
+            tracing::error!("{error}");
+        }
     }
 }
 
 impl Endpoint {
-    pub fn new(server: Server, hosting: Arc<Hosting>) -> Self {
+    pub fn new(server: Server, hosting: Arc<Hosting>, metrics: Arc<Metrics>) -> Self {
         // `Host` and `Origin` are checked for all routes, before a request gets here.
         let config = StreamableHttpServerConfig::default()
             .with_legacy_session_mode(false)
@@ -56,85 +85,91 @@ impl Endpoint {
             .disable_allowed_origins();
         let sessions = Arc::new(NeverSessionManager::default());
         Self {
-            hosting,
             service: StreamableHttpService::new(move || Ok(server.clone()), sessions, config),
-            cancellations: Cancellations::default(),
+            cancellations: Cancellations::shared_through(hosting.store.clone()),
+            hosting,
+            metrics,
         }
     }
 
-    fn identify(&self, headers: &HeaderMap) -> Result<Sender, Box<Response>> {
-        let refuse = |status: StatusCode, advice| Err(Box::new((status, advice).into_response()));
-        let bearer = text(headers, header::AUTHORIZATION.as_str())
-            .and_then(|value| value.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-            .map(|(_, key)| key.trim());
-        // A gateway in front may use `Authorization` for a token of its own.
-        let Some(key) = text(headers, "x-api-key").or(bearer) else {
-            let advice =
-                "Send your Plane API key as `Authorization: Bearer KEY` or `X-API-Key: KEY`.\n";
-            let challenge = [(header::WWW_AUTHENTICATE, "Bearer")];
-            return Err(Box::new(
-                (StatusCode::UNAUTHORIZED, challenge, advice).into_response(),
-            ));
-        };
-        let workspace = text(headers, "x-workspace-slug");
-        if key.len().max(workspace.map_or(0, str::len)) > MAX_KEY_BYTES {
-            let advice = "The key or the workspace's slug is longer than any of Plane's.\n";
-            return refuse(StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, advice);
+    async fn respond(
+        &self,
+        site: &Site,
+        mut parts: Parts,
+        body: Bytes,
+    ) -> Result<Response, Denial> {
+        let identity = identify(&self.hosting, site, &parts.headers).await?;
+        if parts.method != Method::POST {
+            return Ok((StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "POST")]).into_response());
         }
-        let pinned = self.hosting.pinned_workspace.as_deref();
-        if pinned.is_some() && workspace.is_some() && workspace != pinned {
-            let advice = "This server is limited to projects of one workspace. Leave X-Workspace-slug out.\n";
-            return refuse(StatusCode::FORBIDDEN, advice);
+        let name = |id| CallName::new(&identity.credential, text(&parts.headers, SESSION), id);
+        let (mut opens_session, mut cancelled) = (false, Arc::default());
+        match message::read(&body) {
+            Ok(ClientJsonRpcMessage::Request(request)) => {
+                opens_session = matches!(request.request, ClientRequest::InitializeRequest(_));
+                cancelled = self.cancellations.register(name(&request.id));
+            }
+            Ok(ClientJsonRpcMessage::Notification(message)) => {
+                if let ClientNotification::CancelledNotification(notice) = message.notification
+                    && let Some(id) = &notice.params.request_id
+                {
+                    self.cancellations.cancel(name(id)).await;
+                }
+            }
+            Ok(_) => {}
+            Err(unreadable) => {
+                let json = [(header::CONTENT_TYPE, "application/json")];
+                let answer = serde_json::json!(unreadable.answer).to_string();
+                return Ok((StatusCode::BAD_REQUEST, json, answer).into_response());
+            }
         }
-        Ok(Sender {
-            key: key.into(),
-            workspace: workspace.map(str::to_owned),
-            cancelled: Arc::default(),
-        })
+        let sender = Arc::new(Sender {
+            identity,
+            cancelled,
+            takes_stream: widen_accept(&mut parts.headers),
+            key_rejected: AtomicBool::default(),
+            metrics: self.metrics.clone(),
+        });
+        parts.extensions.insert(sender.clone());
+        let request = Request::from_parts(parts, Body::from(body));
+        let mut response = self.service.handle(request).await.into_response();
+        if sender.key_rejected.load(Ordering::Relaxed) {
+            return Err(Denial::RejectedKey);
+        }
+        // Nothing is kept under this id, so any replica serves it. It only tells clients' calls apart.
+        if opens_session && let Ok(id) = HeaderValue::try_from(Uuid::new_v4().to_string()) {
+            response.headers_mut().insert(SESSION, id);
+        }
+        Ok(response)
     }
+}
+
+/// rmcp answers 406 unless `Accept` names both JSON and event streams, though JSON alone will do.
+/// Returns whether the client named streams itself.
+fn widen_accept(headers: &mut HeaderMap) -> bool {
+    let lines = headers.get_all(header::ACCEPT).into_iter();
+    let accepted = lines
+        .flat_map(HeaderValue::to_str)
+        .collect::<String>()
+        .to_ascii_lowercase();
+    let names = |kind| accepted.contains(kind);
+    if accepted.is_empty()
+        || ["application/json", "application/*", "*/*"]
+            .into_iter()
+            .any(names)
+    {
+        let both = HeaderValue::from_static("application/json, text/event-stream");
+        headers.insert(header::ACCEPT, both);
+    }
+    names("text/event-stream")
 }
 
 pub(super) async fn answer(
     State(endpoint): State<Arc<Endpoint>>,
-    mut parts: Parts,
+    Extension(site): Extension<Site>,
+    parts: Parts,
     body: Bytes,
 ) -> Response {
-    let mut sender = match endpoint.identify(&parts.headers) {
-        Ok(sender) => sender,
-        Err(refusal) => return *refusal,
-    };
-    if parts.method != Method::POST {
-        return (StatusCode::METHOD_NOT_ALLOWED, [(header::ALLOW, "POST")]).into_response();
-    }
-    let session = text(&parts.headers, SESSION);
-    let name = |id| CallName::new(sender.key.expose_secret(), session, id);
-    let mut opens_session = false;
-    match message::read(&body) {
-        Ok(ClientJsonRpcMessage::Request(request)) => {
-            opens_session = matches!(request.request, ClientRequest::InitializeRequest(_));
-            sender.cancelled = endpoint.cancellations.register(name(&request.id));
-        }
-        Ok(ClientJsonRpcMessage::Notification(message)) => {
-            if let ClientNotification::CancelledNotification(cancelled) = message.notification
-                && let Some(id) = &cancelled.params.request_id
-            {
-                endpoint.cancellations.cancel(name(id));
-            }
-        }
-        Ok(_) => {}
-        Err(unreadable) => {
-            let json = [(header::CONTENT_TYPE, "application/json")];
-            let answer = serde_json::json!(unreadable.answer).to_string();
-            return (StatusCode::BAD_REQUEST, json, answer).into_response();
-        }
-    }
-    parts.extensions.insert(sender);
-    let request = Request::from_parts(parts, Body::from(body));
-    let mut response = endpoint.service.handle(request).await.into_response();
-    // Nothing is kept under this id, so any replica serves it. It only tells clients' calls apart.
-    if opens_session && let Ok(id) = HeaderValue::try_from(Uuid::new_v4().to_string()) {
-        response.headers_mut().insert(SESSION, id);
-    }
-    response
+    let outcome = endpoint.respond(&site, parts, body).await;
+    outcome.unwrap_or_else(|denial| denial.response(&endpoint.hosting, &site))
 }
