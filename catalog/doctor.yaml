@@ -1,5 +1,5 @@
 # What `plane-mcp doctor` asks Plane. Each tool is one check, and they run in order until one fails.
-# An output that starts with "note: " is neither a pass nor a failure.
+# One whose result has `note: true` is neither a pass nor a failure.
 tools:
   doctor_access:
     toolset: doctor
@@ -43,12 +43,13 @@ tools:
         fail: Plane {{ name }} has no work-items API. Upgrade it to 1.1 or later.
     output: |
       {% if not release -%}
-      note: Plane does not give its version. The tools need 1.1 or later, and relations 1.3.
+      Plane does not give its version. The tools need 1.1 or later, and relations 1.3.
       {%- elif release < [1, 3] -%}
-      note: {{ name }}, {{ edition }}. Relations need 1.3; the rest works.
+      {{ name }}, {{ edition }}. Relations need 1.3; the rest works.
       {%- else -%}
       {{ name }}, {{ edition }}.
       {%- endif %}
+    result: {note: "{{ not release or release < [1, 3] }}"}
 
   doctor_v2:
     toolset: doctor
@@ -59,10 +60,11 @@ tools:
       {% if served -%}
       Served.
       {%- elif served is none -%}
-      note: Plane did not say whether it serves API v2.
+      Plane did not say whether it serves API v2.
       {%- else -%}
-      note: Not served, as is usual on Community Edition. Only generic calls to v2 resources need it.
+      Not served, as is usual on Community Edition. Only generic calls to v2 resources need it.
       {%- endif %}
+    result: {note: "{{ not served }}"}
 
   doctor_budget:
     toolset: doctor
@@ -71,9 +73,10 @@ tools:
       remaining?: {type: integer}
     output: |
       {% if input.remaining is not defined -%}
-      note: The number of requests left is not known.
+      The number of requests left is not known.
       {%- elif input.remaining < 10 -%}
-      note: Requests left this minute: {{ input.remaining }}. Calls will wait; if something else uses this key, give it its own.
+      Requests left this minute: {{ input.remaining }}. Calls will wait; if something else uses this key, give it its own.
       {%- else -%}
       Requests left this minute: {{ input.remaining }}.
       {%- endif %}
+    result: {note: "{{ input.remaining is not defined or input.remaining < 10 }}"}

@@ -28,6 +28,8 @@ pub struct Caller {
     pub files: Files,
     /// The folders that attachments may be read from and saved to.
     pub allowed_files: AllowedFiles,
+    /// The folder that relative paths start from. Only a shell has one that its user knows.
+    pub working_folder: Option<PathBuf>,
     /// Whether writes are sent.
     pub writes: Writes,
     /// Whether a `parallel` batch writes its items in turn, as golden cases need.

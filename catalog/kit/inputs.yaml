@@ -1,7 +1,7 @@
 # The shared inputs, and the variables that follow from an item.
 inputs:
   project: {type: string, use: project}
-  key: {type: string, use: issue, as: issue}
+  key: {type: string, use: issue, as: issue, branch: true}
   _keys: {type: array, items: key, minItems: 1, maxItems: 50}
   title: {type: string, maxLength: 255}
   names: {type: array, items: string}

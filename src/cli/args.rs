@@ -2,38 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use clap::builder::NonEmptyStringValueParser;
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use clap::{Arg, ArgAction, Command, value_parser};
 use clap_complete::Shell;
 
-use super::http;
-use super::setup;
-
-/// The value of an argument that is required, or has a default.
-pub fn required<'a, T: Clone + Send + Sync + 'static>(
-    matches: &'a ArgMatches,
-    id: &str,
-) -> Result<&'a T> {
-    matches
-        .get_one(id)
-        .with_context(|| format!("{id} is required"))
-}
-
-pub fn switch(name: &'static str, help: &'static str) -> Arg {
-    Arg::new(name)
-        .long(name)
-        .help(help)
-        .action(ArgAction::SetTrue)
-}
-
-pub fn option(name: &'static str, value: &'static str, help: &'static str) -> Arg {
-    Arg::new(name)
-        .long(name)
-        .value_name(value)
-        .help(help)
-        .value_parser(NonEmptyStringValueParser::new())
-}
+use super::flags::{option, switch};
+use super::{http, setup};
 
 fn settings() -> impl Iterator<Item = Arg> {
     [
@@ -47,6 +20,7 @@ fn settings() -> impl Iterator<Item = Arg> {
             "SLUG",
             "The default workspace [PLANE_WORKSPACE]",
         ),
+        option("profile", "NAME", "A stored login [PLANE_PROFILE]"),
         option("kit", "FILE", "Your kit [PLANE_KIT]").value_parser(value_parser!(PathBuf)),
         switch("read-only", "List and send no write [PLANE_READ_ONLY]"),
         option(
@@ -68,6 +42,16 @@ fn settings() -> impl Iterator<Item = Arg> {
     .map(|arg| arg.global(true).help_heading("Settings"))
 }
 
+/// These are for tools, but may stand before the tool's name too.
+fn formats() -> impl Iterator<Item = Arg> {
+    [
+        switch("json", "Print a tool's result, or its error, as JSON"),
+        switch("csv", "Print a tool's rows as CSV").conflicts_with("json"),
+    ]
+    .into_iter()
+    .map(|arg| arg.global(true))
+}
+
 /// The command line without the kit's tools.
 pub fn command() -> Command {
     let named = |name: &'static str, about: &'static str| Command::new(name).about(about);
@@ -79,12 +63,24 @@ pub fn command() -> Command {
     };
     named(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_DESCRIPTION"))
         .version(env!("CARGO_PKG_VERSION"))
-        .after_help("The API key is read from PLANE_API_KEY.")
+        .after_help("The API key comes from `plane-mcp login`, or PLANE_API_KEY.")
+        .args(formats())
         .args(settings())
         .subcommands([
             named("stdio", "Serve MCP on stdin and stdout (the default)"),
             named("http", "Serve MCP over Streamable HTTP, to callers who sign in or bring keys")
                 .args(http::flags()),
+            named("login", "Check a key and store it, with its URL and workspace")
+                .after_help("Without a terminal, the key is read from stdin.")
+                .args([
+                    Arg::new("link")
+                        .value_name("LINK")
+                        .help("Plane's address, or any link into the workspace"),
+                    switch("no-keychain", "Keep the key in a private file"),
+                    switch("list", "List the stored logins instead").conflicts_with("link"),
+                ]),
+            named("logout", "Forget a stored key"),
+            named("skill", "Print a SKILL.md for coding agents"),
             named("setup", "Print the settings for an MCP client").arg(
                 Arg::new("client")
                     .value_name("CLIENT")

@@ -7,23 +7,43 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::ArgMatches;
+use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
+use super::answer::{Answer, Format};
+use super::branch;
 use super::settings::Settings;
 use super::terminal::{note, say, stop_signal};
-use super::tool::ToolCommand;
+use super::tool::{LIMIT, ToolCommand};
 use crate::engine::{Caller, Event, Writes};
 use crate::golden::request_line;
 use crate::kit::Kit;
 use crate::text::one_line;
 
+/// How long `--all` may take. At 60 requests a minute, many projects need more than an MCP client waits.
+const EXPORT_TIME: Duration = Duration::from_secs(600);
 /// A line that wrapped could not be erased, and hardly a terminal is narrower.
 const PROGRESS_WIDTH: usize = 60;
 
-pub async fn run(kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Result<ExitCode> {
-    let args = tool.arguments(matches)?;
+pub async fn run(mut kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Result<ExitCode> {
+    let format = Format::read(matches);
+    if format == Format::Csv && !tool.has_result {
+        let message = "--csv needs a tool that has a `result`".to_owned();
+        return Err(tool.wrong_usage(message).into());
+    }
+    // A list's maximum protects a model's context, which an export does not go into.
+    let is_export = format != Format::Text || tool.wants_all(matches);
+    if is_export && tool.has_row_limit {
+        kit.lift_maximum(&tool.tool, LIMIT);
+    }
+    let mut args = tool.arguments(matches)?;
     let settings = Settings::read(matches)?;
     let target = settings.target().await?;
+    let dots = tool.branch_keys(&mut args);
+    if !dots.is_empty() {
+        let key = branch::key(&target).await?;
+        dots.into_iter().for_each(|dot| *dot = key.as_str().into());
+    }
     let engine = settings.engine(kit, &target)?;
     let (sender, mut events) = mpsc::unbounded_channel();
     let caller = Caller {
@@ -32,6 +52,9 @@ pub async fn run(kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Result<E
         } else {
             Writes::Send
         },
+        wants_result: true,
+        working_folder: std::env::current_dir().ok(),
+        time_limit: tool.wants_all(matches).then_some(EXPORT_TIME),
         observer: Some(Arc::new(move |event| drop(sender.send(event)))),
         ..target.caller.clone()
     };
@@ -44,9 +67,9 @@ pub async fn run(kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Result<E
         io::Result::Ok(())
     });
 
-    let mut display = Display::new(matches.get_flag("trace"));
+    let mut display = Display::new(matches.get_flag("trace"), format);
     let mut call = std::pin::pin!(engine.call(&tool.tool, args, caller));
-    let reply = loop {
+    let mut reply = loop {
         tokio::select! {
             Some(event) = events.recv() => display.show(event)?,
             reply = &mut call => break reply,
@@ -62,32 +85,36 @@ pub async fn run(kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Result<E
     }
     display.finish();
 
-    if reply.is_error {
-        note(reply.text);
-        return Ok(ExitCode::FAILURE);
-    }
-    say(reply.text)?;
-    for file in reply.files {
+    for file in std::mem::take(&mut reply.files) {
         note(format!(
             "{} was not saved: only an MCP client can take a file inline.",
             file.name
         ));
     }
-    Ok(ExitCode::SUCCESS)
+    let mut answer = Answer::new(reply);
+    if !display.unsent.is_empty() {
+        answer.set_unsent(display.unsent);
+    }
+    answer.print(format)
 }
 
 /// What is shown while a call runs.
 struct Display {
     trace: bool,
+    format: Format,
+    /// The writes of a dry run, which JSON and CSV give at the end.
+    unsent: Vec<Value>,
     started: Instant,
     requests: usize,
     has_progress_line: bool,
 }
 
 impl Display {
-    fn new(trace: bool) -> Self {
+    fn new(trace: bool, format: Format) -> Self {
         Self {
             trace,
+            format,
+            unsent: Vec::new(),
             started: Instant::now(),
             requests: 0,
             has_progress_line: false,
@@ -97,6 +124,10 @@ impl Display {
     fn show(&mut self, event: Event) -> io::Result<()> {
         match event {
             Event::Progress(message) if io::stderr().is_terminal() => self.set_progress(&message),
+            Event::Held { verb, path, body } if self.format != Format::Text => {
+                self.unsent
+                    .push(json!({"method": verb, "path": path, "body": body}));
+            }
             Event::Held { verb, path, body } => {
                 self.set_progress("");
                 say(format!(

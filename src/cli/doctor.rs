@@ -1,18 +1,27 @@
 //! `doctor`: checks the kit and the settings, then runs the checks of `catalog/doctor.yaml` on Plane.
 
+use std::fmt::Display;
 use std::sync::{Arc, mpsc};
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
+use super::own_tools;
 use super::settings::{Settings, Target};
 use super::terminal::say;
-use crate::engine::{Caller, Engine, Event, Policy};
-use crate::kit::Kit;
+use crate::engine::{Caller, Event};
 
 const CHECKS: &str = include_str!("../../catalog/doctor.yaml");
 /// The toolset of the checks, and the start of each one's name.
 const TOOLSET: &str = "doctor";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Verdict {
+    Ok,
+    /// Worth knowing, but no failure.
+    Note,
+    Fail,
+}
 
 /// Returns whether all is well.
 pub async fn run(settings: &Settings) -> Result<bool> {
@@ -39,8 +48,14 @@ fn summary(settings: &Settings, base_url: &str) -> String {
     let limit = |what, names: &[String]| {
         (!names.is_empty()).then(|| format!("{what} {}", names.join(", ")))
     };
+    let access = settings
+        .access
+        .as_ref()
+        .filter(|access| matches!(access.key, Ok(None)));
+    let stored_key = access.and_then(|access| access.login().ok()?);
     let parts = [
         Some(base_url.to_owned()),
+        stored_key.map(|login| format!("the key of the profile {}", login.profile)),
         policy.read_only.then(|| "read-only".to_owned()),
         limit("projects", &policy.projects),
         limit("tools", &policy.tools),
@@ -50,18 +65,10 @@ fn summary(settings: &Settings, base_url: &str) -> String {
 
 /// Stops at the first failure, since each check needs those before it.
 async fn check_plane(settings: &Settings, target: &Target) -> Result<bool> {
-    let policy = Policy {
-        read_only: true,
-        tools: vec![TOOLSET.to_owned()],
-        ..Policy::default()
-    };
-    let engine = Engine::new(
-        Kit::from_text("doctor.yaml", CHECKS)?,
-        target.connection()?,
-        policy,
-    )?;
+    let engine = own_tools::engine(TOOLSET, CHECKS, target)?;
     let (sender, events) = mpsc::channel();
     let caller = Caller {
+        wants_result: true,
         observer: Some(Arc::new(move |event| drop(sender.send(event)))),
         ..target.caller.clone()
     };
@@ -75,14 +82,12 @@ async fn check_plane(settings: &Settings, target: &Target) -> Result<bool> {
             .name
             .trim_start_matches(TOOLSET)
             .trim_start_matches('_');
-        if !report(
-            name,
-            if reply.is_error {
-                Err(reply.text)
-            } else {
-                Ok(reply.text)
-            },
-        )? {
+        let verdict = match (reply.is_error, reply.result) {
+            (true, _) => Verdict::Fail,
+            (_, Some(result)) if result.get("note") == Some(&true.into()) => Verdict::Note,
+            _ => Verdict::Ok,
+        };
+        if !print_finding(name, verdict, &reply.text)? {
             return Ok(false);
         }
         if let Some(remaining) = events.try_iter().filter_map(remaining_requests).last() {
@@ -99,18 +104,22 @@ fn remaining_requests(event: Event) -> Option<u64> {
     exchange.remaining
 }
 
-/// Prints one finding, and returns whether it is good.
-fn report(name: &str, finding: Result<impl ToString, impl ToString>) -> Result<bool> {
-    let (verdict, text) = match &finding {
-        Ok(text) => match text.to_string().strip_prefix("note: ") {
-            Some(note) => ("note", note.to_owned()),
-            None => ("ok", text.to_string()),
-        },
-        Err(error) => ("FAIL", error.to_string()),
+/// Prints a check that passed or failed, and returns whether it passed.
+fn report(name: &str, finding: Result<&String, impl Display>) -> Result<bool> {
+    match finding {
+        Ok(text) => print_finding(name, Verdict::Ok, text),
+        Err(error) => print_finding(name, Verdict::Fail, &format!("{error:#}")),
+    }
+}
+
+/// Returns false for a failure.
+fn print_finding(name: &str, verdict: Verdict, text: &str) -> Result<bool> {
+    let word = match verdict {
+        Verdict::Ok => "ok",
+        Verdict::Note => "note",
+        Verdict::Fail => "FAIL",
     };
-    say(format!(
-        "{verdict:<5}{name:<11}{}",
-        text.trim_end().replace('\n', &format!("\n{:16}", ""))
-    ))?;
-    Ok(finding.is_ok())
+    let text = text.trim_end().replace('\n', &format!("\n{:16}", ""));
+    say(format!("{word:<5}{name:<11}{text}"))?;
+    Ok(verdict != Verdict::Fail)
 }

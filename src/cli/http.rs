@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use tokio::net::TcpListener;
 
-use super::args::{option, required};
+use super::flags::{option, required};
 use super::serve;
 use super::settings::{self, Settings, Target};
 use super::terminal::stop_signal;
@@ -50,7 +50,7 @@ pub fn flags() -> [Arg; 7] {
 }
 
 pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<()> {
-    let target = settings.hosted_target(matches).await?;
+    let target = settings.hosted_target().await?;
     let has_allow_list = !settings.policy.projects.is_empty();
     ensure!(
         !has_allow_list || target.caller.workspace.is_some(),
@@ -78,7 +78,7 @@ pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<()> {
             metrics.local_addr()?
         );
     }
-    if settings.demo {
+    if settings.is_demo() {
         tracing::info!("The demo workspace's key is {}", demo::KEY);
     }
     let sign_in = match &store {
@@ -129,7 +129,7 @@ fn sign_in(
     let connection = target.connection()?;
     let options = Options {
         // The demo has another port at each start.
-        plane: if settings.demo {
+        plane: if settings.is_demo() {
             "demo"
         } else {
             connection.base_url()

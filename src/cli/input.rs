@@ -1,9 +1,11 @@
 //! One input of a tool, as a flag.
 
+use std::path::{Path, PathBuf};
+
 use clap::builder::{
     BoolValueParser, PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser,
 };
-use clap::{Arg, ArgAction, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use serde_json::{Number, Value};
 
 use crate::text::one_line;
@@ -12,6 +14,10 @@ pub struct Input {
     /// Its name in the kit.
     pub name: String,
     pub flag: String,
+    /// The flag that gives its value from a file, if it takes text and no input has that name.
+    pub file_flag: Option<String>,
+    /// Whether it names work items, so that `.` is the one of the git branch.
+    pub takes_branch: bool,
     pub schema: Value,
     pub required: bool,
 }
@@ -41,6 +47,44 @@ impl Input {
             lines.filter(|line| !line.is_empty()).collect()
         } else {
             text.into()
+        }
+    }
+
+    pub fn file_arg(&self) -> Option<Arg> {
+        let flag = self.file_flag.as_ref()?;
+        let arg = Arg::new(flag).long(flag).value_name("PATH").hide(true);
+        Some(
+            arg.conflicts_with(&self.flag)
+                .value_parser(value_parser!(PathBuf)),
+        )
+    }
+
+    /// The file that the command line gives its value in.
+    pub fn file<'a>(&self, matches: &'a ArgMatches) -> Option<&'a Path> {
+        let path = matches.get_one::<PathBuf>(self.file_flag.as_ref()?);
+        path.map(PathBuf::as_path)
+    }
+
+    /// How it is given, in the fewest words: `KEY`, `[--title X]`, `[--sizes small|large]...`.
+    pub fn synopsis(&self) -> String {
+        let item = self.schema.get("items").unwrap_or(&self.schema);
+        let choices = item.get("enum").and_then(Value::as_array).map(|choices| {
+            let choices: Vec<_> = choices.iter().filter_map(Value::as_str).collect();
+            choices.join("|")
+        });
+        let fields = item
+            .get("properties")
+            .and_then(Value::as_object)
+            .map(|fields| {
+                let fields: Vec<_> = fields.keys().map(String::as_str).collect();
+                format!("JSON{{{}}}", fields.join(",")).replace("{}", "")
+            });
+        let more = if self.is_list() { "..." } else { "" };
+        match (self.required, choices.or(fields)) {
+            (true, value) => format!("{}{more}", value.unwrap_or(self.name.to_uppercase())),
+            (false, Some(value)) => format!("[--{} {value}]{more}", self.flag),
+            (false, None) if kind(item) == "boolean" => format!("[--{}]", self.flag),
+            (false, None) => format!("[--{} X]{more}", self.flag),
         }
     }
 

@@ -1,40 +1,43 @@
-//! From a command line to an exit code: 0, 1 for a failure, or 2 for wrong usage.
+//! From a command line to an exit code: 0, 1 for a failure, 2 for wrong usage, or 3 for an incomplete answer.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::ArgMatches;
+use clap::error::ErrorKind;
 use clap_complete::Shell;
 use tokio::runtime::Builder;
 
-use super::args::required;
+use super::flags::required;
 use super::parse::{self, Invocation};
 use super::settings::{self, Settings};
 use super::terminal::{note, say, start_log};
-use super::{call, doctor, init, serve, setup, test};
+use super::{answer, call, doctor, init, login, serve, setup, skill, test};
 use crate::kit::{self, KitError};
 
 /// Runs the program. `args` starts with its name.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
-    start(args).unwrap_or_else(|error| match error.downcast_ref::<clap::Error>() {
-        Some(usage) if usage.use_stderr() => {
-            note(usage);
-            ExitCode::from(2)
-        }
-        Some(help) => exit_code(say(help).is_ok()),
-        None => {
-            // A kit's report has a heading for each mistake already.
-            let heading = if error.is::<KitError>() {
-                ""
-            } else {
-                "error: "
-            };
-            note(format!("{heading}{error:#}"));
-            ExitCode::FAILURE
-        }
-    })
+    let args: Vec<_> = args.into_iter().collect();
+    let wants_json = (args.iter().take_while(|arg| *arg != "--")).any(|arg| arg == "--json");
+    let error = match start(args) {
+        Ok(code) => return code,
+        Err(error) => error,
+    };
+    let (kind, heading, code) = match error.downcast_ref::<clap::Error>() {
+        Some(help) if !help.use_stderr() => return exit_code(say(help).is_ok()),
+        // These two bring their own headings.
+        Some(_) => ("usage", "", 2),
+        None if error.is::<KitError>() => ("kit", "", 1),
+        None => ("refused", "error: ", 1),
+    };
+    let message = format!("{error:#}");
+    note(format!("{heading}{message}"));
+    if wants_json {
+        let _ = answer::print_json_error(kind, message.trim_end());
+    }
+    ExitCode::from(code)
 }
 
 fn exit_code(success: bool) -> ExitCode {
@@ -69,7 +72,16 @@ fn start(args: impl IntoIterator<Item = OsString>) -> Result<ExitCode> {
 async fn dispatch(matches: &ArgMatches) -> Result<ExitCode> {
     let (name, matches) = matches.subcommand().unwrap_or(("stdio", matches));
     let settings = Settings::read(matches)?;
+    if answer::Format::read(matches) != answer::Format::Text {
+        let message = format!("--json and --csv are for tools, and {name} is not one\n");
+        return Err(clap::Error::raw(ErrorKind::ArgumentConflict, message).into());
+    }
+    let access = || (settings.access.as_ref()).context("--demo needs no login.");
     match name {
+        "login" if matches.get_flag("list") => login::list()?,
+        "login" => drop(login::login(access()?, matches).await?),
+        "logout" => login::logout(access()?)?,
+        "skill" => say(skill::text(&settings)?)?,
         "doctor" => return doctor::run(&settings).await.map(exit_code),
         "test" => return test::run(&settings, matches).await.map(exit_code),
         "http" => super::http::run(&settings, matches).await?,

@@ -8,34 +8,21 @@ use clap::ArgMatches;
 use secrecy::{ExposeSecret, SecretString};
 use tracing::level_filters::LevelFilter;
 
+use super::access::Access;
+use super::flags::flag_or_variable;
 use super::kit_source::KitSource;
-use crate::client::{CLOUD_API, Connection};
+use crate::client::Connection;
 use crate::demo::{self, Demo};
 use crate::engine::{Caller, Engine, Policy};
-use crate::environment::{AllowedFiles, Folders, SettingError, variable};
+use crate::environment::{AllowedFiles, Folders, variable};
 use crate::failure::{Failure, Fault};
 use crate::kit::Kit;
 
-/// The names of the base URL: ours, then those of Plane's own Python and npm servers.
-/// Ignoring one would send a self-hosted Plane's key to the cloud.
-const URL_VARIABLES: [&str; 3] = [
-    "PLANE_BASE_URL",
-    "PLANE_INTERNAL_BASE_URL",
-    "PLANE_API_HOST_URL",
-];
-
 pub struct Settings {
-    pub key: Option<SecretString>,
-    pub base_url: String,
-    pub workspace: Option<String>,
-    pub headers: Option<SecretString>,
+    /// `None` with `--demo`, whose workspace takes the place of Plane.
+    pub access: Option<Access>,
     pub kit: KitSource,
     pub policy: Policy,
-    /// Whether the demo workspace takes the place of the four connection settings.
-    pub demo: bool,
-    /// Why the key or the workspace cannot be used. A server starts all the same, and each call
-    /// gives the reason, because clients show a reply but seldom the log of a server that stopped.
-    unusable: Option<SettingError>,
 }
 
 /// The Plane that the settings lead to, and who calls it.
@@ -49,75 +36,58 @@ pub struct Target {
 
 impl Settings {
     pub fn read(matches: &ArgMatches) -> Result<Self> {
-        let demo = matches.get_flag("demo");
-        let mut unusable = None;
-        let mut or_unset = |setting: Result<Option<String>, SettingError>| {
-            setting.unwrap_or_else(|error| {
-                unusable.get_or_insert(error);
-                None
-            })
-        };
-        let key = or_unset(variable("PLANE_API_KEY"));
-        let workspace = or_unset(workspace(matches));
-        let (base_url, headers) = match demo {
-            true => (CLOUD_API.to_owned(), None),
-            false => (base_url(matches)?, variable("PLANE_HEADERS")?),
-        };
+        let access = (!matches.get_flag("demo")).then(|| Access::read(matches));
         Ok(Self {
-            key: key.map(SecretString::from),
-            base_url,
-            workspace,
-            headers: headers.map(SecretString::from),
+            access: access.transpose()?,
             kit: KitSource::find(matches.get_one::<PathBuf>("kit").cloned())?,
             policy: Policy {
                 read_only: matches.get_flag("read-only") || switch("PLANE_READ_ONLY")?,
                 projects: list(matches, "projects", "PLANE_PROJECTS")?,
                 tools: list(matches, "tools", "PLANE_TOOLS")?,
             },
-            demo,
-            unusable,
         })
+    }
+
+    pub fn is_demo(&self) -> bool {
+        self.access.is_none()
     }
 
     /// Opens no connection, though with `--demo` it starts the stand-in.
+    ///
+    /// A key or workspace that cannot be used fails each call and not the start,
+    /// because clients show a reply but seldom the log of a server that stopped.
     pub async fn target(&self) -> Result<Target> {
-        if self.demo {
-            let demo = Demo::start(demo::Options::default()).await?;
-            return Ok(Target {
-                base_url: demo.url().to_owned(),
-                headers: None,
-                caller: Caller {
-                    key: Some(demo::KEY.into()),
-                    workspace: Some(demo::WORKSPACE.to_owned()),
-                    allowed_files: AllowedFiles::read()?,
-                    ..Caller::default()
-                },
-                _demo: Some(demo),
-            });
+        let Some(access) = &self.access else {
+            let mut target = Target::demo().await?;
+            target.caller.allowed_files = AllowedFiles::read()?;
+            return Ok(target);
+        };
+        let mut target = Target::new(access.base_url(None), access.headers.clone());
+        target.caller.allowed_files = AllowedFiles::read()?;
+        target.caller.lock_folder = Folders::find().map(|folders| folders.cache.join("locks"));
+        let identified = access.login().and_then(|login| {
+            target.base_url = access.base_url(login.as_ref());
+            target.caller.workspace = access.workspace(login.as_ref())?;
+            target.caller.key = access.key(login.as_ref())?;
+            Ok(())
+        });
+        if let Err(error) = identified {
+            target.caller.misconfigured = Some(Fault::Refused.saying(format!("{error:#}")));
         }
-        Ok(Target {
-            base_url: self.base_url.clone(),
-            headers: self.headers.clone(),
-            caller: Caller {
-                key: self.key.clone(),
-                workspace: self.workspace.clone(),
-                allowed_files: AllowedFiles::read()?,
-                lock_folder: Folders::find().map(|folders| folders.cache.join("locks")),
-                misconfigured: (self.unusable.as_ref())
-                    .map(|error| Fault::Refused.saying(error.to_string())),
-                ..Caller::default()
-            },
-            _demo: None,
-        })
+        Ok(target)
     }
 
-    /// The target of a server whose callers bring their own keys, so only its workspace must be usable.
-    pub async fn hosted_target(&self, matches: &ArgMatches) -> Result<Target> {
-        let mut target = self.target().await?;
-        target.caller.misconfigured = None;
-        if !self.demo {
-            workspace(matches)?;
-        }
+    /// The target of a server whose callers bring their own keys. It uses no stored login.
+    pub async fn hosted_target(&self) -> Result<Target> {
+        let Some(access) = &self.access else {
+            return Target::demo().await;
+        };
+        ensure!(
+            access.profile.is_none() || access.base_url.is_some(),
+            "A hosted server uses no stored login. Set PLANE_BASE_URL."
+        );
+        let mut target = Target::new(access.base_url(None), access.headers.clone());
+        target.caller.workspace = access.workspace(None)?;
         Ok(target)
     }
 
@@ -128,38 +98,30 @@ impl Settings {
 }
 
 impl Target {
+    /// The Plane at `base_url`, for a caller without a key so far.
+    pub fn new(base_url: String, headers: Option<SecretString>) -> Self {
+        Self {
+            base_url,
+            headers,
+            caller: Caller::default(),
+            _demo: None,
+        }
+    }
+
+    async fn demo() -> Result<Self> {
+        let demo = Demo::start(demo::Options::default()).await?;
+        let mut target = Self::new(demo.url().to_owned(), None);
+        target.caller.key = Some(demo::KEY.into());
+        target.caller.workspace = Some(demo::WORKSPACE.to_owned());
+        target._demo = Some(demo);
+        Ok(target)
+    }
+
     pub fn connection(&self) -> Result<Connection, Failure> {
         Connection::new(
             &self.base_url,
             self.headers.as_ref().map(ExposeSecret::expose_secret),
         )
-    }
-}
-
-fn base_url(matches: &ArgMatches) -> Result<String> {
-    if let Some(url) = matches.get_one::<String>("base-url") {
-        return Ok(url.trim().to_owned());
-    }
-    let mut cloud = None;
-    for name in URL_VARIABLES {
-        let Some(url) = variable(name)? else {
-            continue;
-        };
-        if Connection::new(&url, None).is_ok_and(|plane| plane.base_url() == CLOUD_API) {
-            cloud = Some(name);
-        } else if let Some(cloud) = cloud {
-            bail!("{cloud} is Plane's cloud, but {name} is another Plane. Unset the wrong one.");
-        } else {
-            return Ok(url);
-        }
-    }
-    Ok(CLOUD_API.to_owned())
-}
-
-fn workspace(matches: &ArgMatches) -> Result<Option<String>, SettingError> {
-    match flag_or_variable(matches, "workspace", "PLANE_WORKSPACE")? {
-        None => variable("PLANE_WORKSPACE_SLUG"),
-        given => Ok(given),
     }
 }
 
@@ -187,17 +149,6 @@ pub fn list(matches: &ArgMatches, flag: &str, name: &'static str) -> Result<Vec<
         "--{flag} or {name} is set, but names nothing."
     );
     Ok(items)
-}
-
-fn flag_or_variable(
-    matches: &ArgMatches,
-    flag: &str,
-    name: &'static str,
-) -> Result<Option<String>, SettingError> {
-    match matches.get_one::<String>(flag) {
-        Some(value) => Ok(Some(value.trim().to_owned())),
-        None => variable(name),
-    }
 }
 
 fn switch(name: &'static str) -> Result<bool> {

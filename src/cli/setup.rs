@@ -8,11 +8,49 @@ use clap::builder::PossibleValue;
 use indexmap::IndexMap;
 use serde_json::json;
 
+use super::access::Access;
 use super::kit_source::KitSource;
 use super::settings::Settings;
+use crate::environment::{expand_home, variable};
 
 /// The name under which a client lists this server.
 const SERVER: &str = "plane";
+
+const KEY: &str = "YOUR_API_KEY";
+const WORKSPACE: &str = "YOUR_WORKSPACE_SLUG";
+const HEADERS: &str = "YOUR_HEADERS_AS_JSON";
+const PROXY_LOGIN: &str = "YOUR_PROXY_LOGIN";
+/// What each placeholder stands for.
+const ADVICE: [(&str, &str); 4] = [
+    (
+        KEY,
+        "a key from Plane's Profile settings, Personal access tokens.\nAfter `plane-mcp login`, these settings need no key",
+    ),
+    (WORKSPACE, "the first part of the path in Plane's links"),
+    (HEADERS, "the value of PLANE_HEADERS"),
+    (PROXY_LOGIN, "the proxy's USER:PASSWORD"),
+];
+
+// A client passes almost none of the shell's variables on, so those that work here are carried over.
+const PROXY_VARIABLES: [&str; 8] = [
+    "HTTPS_PROXY",
+    "HTTP_PROXY",
+    "ALL_PROXY",
+    "NO_PROXY",
+    "https_proxy",
+    "http_proxy",
+    "all_proxy",
+    "no_proxy",
+];
+const PATH_VARIABLES: [&str; 7] = [
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "XDG_CONFIG_HOME",
+    "XDG_CACHE_HOME",
+    "XDG_DATA_HOME",
+    "PLANE_CACHE",
+    "PLANE_FILES",
+];
 
 #[derive(Clone, Copy)]
 pub struct Client {
@@ -40,7 +78,9 @@ const CLIENTS: [Client; 7] = [
     Client {
         name: "claude-desktop",
         place: "Add this to claude_desktop_config.json, and restart Claude. The file is in\n\
-                ~/Library/Application Support/Claude on macOS, and %APPDATA%\\Claude on Windows",
+                ~/Library/Application Support/Claude on macOS, and %APPDATA%\\Claude on Windows.\n\
+                Windows' Store (MSIX) build reads it in\n\
+                %LOCALAPPDATA%\\Packages\\Claude_pzs8sxrjxfjjc\\LocalCache\\Roaming\\Claude instead, if that folder exists",
         format: Format::McpServers,
     },
     Client {
@@ -83,7 +123,11 @@ impl ValueEnum for Client {
 /// The current settings for `client`, with placeholders for the secret ones.
 pub fn instructions(client: Client, settings: &Settings) -> Result<String> {
     let program = absolute(&std::env::current_exe()?)?;
-    let arg = if settings.demo { "--demo" } else { "stdio" };
+    let arg = if settings.is_demo() {
+        "--demo"
+    } else {
+        "stdio"
+    };
     let env = environment(settings)?;
     let text = match client.format {
         Format::ClaudeCommand => {
@@ -123,32 +167,26 @@ pub fn instructions(client: Client, settings: &Settings) -> Result<String> {
             )
         }
     };
-    let advice = if settings.demo {
-        ""
-    } else {
-        "Replace each YOUR_ value. Create a key in Plane, under Profile settings, Personal access tokens.\n\
-         The workspace's slug is the first part of the path in Plane's web address."
-    };
-    Ok(format!("{}:\n\n{text}\n\n{advice}", client.place))
+    let advice = ADVICE
+        .iter()
+        .filter(|(placeholder, _)| text.contains(placeholder));
+    let advice: Vec<_> = advice
+        .map(|(placeholder, what)| format!("Replace {placeholder} with {what}."))
+        .collect();
+    Ok(format!(
+        "{}:\n\n{text}\n\n{}",
+        client.place,
+        advice.join("\n")
+    ))
 }
 
-fn environment(settings: &Settings) -> Result<IndexMap<&'static str, String>> {
-    let mut env = IndexMap::new();
-    if !settings.demo {
-        let workspace = settings
-            .workspace
-            .as_deref()
-            .unwrap_or("YOUR_WORKSPACE_SLUG");
-        env.insert("PLANE_API_KEY", "YOUR_API_KEY".to_owned());
-        env.insert("PLANE_BASE_URL", settings.base_url.clone());
-        env.insert("PLANE_WORKSPACE", workspace.to_owned());
-        env.extend(
-            settings
-                .headers
-                .as_ref()
-                .map(|_| ("PLANE_HEADERS", "YOUR_HEADERS_AS_JSON".to_owned())),
-        );
-    }
+type Variables = IndexMap<&'static str, String>;
+
+fn environment(settings: &Settings) -> Result<Variables> {
+    let mut env = match &settings.access {
+        Some(access) => access_variables(access)?,
+        None => Variables::new(),
+    };
     if let KitSource::Named(path) = &settings.kit {
         env.insert("PLANE_KIT", absolute(path)?);
     }
@@ -162,6 +200,64 @@ fn environment(settings: &Settings) -> Result<IndexMap<&'static str, String>> {
     env.insert("PLANE_TOOLS", policy.tools.join(","));
     env.retain(|_, value| !value.is_empty());
     Ok(env)
+}
+
+fn access_variables(access: &Access) -> Result<Variables> {
+    let mut env = Variables::new();
+    // Without a key to send, a login for another Plane is no obstacle: the key becomes a placeholder.
+    let login = match access.login() {
+        Err(_) if access.profile.is_none() && access.base_url.is_some() => None,
+        login => login?,
+    };
+    let workspace = access.workspace.clone().unwrap_or_default();
+    if let Some(login) = login {
+        env.insert("PLANE_PROFILE", login.profile.clone());
+        env.extend(workspace.map(|slug| ("PLANE_WORKSPACE", slug)));
+        if login.is_in_keychain() {
+            // The Secret Service is reached through the bus in this folder. The bus's own
+            // variable can change with each session, so it would go stale in a settings file.
+            let name = "XDG_RUNTIME_DIR";
+            env.extend(variable(name)?.map(|folder| (name, folder)));
+        }
+    } else {
+        env.insert("PLANE_API_KEY", KEY.to_owned());
+        env.insert("PLANE_BASE_URL", access.base_url(None));
+        env.insert("PLANE_WORKSPACE", workspace.unwrap_or(WORKSPACE.to_owned()));
+    }
+    if access.headers.is_some() {
+        env.insert("PLANE_HEADERS", HEADERS.to_owned());
+    }
+    for name in PROXY_VARIABLES {
+        // Windows ignores the case of a name, so each would be there twice.
+        if !(cfg!(windows) && name.contains(char::is_lowercase)) {
+            env.extend(variable(name)?.map(|proxy| (name, without_credentials(&proxy))));
+        }
+    }
+    for name in PATH_VARIABLES {
+        match variable(name)? {
+            Some(off) if off.eq_ignore_ascii_case("off") => env.insert(name, off),
+            Some(paths) => env.insert(name, absolute_list(&paths)?),
+            None => None,
+        };
+    }
+    Ok(env)
+}
+
+fn without_credentials(proxy: &str) -> String {
+    let Some((credentials, host)) = proxy.rsplit_once('@') else {
+        return proxy.to_owned();
+    };
+    let scheme = credentials
+        .split_once("://")
+        .map_or("http", |(scheme, _)| scheme);
+    format!("{scheme}://{PROXY_LOGIN}@{host}")
+}
+
+/// One path, or several separated as in `PATH`.
+fn absolute_list(paths: &str) -> Result<String> {
+    let paths = std::env::split_paths(paths).filter(|path| !path.as_os_str().is_empty());
+    let paths: Result<Vec<_>> = paths.map(|path| absolute(&expand_home(path))).collect();
+    Ok(std::env::join_paths(paths?)?.to_string_lossy().into_owned())
 }
 
 /// Clients start servers in a folder of their own choice.

@@ -9,22 +9,26 @@ use tracing_subscriber::prelude::*;
 
 use crate::text::printable;
 
-/// Prints a result. A reader that has gone, as after `| head`, is not a failure.
+/// Prints a line of a result, without anything that a terminal would obey.
 pub fn say(text: impl Display) -> io::Result<()> {
-    match write_line(io::stdout(), text) {
+    print(line(text).as_bytes())
+}
+
+/// Prints `bytes` as they are. A reader that has gone, as after `| head`, is not a failure.
+pub fn print(bytes: &[u8]) -> io::Result<()> {
+    match io::stdout().write_all(bytes) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }
 }
 
-/// Prints to stderr, whose own failure there is nowhere to report.
+/// Prints a line to stderr. If that fails, there is nowhere to say so.
 pub fn note(text: impl Display) {
-    let _ = write_line(io::stderr(), text);
+    let _ = io::stderr().write_all(line(text).as_bytes());
 }
 
-fn write_line(mut stream: impl Write, text: impl Display) -> io::Result<()> {
-    let line = format!("{}\n", printable(&text.to_string()).trim_end_matches('\n'));
-    stream.write_all(line.as_bytes())
+fn line(text: impl Display) -> String {
+    format!("{}\n", printable(&text.to_string()).trim_end_matches('\n'))
 }
 
 /// Sends this program's log to stderr.

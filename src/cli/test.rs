@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ArgMatches;
 
-use super::args::required;
+use super::flags::required;
 use super::settings::Settings;
 use super::terminal::say;
 use crate::engine::Writes;

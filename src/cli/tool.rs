@@ -7,9 +7,10 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::{Map, Value};
 
-use super::args::switch;
+use super::flags::switch;
 use super::input::Input;
 use super::text_source::{STDIN, TextSource};
+use crate::catalog::Kind;
 use crate::kit::Tool;
 use crate::text::{one_line, printable};
 
@@ -19,12 +20,23 @@ const BARE: &str = "bare values";
 const COMMON_FLAGS: [&str; 4] = ["help", "null", "trace", "dry-run"];
 const LIST_HELP: &str = "Repeat a list's flag for each item, or give it JSON. Fixed choices go between commas instead. '[]' is the empty list.";
 
+const FILE_HELP: &str =
+    "A text, list or JSON input can come from a file, as --NAME-file PATH, or from stdin, as -.";
+/// The input that bounds a list's rows.
+pub const LIMIT: &str = "limit";
+/// The limit that `--all` stands for.
+const ALL_ROWS: u32 = 1_000_000;
+
 pub struct ToolCommand {
     /// The tool's name in the kit.
     pub tool: String,
     name: String,
     description: String,
     inputs: Vec<Input>,
+    /// Whether it gives a `result`, which CSV needs.
+    pub has_result: bool,
+    /// Whether it only reads, and has a `limit` on its rows that `--all`, `--json` and `--csv` may lift.
+    pub has_row_limit: bool,
 }
 
 impl ToolCommand {
@@ -47,11 +59,24 @@ impl ToolCommand {
             inputs.push(Input {
                 name: name.clone(),
                 flag,
+                file_flag: None,
+                takes_branch: tool.takes_branch(name),
                 schema: schema.clone(),
                 required: required.is_some_and(|names| names.iter().any(|each| each == name)),
             });
         }
+        let flags: Vec<_> = inputs.iter().map(|input| input.flag.clone()).collect();
+        for input in inputs.iter_mut().filter(|input| input.takes_text()) {
+            input.file_flag =
+                Some(format!("{}-file", input.flag)).filter(|flag| !flags.contains(flag));
+        }
+        let has = |name: &str| flags.iter().any(|flag| flag == name);
         Self {
+            has_result: tool.result.is_some(),
+            has_row_limit: tool.kind == Kind::Read
+                && tool.result.is_some()
+                && has(LIMIT)
+                && !has("all"),
             tool: tool.name.clone(),
             name,
             description: printable(&tool.description).into_owned(),
@@ -78,6 +103,7 @@ impl ToolCommand {
             .allow_negative_numbers(true)
             .arg(Arg::new(BARE).action(ArgAction::Append).hide(true))
             .args(self.inputs.iter().map(Input::arg))
+            .args(self.inputs.iter().filter_map(Input::file_arg))
             .args([
                 switch("dry-run", "Print the writes instead of sending them"),
                 switch("trace", "Print each step and request to stderr"),
@@ -87,10 +113,31 @@ impl ToolCommand {
                     .help("Send null for this input")
                     .action(ArgAction::Append),
             ]);
-        if self.inputs.iter().any(Input::is_list) {
-            command = command.after_help(LIST_HELP);
+        if self.has_row_limit {
+            command = command.arg(switch("all", "Give every row").conflicts_with(LIMIT));
         }
-        command
+        let help = [
+            self.inputs
+                .iter()
+                .any(Input::takes_text)
+                .then_some(FILE_HELP),
+            self.inputs.iter().any(Input::is_list).then_some(LIST_HELP),
+        ];
+        command.after_help(help.into_iter().flatten().collect::<Vec<_>>().join("\n"))
+    }
+
+    /// The command with all its inputs, on one line.
+    pub fn synopsis(&self) -> String {
+        let (required, optional): (Vec<_>, Vec<_>) =
+            self.inputs.iter().partition(|input| input.required);
+        // Every tool has `slug`, which --workspace does the work of.
+        let optional = optional.into_iter().filter(|input| input.name != "slug");
+        let inputs = required.into_iter().chain(optional).map(Input::synopsis);
+        [self.name.clone()]
+            .into_iter()
+            .chain(inputs)
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// The call's arguments. Converting them is left to the engine, which does so for every client.
@@ -101,7 +148,9 @@ impl ToolCommand {
             let Some(value) = args.get_mut(&input.name) else {
                 continue;
             };
-            if value == STDIN {
+            if let Some(path) = input.file(matches) {
+                *value = input.value_of_file(source.read(&input.flag, path)?);
+            } else if value == STDIN {
                 *value = input.value_of_file(source.read(&input.flag, Path::new(STDIN))?);
             } else if value
                 .as_array()
@@ -114,10 +163,32 @@ impl ToolCommand {
                 return Err(self.wrong_usage(message).into());
             }
         }
+        if self.wants_all(matches) {
+            args.insert(LIMIT.to_owned(), ALL_ROWS.into());
+        }
         Ok(args)
     }
 
-    fn wrong_usage(&self, message: String) -> clap::Error {
+    pub fn wants_all(&self, matches: &ArgMatches) -> bool {
+        self.has_row_limit && matches.get_flag("all")
+    }
+
+    /// The values in `args` that are `.` where a key is expected.
+    pub fn branch_keys<'a>(&self, args: &'a mut Map<String, Value>) -> Vec<&'a mut Value> {
+        let is_key = |name: &String| {
+            self.inputs
+                .iter()
+                .any(|input| input.name == *name && input.takes_branch)
+        };
+        let values = args.iter_mut().filter(|(name, _)| is_key(name));
+        let values = values.flat_map(|(_, value)| match value {
+            Value::Array(values) => values.as_mut_slice(),
+            value => std::slice::from_mut(value),
+        });
+        values.filter(|value| **value == ".").collect()
+    }
+
+    pub fn wrong_usage(&self, message: String) -> clap::Error {
         self.command().error(ErrorKind::InvalidValue, message)
     }
 
@@ -128,6 +199,9 @@ impl ToolCommand {
         for input in &self.inputs {
             if let Some(values) = matches.get_many::<Value>(&input.flag) {
                 args.insert(input.name.clone(), one_or_list(values.cloned().collect()));
+            } else if input.file(matches).is_some() {
+                // The file is read once the whole command line is known to be right.
+                args.insert(input.name.clone(), Value::Null);
             }
         }
         for name in matches.get_many::<String>("null").into_iter().flatten() {

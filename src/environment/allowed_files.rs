@@ -1,7 +1,7 @@
 //! `PLANE_FILES`: the folders that attachments may be read from and saved to.
 
 use std::path::{self, Component, Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, io};
 
 use super::folders::{Cache, Folders, Store, expand_home};
 use super::variables::{SettingError, variable};
@@ -127,7 +127,7 @@ fn real_path(path: &Path) -> io::Result<PathBuf> {
     let mut ancestors = path.ancestors();
     let existing = ancestors.find(|ancestor| ancestor.symlink_metadata().is_ok());
     let existing = existing.ok_or(io::ErrorKind::NotFound)?;
-    let mut real = fs::canonicalize(existing)?;
+    let mut real = dunce::canonicalize(existing)?;
     for part in path.components().skip(existing.components().count()) {
         match part {
             Component::Normal(name) => real.push(name),
@@ -141,7 +141,7 @@ fn real_path(path: &Path) -> io::Result<PathBuf> {
 fn is_another_users_file(path: &Path) -> io::Result<bool> {
     use std::os::unix::fs::MetadataExt;
 
-    let Some(file) = fs::metadata(path).ok().filter(|found| !found.is_dir()) else {
+    let Some(file) = path.metadata().ok().filter(|found| !found.is_dir()) else {
         return Ok(false);
     };
     // The standard library does not tell this user's id, but a new file has it.
@@ -156,6 +156,8 @@ fn is_another_users_file(_: &Path) -> io::Result<bool> {
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     #[test]

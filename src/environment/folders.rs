@@ -115,7 +115,7 @@ pub fn create_private(folder: &Path) -> io::Result<()> {
 }
 
 /// Reads a leading `~` as the home folder. No shell does so for a value in a client's settings.
-pub(super) fn expand_home(path: impl AsRef<Path>) -> PathBuf {
+pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
     let path = path.as_ref();
     match (path.strip_prefix("~"), Folders::find()) {
         (Ok(rest), Some(folders)) => folders.home.join(rest),

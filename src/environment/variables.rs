@@ -3,7 +3,7 @@
 use std::env::{self, VarError};
 
 /// A setting that cannot be used. No message quotes a value that may be a secret.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 pub enum SettingError {
     /// The variable's bytes are not text.
     #[error("{0} is not UTF-8.")]

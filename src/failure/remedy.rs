@@ -58,7 +58,7 @@ impl Remedy {
                 };
             }
             Self::AddKey => (
-                "Create one in Plane, under Profile settings, Personal access tokens, and set PLANE_API_KEY.",
+                "Create one in Plane, under Profile settings, Personal access tokens, and set PLANE_API_KEY or run `plane-mcp login`.",
                 "Create one in Plane, under Profile settings, Personal access tokens, and connect with it.",
             ),
             Self::AddWorkspace => (

@@ -27,9 +27,10 @@ fn refused(message: impl Into<String>) -> Failure {
     Fault::Refused.saying(message)
 }
 
-/// A path that the caller gave for `what`. An MCP client's working folder is not the server's, so it must be absolute.
-pub(super) fn local_path(_caller: &Caller, what: &str, text: &str) -> Result<PathBuf, Failure> {
-    let path = PathBuf::from(text);
+/// A path that the caller gave for `what`. An MCP client's working folder is not the server's, so outside a shell it must be absolute.
+pub(super) fn local_path(caller: &Caller, what: &str, text: &str) -> Result<PathBuf, Failure> {
+    let start = caller.working_folder.clone().unwrap_or_default();
+    let path: PathBuf = start.join(text).components().collect();
     match path.is_absolute() {
         true => Ok(path),
         false => Err(refused(format!(

@@ -10,7 +10,7 @@ use super::GoldenError;
 use super::case::{Action, Call, Case, KitSource, Requests};
 use super::folder::files;
 use super::outside::{demo_key, send};
-use super::transcript::{Transcript, request_line};
+use super::transcript::{TEMP, Transcript, request_line};
 use crate::client::Connection;
 use crate::clock::Clock;
 use crate::demo::{self, Demo};
@@ -20,7 +20,6 @@ use crate::kit::Kit;
 
 const NOT_LOADED: &str = "--- does not load";
 const ORIGIN: &str = "<origin>";
-const TEMP: &str = "<tmp>";
 
 /// A case that has run.
 pub struct Played {
@@ -50,7 +49,9 @@ pub async fn play(case: Case) -> Result<Played, GoldenError> {
         ..case.demo
     };
     let demo = Demo::start(options).await.map_err(GoldenError::case)?;
-    let temp = tempfile::tempdir().map_err(GoldenError::case)?;
+    // Saved files are named by their real path, and macOS reaches its temporary folder through a link.
+    let temp = dunce::canonicalize(std::env::temp_dir()).and_then(tempfile::tempdir_in);
+    let temp = temp.map_err(GoldenError::case)?;
     out.replace(demo.url(), ORIGIN);
     out.replace(demo.url().trim_start_matches("http://"), "<host>");
     out.replace(temp.path().to_string_lossy(), TEMP);

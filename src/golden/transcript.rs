@@ -9,6 +9,8 @@ use crate::demo::Logged;
 use crate::engine::Reply;
 use crate::text::one_line;
 
+/// What stands for a case's temporary folder.
+pub const TEMP: &str = "<tmp>";
 /// A heading only has to tell the calls apart: the case has the arguments in full.
 const HEADING_CHARS: usize = 160;
 
@@ -103,10 +105,22 @@ impl Transcript {
         self.placeholders
             .sort_by_key(|(varying, _)| std::cmp::Reverse(varying.len()));
         let placeholders = self.placeholders.iter();
-        placeholders.fold(self.text, |text, (varying, placeholder)| {
+        let text = placeholders.fold(self.text, |text, (varying, placeholder)| {
             text.replace(varying, placeholder)
-        })
+        });
+        with_slashes(&text, MAIN_SEPARATOR)
     }
+}
+
+/// Writes the paths under the temporary folder with `/`, so that one `.out` file suits Windows too.
+fn with_slashes(text: &str, separator: char) -> String {
+    let mut parts = text.split(TEMP);
+    let mut shown = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let (path, rest) = part.split_at(part.find(['\n', '"']).unwrap_or(part.len()));
+        shown.extend([TEMP, &path.replace(separator, "/"), rest]);
+    }
+    shown
 }
 
 fn logged_line(request: &Logged) -> String {
@@ -118,4 +132,17 @@ fn logged_line(request: &Logged) -> String {
     let mark = if pairs.is_empty() { "" } else { "?" };
     let path = format!("{}{mark}{}", request.path, pairs.join("&"));
     request_line(&request.method, &path, request.body.as_ref())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_saved_paths_lose_their_backslashes() {
+        assert_eq!(
+            with_slashes("a\\*b <tmp>\\new\\my log.txt (7 bytes)\nc\\*d", '\\'),
+            "a\\*b <tmp>/new/my log.txt (7 bytes)\nc\\*d"
+        );
+    }
 }

@@ -89,11 +89,25 @@ impl Signature {
         self.schema.get("properties")?.get(name)
     }
 
+    /// The same inputs, but `name` has no `maximum`.
+    pub fn without_maximum(&self, name: &str) -> Self {
+        let mut schema = self.schema.as_object().cloned().unwrap_or_default();
+        let input = schema
+            .get_mut("properties")
+            .and_then(|inputs| inputs.get_mut(name));
+        if let Some(Json::Object(input)) = input {
+            input.shift_remove("maximum");
+        }
+        Self::new(schema)
+    }
+
     pub fn advertised(&self) -> Map<String, Json> {
         let mut schema = self.schema.clone();
         rewrite(&mut schema, |schema| {
-            schema.retain(|keyword, value| {
-                keyword != "nullable" && !(keyword == "minLength" && *value == 0)
+            schema.retain(|keyword, value| match keyword.as_str() {
+                "nullable" | "branch" => false,
+                "minLength" => *value != 0,
+                _ => true,
             });
             let is_object = schema.get("type").is_some_and(|name| name == "object");
             if is_object

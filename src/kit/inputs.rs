@@ -19,7 +19,7 @@ const TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "array", "ob
 
 const KEYWORDS: &str = "type description title default examples enum format pattern minimum maximum \
     exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength items minItems maxItems uniqueItems \
-    properties required additionalProperties minProperties maxProperties nullable like fields use resolve as";
+    properties required additionalProperties minProperties maxProperties nullable like fields use resolve as branch";
 
 const FORMATS: [&str; 10] = [
     "date",
@@ -282,7 +282,7 @@ impl Expansion<'_> {
             ("required", _) if value.is_boolean() => place
                 .key()
                 .mistake("an input is required unless its name ends in `?`"),
-            ("nullable", _) if !value.is_boolean() => {
+            ("nullable" | "branch", _) if !value.is_boolean() => {
                 place.value().mistake("expected true or false")
             }
             _ if RESOLVING.contains(&keyword) => place.value().mistake("expected a name here"),

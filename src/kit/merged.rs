@@ -27,6 +27,13 @@ impl Kit {
         self.tools.values()
     }
 
+    /// Lets one number of one tool be as large as the caller likes.
+    pub fn lift_maximum(&mut self, tool: &str, input: &str) {
+        if let Some(tool) = self.tools.get_mut(tool) {
+            tool.signature = tool.signature.without_maximum(input).into();
+        }
+    }
+
     /// The lookup of this name.
     pub fn lookup(&self, name: &str) -> Result<&Lookup, Failure> {
         self.lookups

@@ -89,6 +89,13 @@ pub enum Alias {
 }
 
 impl Tool {
+    /// Whether the input `name`, or each of its entries, may be `.` on the command line.
+    pub fn takes_branch(&self, name: &str) -> bool {
+        let input = self.signature.property(name);
+        let entry = input.map(|input| input.get("items").unwrap_or(input));
+        entry.and_then(|entry| entry.get("branch")) == Some(&true.into())
+    }
+
     /// The JSON Schema of its input, as clients see it.
     pub fn schema(&self) -> Map<String, Json> {
         self.signature.advertised()

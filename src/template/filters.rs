@@ -81,7 +81,7 @@ static FILTERS: Lazy<Vec<Filter>> = Lazy::new(|| {
         rows::pluck { options: only(&[]) },
         rows::r#where { options: only(&[]), literal: (At(1), an_operator) },
 
-        strings::fold, strings::listed, strings::plural, strings::unquote,
+        strings::fold, strings::listed, strings::plural, strings::slug, strings::unquote,
         strings::join { options: only(&["attribute"]) },
         strings::matches { literal: (At(0), a_pattern) },
 

@@ -1,4 +1,4 @@
-//! The kit's documentation: its snippets run, its lists are complete, and `docs/tools.md` is current.
+//! The kit's documentation: its snippets run, its lists are complete, and the generated files are current.
 
 use std::fs;
 
@@ -258,14 +258,42 @@ fn the_tools_page_is_generated_from_the_kit() {
         }
         text += &section(tool);
     }
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(checkout("docs/tools.md"), &text).unwrap();
+    assert_current("docs/tools.md", &text);
+}
+
+#[test]
+fn the_shipped_skill_is_generated_from_the_kit() {
+    assert_current(
+        "skills/plane/SKILL.md",
+        &Sandbox::new().run(&["skill"]).ok(),
+    );
+}
+
+#[test]
+fn the_manifests_have_the_crates_version() {
+    for (name, places) in [
+        (".claude-plugin/plugin.json", &["/version"][..]),
+        ("packaging/manifest.json", &["/version"]),
+        ("server.json", &["/version", "/packages/0/version"]),
+    ] {
+        let mut manifest: Json = fs::read_to_string(checkout(name)).unwrap().parse().unwrap();
+        for place in places {
+            *manifest.pointer_mut(place).unwrap() = env!("CARGO_PKG_VERSION").into();
+        }
+        assert_current(name, &format!("{manifest:#}\n"));
     }
-    let written = page("tools.md");
-    let diff = TextDiff::from_lines(&written, &text);
+}
+
+/// Checks that the file `name` holds `text`. With `UPDATE_DOCS` set, it is written first.
+#[track_caller]
+fn assert_current(name: &str, text: &str) {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(checkout(name), text).unwrap();
+    }
+    let written = fs::read_to_string(checkout(name)).unwrap();
     assert!(
         written == text,
-        "docs/tools.md is out of date. Run: {REGENERATE}\n{}",
-        diff.unified_diff()
+        "{name} is out of date. Run: {REGENERATE}\n{}",
+        TextDiff::from_lines(written.as_str(), text).unified_diff()
     );
 }

@@ -126,6 +126,7 @@ fn a_sub_path_works_however_it_ends() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux reads SSL_CERT_FILE")]
 fn a_private_ca_is_trusted_only_through_ssl_cert_file() {
     let plane = plane(json!({}));
     let gateway = Gateway::start(&plane, Role::Https);
@@ -143,6 +144,7 @@ fn a_private_ca_is_trusted_only_through_ssl_cert_file() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux reads SSL_CERT_FILE")]
 fn https_proxy_carries_the_request_without_seeing_the_key() {
     let plane = plane(json!({}));
     let proxy = Gateway::start(&plane, Role::Proxy);
@@ -160,6 +162,7 @@ fn https_proxy_carries_the_request_without_seeing_the_key() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux reads SSL_CERT_FILE")]
 fn loopback_goes_round_the_proxy() {
     let plane = plane(json!({}));
     let (proxy, gateway) = (

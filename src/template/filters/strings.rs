@@ -17,6 +17,23 @@ pub(super) fn fold(value: &str) -> String {
     text::fold(value)
 }
 
+/// `{{ "ACME-1 Café: totals!" | slug(60) }}` gives `acme-1-cafe-totals`: whole words, in at most so many characters.
+pub(super) fn slug(value: &str, length: usize) -> String {
+    let folded = text::fold_loosely(value).replace('\'', "");
+    let mut slug = String::new();
+    for word in folded
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+    {
+        let dash = if slug.is_empty() { "" } else { "-" };
+        if slug.chars().chain(dash.chars()).chain(word.chars()).count() > length {
+            break;
+        }
+        slug.extend([dash, word]);
+    }
+    slug
+}
+
 /// `{{ "a%20b" | unquote }}` gives `a b`: the text with a URL's percent escapes decoded.
 pub(super) fn unquote(value: &str) -> String {
     percent_decode_str(value).decode_utf8_lossy().into_owned()
