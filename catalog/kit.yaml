@@ -463,34 +463,51 @@ tools:
 
   plane_resources:
     toolset: api
-    description: Search Plane's whole API for what the other tools lack. Self-hosted Plane may have only v1.
+    description: Search this Plane's whole API, in everyday words, for what the other tools lack.
     input: {query?: string, api?: {enum: [v2, v1]}, slug?: null}
     steps:
-      v2: {when: input.api != 'v1', use: _has_v2}
-      no_v2: {when: v2 is false, fail: 'This Plane has no API v2. Use the task tools, or send api: "v1".'}
-      found: {let: "{{ resources(input.api or 'v2', input.query or '') }}"}
+      offer: {use: _offer}
+      no_v2:
+        when: input.api == 'v2' and not offer.v2
+        fail: 'This Plane has no API v2. Use the task tools, or send api: "v1".'
+      found: {let: "{{ find_method(input.query or '', offer.edition, offer.v2, input.api or none) }}"}
     template: resources.j2
 
   plane_describe:
     toolset: api
     description: An API method's parameters, with an example call.
-    input: {resource: string, method: string}
+    input: {resource: string, method: string, slug?: null}
     steps:
       found: {let: "{{ describe(input.resource, input.method) }}"}
       unknown: {when: found.error, fail: "{{ found.error }}"}
+      offer: {use: _known_offer}
     template: describe.j2
 
   plane_call:
     toolset: api
     description: >-
-      Run an API method, with args as plane_describe shows. limit is the rows of iterate.
+      Run an API method. Names and keys work in place of ids. limit is the rows of iterate.
       Before a destructive one, ask the user, then send confirm true.
     input: {resource: string, method: string, args?: object, limit?: _row_limit}
     steps:
-      checked: {call: "{{ input.resource }}.{{ input.method }}", allow: destructive, args: "{{ input.args }}", send: false}
-      args: {use: _api_args, args: "{{ input }}"}
-      reply: {call: "{{ input.resource }}.{{ input.method }}", allow: destructive, args: "{{ args }}", limit: "{{ input.limit or 100 }}"}
+      given: {use: _with_project, args: "{{ input }}"}
+      checked: {call: "{{ input.resource }}.{{ input.method }}", allow: destructive, args: "{{ given }}", send: false}
+      args:
+        use: _with_ids
+        args:
+          resource: "{{ input.resource }}"
+          method: "{{ input.method }}"
+          args: "{{ given }}"
+          slug: "{{ given.slug if given.slug | default }}"
+      reply:
+        call: "{{ input.resource }}.{{ input.method }}"
+        allow: destructive
+        args: "{{ args }}"
+        limit: "{{ input.limit or 100 }}"
     template: reply.j2
+    result:
+      raw: "{{ reply }}"
+      incomplete: ["{{ 'More rows exist. Raise limit.' if reply is not mapping and reply.more | default }}"]
     max_tokens: 250000
 
   plane_read:
@@ -498,8 +515,22 @@ tools:
     description: plane_call for methods that only read.
     input: {resource: string, method: string, args?: object, limit?: _row_limit}
     steps:
-      checked: {call: "{{ input.resource }}.{{ input.method }}", allow: read, args: "{{ input.args }}", send: false}
-      args: {use: _api_args, args: "{{ input }}"}
-      reply: {call: "{{ input.resource }}.{{ input.method }}", allow: read, args: "{{ args }}", limit: "{{ input.limit or 100 }}"}
+      given: {use: _with_project, args: "{{ input }}"}
+      checked: {call: "{{ input.resource }}.{{ input.method }}", allow: read, args: "{{ given }}", send: false}
+      args:
+        use: _with_ids
+        args:
+          resource: "{{ input.resource }}"
+          method: "{{ input.method }}"
+          args: "{{ given }}"
+          slug: "{{ given.slug if given.slug | default }}"
+      reply:
+        call: "{{ input.resource }}.{{ input.method }}"
+        allow: read
+        args: "{{ args }}"
+        limit: "{{ input.limit or 100 }}"
     template: reply.j2
+    result:
+      raw: "{{ reply }}"
+      incomplete: ["{{ 'More rows exist. Raise limit.' if reply is not mapping and reply.more | default }}"]
     max_tokens: 250000

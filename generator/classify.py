@@ -33,8 +33,11 @@ def counterpart_of(resource: str, name: str, resources: Resources, overlay: Json
     return next((f"{twin}.{c}" for c in choices if c in resources.get(twin, {})), None)
 
 
-def habits_of(write: str, overlay: Json) -> Json:
-    usual = {"trusts_input": write.startswith("v1."), "outdates": lookup(overlay["outdates"], write)}
+def habits_of(write: str, method: Json, overlay: Json) -> Json:
+    usual = {
+        "trusts_input": write.startswith("v1.") and "edition" not in method,
+        "outdates": lookup(overlay["outdates"], write),
+    }
     own: Json = lookup(overlay["habits"], write) or {}
     return usual | own
 
@@ -50,7 +53,7 @@ def classify(resources: Resources, overlay: Json) -> None:
                 "reversible": matches(overlay["kinds"]["reversible"], plain),
                 "scope": scope_of(plain, method, overlay),
                 "rows": resource.rpartition(".")[2],
-                **(habits_of(full, overlay) if method["verb"] != "GET" else {}),
+                **(habits_of(full, method, overlay) if method["verb"] != "GET" else {}),
                 "counterpart": counterpart_of(resource, name, resources, overlay),
                 "note": lookup(overlay["notes"], full),
             }

@@ -29,8 +29,8 @@ def simplify(schema: Json, definitions: Json) -> Json:
     if "$ref" in schema:
         return simplify(definitions[schema["$ref"].rsplit("/", 1)[1]], definitions)
     if "anyOf" in schema:
-        (only,) = (choice for choice in schema["anyOf"] if choice != {"type": "null"})
-        return nullable(simplify(only, definitions))
+        choices = [choice for choice in schema["anyOf"] if choice != {"type": "null"}]
+        return nullable(simplify(choices[0], definitions)) if len(choices) == 1 else {}
     if "properties" in schema:
         fields = {name: simplify(s, definitions) for name, s in schema["properties"].items()}
         return record(fields, schema.get("required", []))
@@ -43,9 +43,11 @@ def simplify(schema: Json, definitions: Json) -> Json:
 
 def sample(name: str, schema: Json, examples: Json) -> Any:
     """A value that `schema` accepts: what it requires, or else one telling field."""
-    kind = schema.get("type", "object")
+    if "type" not in schema:
+        return examples["untyped"].get(name, {})
+    kind = schema["type"]
     if "enum" in schema:
-        return schema["enum"][0]
+        return next(value for value in schema["enum"] if value not in examples["avoided"])
     if "properties" in schema:
         fields = schema["properties"]
         names = list(schema.get("required", []))

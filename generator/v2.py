@@ -5,28 +5,25 @@ bodies, so each method is called with marked arguments and stopped at the reques
 """
 
 import inspect
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, get_args, get_type_hints
 from unittest.mock import patch
 
 from plane.api.v2 import V2Namespace
 from plane.api.v2._generated import constants
 from plane.api.v2._kernel.resource import BRIDGE_MAX_IDS, V2Resource
 from plane.config import Configuration
-from pydantic import BaseModel, TypeAdapter
 
 from parts import Json, Parts, Resources, lookup
-from schemas import record, requiring, simplify, with_example
+from schemas import record, requiring, with_example
+from sdk import annotation, body_schema, camel, marked, marks_in, query_parameter
 
 VALUE_SETS = {
     "fields": constants.FIELDS,
     "expand": constants.EXPAND,
     "order_by": constants.ORDER_BY,
 }
-SCALARS = {str: "string", int: "integer", bool: "boolean"}
-MARK = "~"
 
 
 @dataclass
@@ -40,35 +37,12 @@ class Sent(Exception):
     operation: str | None = None
 
 
-def camel(name: str) -> str:
-    return re.sub(r"_(\w)", lambda match: match[1].upper(), name)
-
-
 def walk(node: object, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, child in vars(node).items():
         if name != "transport" and type(child).__module__.startswith("plane.api.v2"):
             if isinstance(child, V2Resource):
                 yield prefix + camel(name), child
             yield from walk(child, f"{prefix}{camel(name)}.")
-
-
-def annotation(function: Callable[..., Any], parameter: inspect.Parameter) -> Any:
-    """A parameter's type without `| None`. The return types of paged lists do not evaluate."""
-    hint = eval(parameter.annotation, function.__globals__)
-    return get_args(hint)[0] if type(None) in get_args(hint) else hint
-
-
-def is_model(hint: Any) -> bool:
-    return get_origin(hint) is None and issubclass(hint, BaseModel)
-
-
-def marked(name: str, hint: Any) -> Any:
-    if is_model(hint):
-        return hint.model_construct()
-    if get_args(hint):
-        entry = get_args(hint)[0]
-        return [{} if get_args(entry) else marked(name, entry)]
-    return True if hint is bool else f"{MARK}{name}{MARK}"
 
 
 def capture(resource: Any, function: Callable[..., Any], arguments: Json) -> Sent:
@@ -88,19 +62,6 @@ def capture(resource: Any, function: Callable[..., Any], arguments: Json) -> Sen
     raise ValueError(f"{function.__qualname__} made no request")
 
 
-def query_parameter(hint: Any) -> Json:
-    if get_origin(hint) is Literal:
-        return {"type": "string", "values": list(get_args(hint))}
-    if get_args(hint):
-        return query_parameter(get_args(hint)[0]) | {"list": True}
-    return {"type": SCALARS[hint]}
-
-
-def body_schema(hint: Any) -> Json:
-    schema = TypeAdapter(hint).json_schema()
-    return simplify(schema, schema.get("$defs", {}))
-
-
 class Reader:
     """Reads one method of the SDK."""
 
@@ -118,7 +79,7 @@ class Reader:
             if name == "data" or (p.default is p.empty and p.kind is not p.VAR_KEYWORD)
         }
         self.sent = capture(resource, function, self.marks)
-        self.ids = re.findall(f"{MARK}(\\w+){MARK}", self.sent.path)
+        self.ids = marks_in(self.sent.path)
         if self.ids != list(self.parameters)[: len(self.ids)]:
             raise ValueError(f"{self.full} does not take its path ids first and in order")
 

@@ -6,6 +6,7 @@
 
 mod access;
 mod call;
+mod collections;
 mod crud;
 mod data;
 mod database;
@@ -15,6 +16,7 @@ mod groups;
 mod history;
 mod html;
 mod options;
+mod paid;
 mod pairs;
 mod rules;
 mod script;

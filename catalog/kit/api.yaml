@@ -1,47 +1,135 @@
-# The generic tools.
+# What the generic tools need: which edition this Plane is, and ids for the names in a call.
+lookups:
+  # The rows of any list method, by whichever of the usual fields they have.
+  _row:
+    input: [list, args]
+    use: _listed_rows
+    args: "{{ input }}"
+    match:
+      - row.display_name | default or row.name | default or row.title | default or row.email | default or row.id
+      - row.name | default
+      - row.url | default
+      - row.version | default
+      - row.value | default
+      - (row.attributes | default({})).name | default
+      - row.comment_html | default | markdown
+      - row.id
+
 routines:
-  # The arguments to send for a catalog method. Refuses v2 where there is none.
-  _api_args:
+  _listed_rows:
+    input: [list, args]
+    steps:
+      rows: {call: "{{ input.list }}", allow: read, args: "{{ input.args }}"}
+    result: "{{ rows }}"
+
+  # What this Plane offers: `v2`, its `edition` as the catalog names them, and its `title`.
+  _offer:
+    steps:
+      v2: {use: _has_v2}
+      about: {when: v2 is false, call: v1.instance.retrieve, cache: 1h, catch: true}
+      offer: {use: _offer_from, args: {v2: "{{ v2 is not false }}", about: "{{ about.value }}"}}
+    result: "{{ offer }}"
+
+  # The same, from what earlier calls have learned. It sends nothing.
+  _known_offer:
+    steps:
+      probe: {call: users.me, cache: 1h, send: false, catch: true}
+      about: {call: v1.instance.retrieve, cache: 1h, send: false, catch: true}
+      offer: {use: _offer_from, args: {v2: "{{ probe.status != 404 }}", about: "{{ about.value }}"}}
+    result: "{{ offer }}"
+
+  # A Plane that does not call itself Community Edition may have anything.
+  _offer_from:
+    input: [v2, about?]
+    steps:
+      instance: {let: "{{ (input.about | default({})).instance | default({}) }}"}
+      community:
+        when: instance.edition | default == 'PLANE_COMMUNITY'
+        steps:
+          version: {let: "{{ instance.current_version | default }}"}
+        result:
+          title: "{{ ('Community Edition ' ~ version) | trim }}"
+          edition: "{{ 'community' if version | matches('^v?(0|1[.][0-3])[.]') else '1.4' }}"
+    result: "{{ {'v2': input.v2, 'edition': 'paid', 'title': none} | merge(community) }}"
+
+  # A call's `args`, with the project filled in if an item is named without it.
+  _with_project:
     input: [resource, method, args?]
     steps:
-      method: {let: "{{ describe(input.resource, input.method).method }}"}
-      v2: {when: method.api == 'v2', use: _has_v2}
+      args: {let: "{{ input.args or {} }}"}
+      wanted: {let: "{{ describe(input.resource, input.method).method.parameters | default([]) | pluck('name') }}"}
+      issue:
+        when: "'project' in wanted and 'workItem' in wanted and args.workItem | default and not args.project | default"
+        use: issue
+        args: {key: "{{ args.workItem | string }}", slug: "{{ args.slug if args.slug | default }}"}
+    result: "{{ args | merge(project=issue.project.identifier) }}"
+
+  # The arguments to send, with ids in place of names. Refuses v2 where there is none.
+  _with_ids:
+    input: [resource, method, args]
+    steps:
+      about: {let: "{{ describe(input.resource, input.method).method }}"}
+      v2: {when: about.api == 'v2', use: _has_v2}
       no_v2:
         when: v2 is false
         fail: >-
           This Plane has no API v2. Use the task tools, or
-          {% if method.counterpart %}the same call as {{ method.counterpart }}{% else %}plane_resources with api: "v1"{% endif %}.
-      ids: {when: method.api == 'v1', use: _path_ids, args: "{{ input.args }}"}
-    result: "{{ input.args | merge(ids) }}"
+          {% if about.counterpart %}the same call as {{ about.counterpart }}
+          {{- ', if this is a paid edition' if about.counterpart_edition == 'paid' }}
+          {%- else %}plane_resources with api: "v1"{% endif %}.
+      found: {let: "{{ names_in(input.resource, input.method, input.args) }}"}
+      # An id in the path may belong to the one before it, so these go in turn.
+      path:
+        each: "{{ found.names | selectattr('in_path') }}"
+        steps:
+          args: {let: "{{ previous or found.args }}"}
+          id: {use: _id_of, args: {reference: "{{ item }}", args: "{{ args }}"}}
+        result: "{{ args | put({item.at: id}) }}"
+      args: {let: "{{ path | last or found.args }}"}
+      others:
+        each: "{{ found.names | rejectattr('in_path') }}"
+        steps:
+          id: {use: _id_of, args: {reference: "{{ item }}", args: "{{ args }}"}}
+        result: "{{ {item.at: id} }}"
+    result: "{{ args | put({} | merge(others)) }}"
 
-  # v1 wants UUIDs in its paths, so a name or a key is turned into one.
-  _path_ids:
-    input: [project?, workItem?, identifier?, intake?, state?, label?, cycle?, module?]
+  # The id for one entry of `names_in`. The path ids in `args` that it depends on are ids already.
+  _id_of:
+    input: [reference, args]
     steps:
-      named:
-        each: "{{ input | list }}"
-        when: input[item] and not input[item] | matches('^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$')
-        let: "{{ item }}"
-      link: {when: "'project' in named", use: _web_link, args: {text: "{{ input.project | string }}"}}
-      project: {when: "'project' in named", resolve: project, name: "{{ link.project or input.project }}"}
-      here: {let: {project: "{{ project.id or input.project }}"}}
-      issue: {when: "'workItem' in named", use: issue, args: {key: "{{ input.workItem | string }}"}}
+      kind: {let: "{{ reference.kind }}"}
+      name: {let: "{{ reference.name }}"}
+      owners: {each: "{{ reference.list_ids }}", when: "args[item] | default", let: "{{ {item: args[item]} }}"}
+      here: {let: "{{ {} | merge(owners) }}"}
+      item: {when: kind == 'item', use: _item_id, args: {reference: "{{ reference }}", args: "{{ args }}"}}
+      project:
+        when: kind == 'project'
+        steps:
+          link: {use: _web_link, args: {text: "{{ name }}"}}
+          row: {resolve: project, name: "{{ link.project or name }}"}
+        result: "{{ row }}"
+      request: {when: kind == 'intake', use: _intake_request, args: {key: "{{ name }}"}}
+      member: {when: kind == 'member', resolve: member, name: "{{ name }}", args: "{{ here }}"}
+      state: {when: kind == 'state', resolve: state, name: "{{ name }}", args: "{{ here }}"}
+      label: {when: kind == 'label', resolve: label, name: "{{ name }}", args: "{{ here }}"}
+      cycle: {when: kind == 'cycle', resolve: cycle, name: "{{ name }}", args: "{{ here }}"}
+      module: {when: kind == 'module', resolve: module, name: "{{ name }}", args: "{{ here }}"}
+      other:
+        when: not kind
+        resolve: _row
+        name: "{{ name }}"
+        args: {list: "{{ reference.list }}", args: "{{ here }}"}
+      row: {let: "{{ project or request or member or state or label or cycle or module or other }}"}
+    result: "{{ item or (row.id if row else none) }}"
+
+  # An item's id, or its key where the path takes that.
+  _item_id:
+    input: [reference, args]
+    steps:
+      given: {when: reference.at == '/identifier', use: _key, args: {text: "{{ reference.name }}"}}
+      issue: {when: not given.key, use: issue, args: {key: "{{ reference.name }}"}}
       # Plane accepts a comment under the wrong project, and then never shows it.
       elsewhere:
-        when: issue and issue.project.id != here.project | lower
+        when: reference.at == '/workItem' and args.project | default(issue.project.id) | lower != issue.project.id
         fail: "{{ issue.key }} is in the project {{ issue.project.identifier }}. Send that as project."
-      key: {when: "'identifier' in named", use: _key, args: {text: "{{ input.identifier | string }}"}}
-      request: {when: "'intake' in named", use: _intake_request, args: {key: "{{ input.intake | string }}"}}
-      state: {when: "'state' in named", resolve: state, name: "{{ input.state }}", args: "{{ here }}"}
-      label: {when: "'label' in named", resolve: label, name: "{{ input.label }}", args: "{{ here }}"}
-      cycle: {when: "'cycle' in named", resolve: cycle, name: "{{ input.cycle }}", args: "{{ here }}"}
-      module: {when: "'module' in named", resolve: module, name: "{{ input.module }}", args: "{{ here }}"}
-    result:
-      project: "{{ project.id }}"
-      workItem: "{{ issue.id }}"
-      identifier: "{{ key.key if key.key }}"
-      intake: "{{ request.id }}"
-      state: "{{ state.id }}"
-      label: "{{ label.id }}"
-      cycle: "{{ cycle and cycle.id }}"
-      module: "{{ module and module.id }}"
+    result: "{{ given.key or issue.key if reference.at == '/identifier' else issue.id }}"

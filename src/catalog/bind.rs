@@ -195,7 +195,7 @@ impl Method {
             return Ok(());
         }
         let error = CatalogError::missing(&self.full_name(), &absent.join(" and "));
-        Err(error.advising(format!("Its signature is {}.", self.signature())))
+        Err(error.with_signature(self))
     }
 
     /// The argument that has a key called `name`.
@@ -250,7 +250,7 @@ fn encode_id(name: &str, value: &Value) -> Result<String, CatalogError> {
 
 /// Models often send JSON text where an object, a list or a boolean belongs. None of the arguments
 /// that pass through here is a string, so the meaning is certain.
-fn decoded(value: &Value) -> Cow<'_, Value> {
+pub(super) fn decoded(value: &Value) -> Cow<'_, Value> {
     match value.as_str().map(serde_json::from_str) {
         Some(Ok(inner @ (Value::Object(_) | Value::Array(_) | Value::Bool(_)))) => {
             Cow::Owned(inner)

@@ -1,15 +1,15 @@
 //! What a method takes: for an agent about to call it, and for the kit's checker.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use super::file::section;
-use super::method::{Api, Argument, Destination, FILTERS, Method, PARAMS};
+use super::method::{Argument, Destination, FILTERS, Method, PARAMS};
 use super::parameter::Parameter;
-use super::schema::{Type, marked};
+use super::references::{list_for_field, list_for_id, references};
+use super::schema::{Schema, Type, marked};
 
 /// The options whose allowed values get a key of their own in a description.
 const VALUE_LISTS: [&str; 3] = ["fields", "expand", "order_by"];
@@ -23,12 +23,16 @@ pub struct Name {
     pub required: bool,
 }
 
-/// The values that examples give to path ids, by name, with `*` for any other.
+/// What a description says of an argument that refers to a row.
+const NAME_OR_ID: &str = "name or id";
+
+/// What examples do about path ids.
 #[derive(Debug, Deserialize)]
 struct ExampleIds {
+    /// Those that are left out.
     implied: Vec<String>,
-    #[serde(flatten)]
-    values: HashMap<Api, HashMap<String, String>>,
+    /// The value of one that takes no name.
+    id: String,
 }
 
 fn names<'a>(keys: impl Iterator<Item = (&'a str, bool)>) -> Vec<Name> {
@@ -75,12 +79,42 @@ impl Method {
         format!("{}({})", self.name, parameters.join(", "))
     }
 
+    /// The signature, with the fields that its body requires: `create(slug, data: {name, …})`.
+    pub(super) fn usage(&self) -> String {
+        let Some((argument, body)) = self.record() else {
+            return self.signature();
+        };
+        let required = body.fields().filter(|(_, _, required)| *required);
+        let mut fields: Vec<_> = required.map(|(name, ..)| name).collect();
+        if fields.len() < body.fields().count() {
+            fields.push("…");
+        }
+        let spelled = format!(" {argument}: {{{}}}", fields.join(", "));
+        self.signature().replace(&format!(" {argument}"), &spelled)
+    }
+
+    /// The type of a body's field or of a batch, which says so if it takes names.
+    fn type_of(&self, name: &str, schema: &Schema, summary: String) -> String {
+        match list_for_field(self, name, schema) {
+            Some(_) => summary
+                .replace("uuid", NAME_OR_ID)
+                .replace(Type::String.name(), NAME_OR_ID),
+            None => summary,
+        }
+    }
+
     /// Everything needed to call the method. Every key is always present; `docs/catalog.md` lists them.
     pub fn describe(&self) -> Value {
         let parameters = self.parameters().map(|(name, required)| {
             let path_id = self.path_ids().any(|id| id == name);
             let summary = match self.arguments.iter().find(|a| a.name == name) {
-                Some(argument) => argument.summary(),
+                Some(argument) => match &argument.destination {
+                    Destination::Body(body) => {
+                        self.type_of(name, body.schema.get(), argument.summary())
+                    }
+                    Destination::Query(_) => argument.summary(),
+                },
+                None if path_id && list_for_id(self, name).is_some() => NAME_OR_ID.to_owned(),
                 None if path_id => Type::String.name().to_owned(),
                 None => self.params_summary(),
             };
@@ -90,7 +124,9 @@ impl Method {
             .record()
             .into_iter()
             .flat_map(|(_, body)| body.fields());
-        let body = body.map(|(name, field, required)| entry(name, required, &field.summary()));
+        let body = body.map(|(name, field, required)| {
+            entry(name, required, &self.type_of(name, field, field.summary()))
+        });
         let filters = self
             .filters()
             .map(|(n, p)| entry(n, p.required, &p.summary()));
@@ -103,6 +139,7 @@ impl Method {
             "method": self.name,
             "name": self.full_name(),
             "api": self.api,
+            "edition": self.edition,
             "kind": self.kind,
             "verb": self.verb,
             "path": self.path,
@@ -115,6 +152,7 @@ impl Method {
             "order_by": order_by,
             "filters": filters.collect::<Value>(),
             "counterpart": self.counterpart().map(Self::full_name),
+            "counterpart_edition": self.counterpart().map(|twin| twin.edition),
             "note": self.note,
             "example": {"resource": self.resource, "method": self.name, "args": self.example()},
         })
@@ -134,13 +172,12 @@ impl Method {
     }
 
     /// The least arguments that make a valid call.
-    fn example(&self) -> Map<String, Value> {
+    fn example(&self) -> Value {
         static IDS: LazyLock<ExampleIds> = LazyLock::new(|| section("example_ids"));
         let ids = &*IDS;
-        let known = |name| ids.values.get(&self.api)?.get(name);
         let mut args: Map<_, _> = (self.path_ids())
             .filter(|name| !ids.implied.iter().any(|implied| implied == name))
-            .map(|name| (name.to_owned(), json!(known(name).or_else(|| known("*")))))
+            .map(|name| (name.to_owned(), json!(ids.id)))
             .collect();
         for argument in self.arguments.iter().filter(|argument| !argument.optional) {
             let value = match &argument.destination {
@@ -159,7 +196,13 @@ impl Method {
         if !params.is_empty() {
             args.insert(PARAMS.to_owned(), params.into());
         }
-        args
+        let mut named = Value::from(args.clone());
+        for reference in references(self, &args) {
+            if let Some(place) = named.pointer_mut(&reference.at) {
+                *place = json!(reference.example());
+            }
+        }
+        named
     }
 }
 

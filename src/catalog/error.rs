@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
+use super::method::Method;
 use crate::text;
 
 /// Up to this many valid names are all listed; of more, only the closest.
@@ -19,6 +20,7 @@ pub struct CatalogError {
     suggestion: Option<String>,
     place: Option<String>,
     is_missing: bool,
+    has_signature: bool,
 }
 
 impl CatalogError {
@@ -47,6 +49,14 @@ impl CatalogError {
         self.is_missing
     }
 
+    /// The error, ending with how `method` is called.
+    pub fn with_signature(mut self, method: &Method) -> Self {
+        match std::mem::replace(&mut self.has_signature, true) {
+            true => self,
+            false => self.advising(format!("Its signature is {}.", method.usage())),
+        }
+    }
+
     pub(super) fn new(message: String) -> Self {
         Self {
             message,
@@ -54,6 +64,7 @@ impl CatalogError {
             suggestion: None,
             place: None,
             is_missing: false,
+            has_signature: false,
         }
     }
 

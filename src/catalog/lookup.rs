@@ -1,11 +1,14 @@
 //! Finding a method by its name, or by a request that it would send.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use percent_encoding::percent_decode_str;
 
 use super::error::CatalogError;
 use super::method::{Api, Method, Shape, Verb, path_id};
 use super::resources::{methods_of, resources};
-use super::search::rank;
+use super::search::similar_resources;
 use crate::text;
 
 const SUGGESTED_RESOURCES: usize = 4;
@@ -44,7 +47,10 @@ fn unknown_resource(given: &str) -> CatalogError {
         given.len().abs_diff(name.len()) <= SLIP_EDITS
             && strsim::osa_distance(&text::fold(given), &text::fold(name)) <= SLIP_EDITS
     });
-    let likely: Vec<_> = slip.into_iter().chain(rank(api, given)).collect();
+    let likely: Vec<_> = slip
+        .into_iter()
+        .chain(similar_resources(api, given))
+        .collect();
     let listed: indexmap::IndexSet<_> = likely.iter().chain(&by_spelling).copied().collect();
     let listed: Vec<_> = listed.into_iter().take(SUGGESTED_RESOURCES).collect();
     let message = format!(
@@ -63,21 +69,37 @@ pub fn methods(api: Api) -> impl Iterator<Item = &'static Method> {
 /// The method that sends `verb` to `path`, and the decoded path ids by name. A fixed segment wins
 /// over an id, and a list over the methods built on it.
 pub fn route(verb: Verb, path: &str) -> Option<(&'static Method, Vec<(&'static str, String)>)> {
-    let api = if path.starts_with("/api/v2/") {
-        Api::V2
+    static V1: LazyLock<Routes> = LazyLock::new(|| routes(Api::V1));
+    static V2: LazyLock<Routes> = LazyLock::new(|| routes(Api::V2));
+    let routes = if path.starts_with("/api/v2/") {
+        &V2
     } else {
-        Api::V1
+        &V1
     };
-    methods(api)
-        .filter(|method| method.verb == verb)
+    let candidates = routes.get(&(verb, path.matches('/').count()))?.iter();
+    candidates
+        .copied()
         .filter_map(|method| Some((method, ids_in(&method.path, path)?)))
         .min_by_key(|(method, ids)| (ids.len(), method.shape != Shape::Request))
 }
 
+/// Methods by their verb and the number of slashes in their path.
+type Routes = HashMap<(Verb, usize), Vec<&'static Method>>;
+
+fn routes(api: Api) -> Routes {
+    let mut routes = Routes::new();
+    for method in methods(api) {
+        let key = (method.verb, method.path.matches('/').count());
+        routes.entry(key).or_default().push(method);
+    }
+    routes
+}
+
 fn ids_in(template: &'static str, path: &str) -> Option<Vec<(&'static str, String)>> {
-    let mut segments = path.split('/');
+    // Paths differ soonest at their ends.
+    let mut segments = path.rsplit('/');
     let mut ids = Vec::new();
-    for expected in template.split('/') {
+    for expected in template.rsplit('/') {
         let segment = segments.next()?;
         match path_id(expected) {
             Some(name) if !segment.is_empty() => {
@@ -87,5 +109,6 @@ fn ids_in(template: &'static str, path: &str) -> Option<Vec<(&'static str, Strin
             _ => return None,
         }
     }
+    ids.reverse();
     segments.next().is_none().then_some(ids)
 }

@@ -38,6 +38,30 @@ impl Api {
     }
 }
 
+/// An edition of Plane. Each has the v1 methods of those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Edition {
+    /// Community Edition 1.3.
+    #[default]
+    Community,
+    /// Community Edition from 1.4 on.
+    #[serde(rename = "1.4")]
+    Community14,
+    /// The cloud and the commercial edition.
+    Paid,
+}
+
+impl fmt::Display for Edition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Community => "any edition",
+            Self::Community14 => "Plane 1.4 or later",
+            Self::Paid => "a paid edition",
+        })
+    }
+}
+
 /// An HTTP method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -46,10 +70,19 @@ pub enum Verb {
     Get,
     /// `POST`
     Post,
+    /// `PUT`, which the paid editions use for a few updates. It changes only the fields that it sends.
+    Put,
     /// `PATCH`
     Patch,
     /// `DELETE`
     Delete,
+}
+
+impl Verb {
+    /// Whether it changes some fields of a row.
+    pub fn updates(self) -> bool {
+        matches!(self, Self::Patch | Self::Put)
+    }
 }
 
 impl fmt::Display for Verb {
@@ -123,6 +156,9 @@ pub struct Method {
     /// The API that it belongs to.
     #[serde(skip)]
     pub api: Api,
+    /// The first edition that has it.
+    #[serde(default)]
+    pub edition: Edition,
     /// The request's verb.
     pub verb: Verb,
     /// The request's path from `/api/`, with `{name}` for each path id.
@@ -249,7 +285,8 @@ impl Method {
         entries(self.filters.as_slice())
     }
 
-    pub(super) fn is_paged(&self) -> bool {
+    /// Whether its rows come in pages.
+    pub fn is_paged(&self) -> bool {
         self.options().any(|(name, _)| name == "per_page")
     }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use indexmap::IndexMap;
 
 use super::file::{Table, section};
-use super::method::{Api, Method, Shape, Verb};
+use super::method::{Api, Edition, Method, Shape, Verb};
 
 static RESOURCES: LazyLock<Table<Vec<Method>>> = LazyLock::new(|| section("resources"));
 
@@ -21,6 +21,9 @@ pub(super) fn resources(api: Api) -> impl Iterator<Item = &'static str> {
 pub(super) fn methods_of(resource: &str) -> &'static [Method] {
     let named = |(name, mut method): (String, Method)| {
         (method.api, method.resource, method.name) = (Api::of(resource), resource.to_owned(), name);
+        if method.api == Api::V2 {
+            method.edition = Edition::Paid;
+        }
         method
     };
     RESOURCES.get(resource).map_or(&[], |entry| {

@@ -1,203 +1,149 @@
-//! Finding resources from a few words. The everyday words are data, in `generator/words.toml`.
+//! Finding methods from a few everyday words, among those that one Plane has.
+
+mod rank;
+mod words;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
-use serde::Deserialize;
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::file::section;
-use super::method::{Api, Method};
+use super::method::{Api, Edition, Method};
 use super::resources::{methods_of, resources};
+use rank::{Entry, Match, Term};
 
-const MOST_RESULTS: usize = 8;
+const MOST_RESOURCES: usize = 8;
 
-/// A result needs this share of the best score, in percent.
+/// A resource needs this share of the best score, in percent.
 const KEPT_PERCENT: u32 = 50;
 
-/// More of a query than this is not read.
-const QUERY_CHARS: usize = 300;
-
-// What a word is worth, by where the resource has it.
-const IN_OWN_NAME: u32 = 10;
-const IN_PARENT: u32 = 7;
-const IN_ANCESTOR: u32 = 6;
-const IN_METHOD: u32 = 6;
-
-// How surely a word of the query means a word of the catalog.
-const EXACT: u32 = 10;
-const SYNONYM: u32 = 8;
-const GUESS: u32 = 7;
-
-/// What each word of a resource's own name costs when the query does not ask for it.
-const UNASKED: u32 = 12;
-
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Words {
-    ignored: BTreeSet<String>,
-    compounds: Vec<String>,
-    synonyms: BTreeMap<String, Vec<String>>,
+/// What a Plane has.
+#[derive(Clone, Copy, Debug)]
+pub struct Offer {
+    /// Its edition. Each has the methods of those before it.
+    pub edition: Edition,
+    /// Whether it serves API v2.
+    pub v2: bool,
 }
 
-impl Words {
-    /// The words of a query or of a camelCase name: lower case, singular, each compound as one.
-    fn split(&self, text: &str) -> Vec<String> {
-        let mut spaced = String::new();
-        let mut after_lower = false;
-        for c in text.chars().take(QUERY_CHARS) {
-            if after_lower && c.is_uppercase() {
-                spaced.push(' ');
-            }
-            after_lower = c.is_lowercase();
-            spaced.push(if c.is_alphanumeric() { c } else { ' ' });
-        }
-        let spaced = spaced.split_whitespace().collect::<Vec<_>>().join(" ");
-        let joined = self
-            .compounds
-            .iter()
-            .fold(spaced.to_lowercase(), |text, pair| {
-                text.replace(pair, &pair.replace(' ', ""))
-            });
-        let words = joined.split_whitespace();
-        let words = words.filter(|word| !self.ignored.contains(*word));
-        words.map(singular).collect()
-    }
-
-    /// What `word` may stand for. Only a word that is not `known` is taken for a typo or a start.
-    fn meanings(&self, word: &str, known: &BTreeSet<&str>) -> Vec<Meaning> {
-        let spellings = if known.contains(word) {
-            vec![(word, EXACT)]
-        } else {
-            let alike = known.iter().filter(|known| resembles(word, known));
-            alike.map(|known| (*known, GUESS)).collect()
-        };
-        let mut meanings = Vec::new();
-        for (word, weight) in spellings {
-            meanings.push(Meaning {
-                words: vec![word.to_owned()],
-                weight,
-            });
-            let synonyms = self.synonyms.get(word).into_iter().flatten();
-            meanings.extend(synonyms.map(|phrase| Meaning {
-                words: self.split(phrase),
-                weight: weight * SYNONYM / EXACT,
-            }));
-        }
-        meanings
-    }
-}
-
-fn singular(word: &str) -> String {
-    let plurals = [
-        ("ies", "y"),
-        ("uses", "us"),
-        ("us", "us"),
-        ("ss", "ss"),
-        ("s", ""),
-    ];
-    let stem = |(plural, one)| Some(format!("{}{one}", word.strip_suffix(plural)?));
-    plurals.into_iter().find_map(stem).unwrap_or(word.into())
-}
-
-fn resembles(word: &str, known: &str) -> bool {
-    let edits = match word.chars().count() {
-        0..3 => return false,
-        3 => 0,
-        4..8 => 1,
-        _ => 2,
+impl Offer {
+    /// Every method of the catalog.
+    pub const ALL: Self = Self {
+        edition: Edition::Paid,
+        v2: true,
     };
-    known.starts_with(word) || strsim::osa_distance(word, known) <= edits
-}
 
-/// Words that a resource must all have.
-struct Meaning {
-    words: Vec<String>,
-    weight: u32,
-}
-
-/// A resource as search sees it.
-struct Entry {
-    resource: &'static str,
-    /// Each of its words, with what it is worth.
-    words: Vec<(String, u32)>,
-}
-
-impl Entry {
-    fn new(resource: &'static str, words: &Words) -> Self {
-        let worths = [IN_OWN_NAME, IN_PARENT].into_iter();
-        let path = (resource.rsplit('.')).zip(worths.chain(std::iter::repeat(IN_ANCESTOR)));
-        let methods = methods_of(resource).iter();
-        let names = path.chain(methods.map(|method| (&*method.name, IN_METHOD)));
-        let split = |(name, worth)| words.split(name).into_iter().map(move |word| (word, worth));
-        Self {
-            resource,
-            words: names.flat_map(split).collect(),
+    /// Whether such a Plane serves `method`.
+    pub fn has(self, method: &Method) -> bool {
+        match method.api {
+            Api::V1 => method.edition <= self.edition,
+            Api::V2 => self.v2,
         }
     }
 
-    fn worth(&self, meaning: &Meaning) -> u32 {
-        let each = meaning.words.iter().map(|wanted| {
-            let found = self.words.iter().filter(|(word, _)| word == wanted);
-            found.map(|(_, worth)| *worth).max().unwrap_or(0)
-        });
-        each.min().unwrap_or(0) * meaning.weight
+    fn fits(self, entry: &Entry) -> bool {
+        let is_outdone =
+            entry.job.is_some_and(|job| job.community) && self.edition == Edition::Paid;
+        self.has(entry.method) && !is_outdone
     }
 
-    fn score(&self, terms: &[Vec<Meaning>]) -> u32 {
-        let best = |term: &Vec<Meaning>| term.iter().map(|meaning| self.worth(meaning)).max();
-        let asked = |word| terms.iter().flatten().any(|m| m.words.contains(word));
-        let own = self.words.iter().filter(|(_, worth)| *worth == IN_OWN_NAME);
-        let cost: u32 = own.filter(|(word, _)| !asked(word)).map(|_| UNASKED).sum();
-        terms
-            .iter()
-            .filter_map(best)
-            .sum::<u32>()
-            .saturating_sub(cost)
-    }
-}
-
-/// The resources that match `query`, best first.
-pub(super) fn rank(api: Api, query: &str) -> Vec<&'static str> {
-    static WORDS: LazyLock<Words> = LazyLock::new(|| section("words"));
-    let words = &*WORDS;
-    let entries: Vec<_> = resources(api).map(|r| Entry::new(r, words)).collect();
-    let known = entries.iter().flat_map(|entry| &entry.words);
-    let known = known.map(|(word, _)| word).chain(words.synonyms.keys());
-    let known = known.map(String::as_str).collect();
-    let asked: BTreeSet<_> = words.split(query).into_iter().collect();
-    let terms: Vec<_> = asked.iter().map(|w| words.meanings(w, &known)).collect();
-
-    let mut scored: Vec<_> = entries
-        .iter()
-        .map(|e| (e.score(&terms), e.resource))
-        .collect();
-    // Of two equal matches, the one with more methods is the thing itself and the other a view of it.
-    scored.sort_by_key(|(score, resource)| {
-        let named = resource.eq_ignore_ascii_case(query.trim());
-        Reverse((named, *score, methods_of(resource).len()))
-    });
-    let best = scored.first().map_or(0, |(score, _)| *score);
-    let kept = (scored.into_iter().take(MOST_RESULTS))
-        .filter(|(score, _)| *score > 0 && score * 100 >= best * KEPT_PERCENT);
-    kept.map(|(_, resource)| resource).collect()
-}
-
-/// A list of `{resource, methods, signatures}`: the best few matches, or all for a blank query.
-pub fn search(api: Api, query: &str) -> Value {
-    let resources = if query.trim().is_empty() {
-        resources(api).collect()
-    } else {
-        rank(api, query)
-    };
-    let result = |resource| {
+    fn methods(self, resource: &str) -> impl Iterator<Item = &'static Method> + Clone {
         let methods = methods_of(resource).iter();
-        json!({
-            "resource": resource,
-            "methods": methods.clone().map(|method| &*method.name).collect::<Value>(),
-            "signatures": methods.map(Method::signature).collect::<Value>(),
+        methods.filter(move |method| self.has(method))
+    }
+
+    /// Whether it has the resource of `method`, in either API.
+    fn has_resource_of(self, method: &Method) -> bool {
+        let names = [method.resource.clone(), format!("v1.{}", method.resource)];
+        names.iter().any(|name| self.methods(name).next().is_some())
+    }
+}
+
+/// What a Plane has for `query`, in `api` or else in the one that fits best. `docs/catalog.md`
+/// lists the keys of the answer.
+pub fn search(offer: Offer, api: Option<Api>, query: &str) -> Value {
+    let usual_api = if offer.v2 { Api::V2 } else { Api::V1 };
+    let terms = rank::terms(query);
+    let ranked = rank::rank(query, &terms).into_iter();
+    let (mut had, lacked): (Vec<_>, Vec<_>) = ranked.partition(|found| offer.fits(found.entry));
+    let lacking = lacking(offer, &terms, &had, &lacked);
+    let api = api.unwrap_or_else(|| better_api(&had).unwrap_or(usual_api));
+    had.retain(|found| found.entry.method.api == api);
+    let best = had.first().filter(|_| lacking.is_none());
+    let resources = match lacking {
+        _ if query.trim().is_empty() => resources(api).collect(),
+        Some(_) => Vec::new(),
+        None => best_resources(&had),
+    };
+    let unknown = terms.iter().filter(|term| term.is_unknown());
+    json!({
+            "api": api,
+            "best": best.map(|found| found.entry.method.describe()),
+            "advice": best.and_then(|found| found.entry.job?.advice.as_ref()),
+            "resources": resources.into_iter().filter_map(|r| listing(offer, r)).collect::<Value>(),
+            "lacking": lacking.map(|method| {
+                let name = if offer.has_resource_of(method) { method.full_name() } else { method.resource.clone() };
+                let needs = if offer.edition < method.edition { method.edition.to_string() } else { "API v2".to_owned() };
+    json!({"name": name, "needs": needs})
+            }),
+            "unknown": unknown.map(|term| term.word.as_str()).collect::<Value>(),
         })
+}
+
+/// The resources of `api` that match `query`, best first.
+pub(super) fn similar_resources(api: Api, query: &str) -> Vec<&'static str> {
+    let mut ranked = rank::rank(query, &rank::terms(query));
+    ranked.retain(|found| found.entry.method.api == api);
+    ranked.sort_by_key(|found| Reverse(found.covered));
+    best_resources(&ranked)
+}
+
+fn best_resources(ranked: &[Match]) -> Vec<&'static str> {
+    let least = ranked
+        .first()
+        .map_or(0, |best| best.score * KEPT_PERCENT / 100);
+    let kept = ranked.iter().filter(|found| found.score >= least);
+    let names: IndexSet<_> = kept.map(|found| &*found.entry.method.resource).collect();
+    names.into_iter().take(MOST_RESOURCES).collect()
+}
+
+fn listing(offer: Offer, resource: &str) -> Option<Value> {
+    let methods = offer.methods(resource);
+    methods.clone().next()?;
+    Some(json!({
+        "resource": resource,
+        "methods": methods.clone().map(|method| &*method.name).collect::<Value>(),
+        "signatures": methods.map(Method::signature).collect::<Value>(),
+    }))
+}
+
+/// v2, unless v1 has more of the query's words or a job for them.
+fn better_api(had: &[Match]) -> Option<Api> {
+    let best = |api| had.iter().find(|found| found.entry.method.api == api);
+    match (best(Api::V1), best(Api::V2)) {
+        (Some(v1), Some(v2)) if v1.covered <= v2.covered && v1.entry.job.is_none() => Some(Api::V2),
+        (v1, v2) => v1.or(v2).map(|found| found.entry.method.api),
+    }
+}
+
+/// The method that the query is about, if this Plane has nothing as close to it.
+fn lacking(
+    offer: Offer,
+    terms: &[Term],
+    had: &[Match],
+    lacked: &[Match],
+) -> Option<&'static Method> {
+    let most = had.iter().map(|found| found.covered).max().unwrap_or(0);
+    // "Default state" has the words of a workflow's `states.markDefault`, and asks for no workflow.
+    let foreign = terms
+        .iter()
+        .filter(|term| !had.iter().any(|found| term.names(found.entry)));
+    let foreign: Vec<_> = foreign.collect();
+    let is_meant = |found: &&Match| {
+        found.covered > most
+            && found.entry.job.is_none()
+            && (offer.has_resource_of(found.entry.method)
+                || foreign.iter().any(|term| term.names(found.entry)))
     };
-    resources.into_iter().map(result).collect()
+    lacked.iter().find(is_meant).map(|found| found.entry.method)
 }

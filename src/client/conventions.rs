@@ -209,6 +209,9 @@ pub(super) fn failure(status: u16, body: Option<&Value>, base_url: &str) -> Fail
     let failure = match status {
         500.. => Fault::Unavailable.saying(format!("Plane failed ({said}).")),
         413 => Fault::Invalid.saying("The request is larger than Plane accepts (413)."),
+        402 => Fault::Invalid.saying(format!(
+            "The workspace's plan lacks this feature, or it is switched off ({said})."
+        )),
         _ if body.is_none() => not_plane(&format!("{status} without JSON"), base_url),
         // Plane 1.x answers 403, not 401, to a wrong key.
         401 | 403 if status == 401 || detail.contains("API token is not valid") => {

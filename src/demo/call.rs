@@ -40,7 +40,7 @@ impl Site {
 
 /// The catalog's method for a request, or else one that has the same path and another verb.
 pub(super) fn route(verb: &str, path: &str) -> Option<(&'static Method, Ids)> {
-    let mut verbs = [Verb::Get, Verb::Post, Verb::Patch, Verb::Delete];
+    let mut verbs = [Verb::Get, Verb::Post, Verb::Put, Verb::Patch, Verb::Delete];
     verbs.sort_by_key(|known| known.to_string() != verb);
     verbs
         .into_iter()

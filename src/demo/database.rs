@@ -112,6 +112,16 @@ impl Database {
         self.variants.contains(&variant)
     }
 
+    pub fn is_paid(&self) -> bool {
+        let paid = [
+            Variant::Paid,
+            Variant::FreePlan,
+            Variant::IntakeStatusRoute,
+            Variant::Teamspace,
+        ];
+        paid.into_iter().any(|variant| self.imitates(variant))
+    }
+
     pub fn now(&self) -> Timestamp {
         self.clock.unwrap_or_else(Timestamp::now)
     }

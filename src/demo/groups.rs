@@ -89,6 +89,36 @@ pub(super) fn serve(call: &mut Call) -> Served {
     }
 }
 
+/// v2's `add` and `remove`, which answer with the ids that changed.
+pub(super) fn bridge(call: &mut Call) -> Served {
+    let table = if call.path("cycle").is_empty() {
+        "modules"
+    } else {
+        "cycles"
+    };
+    let (group, sent) = (call.find(table, call.target())?, validate::sent(call)?);
+    let (links, field) = links_of(&group);
+    let mut changed = Fields::new();
+    for (key, result) in [("add", "added"), ("remove", "removed")] {
+        let mut ids = Vec::new();
+        for item in sent.get(key).into_iter().flat_map(strings) {
+            let held = call.db.rows_with(links, field, group.id());
+            let link = held
+                .filter(|link| link.text("issue") == item)
+                .last()
+                .cloned();
+            match (key, link) {
+                ("add", None) if call.find("workItems", item).is_ok() => join(call, &group, item),
+                ("remove", Some(link)) => call.db.remove(links, link.id()),
+                _ => continue,
+            }
+            ids.push(item);
+        }
+        changed.insert(result.to_owned(), ids.into());
+    }
+    Ok(Answer::json(200, changed))
+}
+
 fn add(call: &mut Call, group: &Row) -> Served {
     let sent = validate::sent(call)?;
     let mut ids: Vec<_> = sent.get("issues").into_iter().flat_map(strings).collect();

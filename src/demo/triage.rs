@@ -6,7 +6,7 @@ use super::access::{ADMIN, GUEST};
 use super::call::Call;
 use super::database::{Database, Row, id, object};
 use super::wire::{Answer, Served};
-use super::{crud, history, html, rules, validate, view};
+use super::{Variant, crud, history, html, rules, validate, view};
 
 const ACCEPTED: i64 = 1;
 
@@ -38,7 +38,7 @@ pub(super) fn serve(call: &mut Call) -> Served {
     let item = call.find("workItems", call.target())?;
     match call.method.name.as_str() {
         "retrieve" => crud::retrieve(call, &row),
-        "update" => update(call, &row, &item),
+        "update" | "updateStatus" => update(call, &row, &item),
         _ if row.get("status") == ACCEPTED => crud::delete(call, &row),
         _ => crud::delete(call, &item),
     }
@@ -97,7 +97,9 @@ fn update(call: &mut Call, row: &Row, item: &Row) -> Served {
         call.update(item, changes);
     }
     // Anyone but a project admin gets 200 and the old status.
-    if call.role() < ADMIN {
+    let is_wrong_route =
+        call.db.imitates(Variant::IntakeStatusRoute) && call.method.name == "update";
+    if call.role() < ADMIN || is_wrong_route {
         return reply(call, 200, row);
     }
     let changed = call.update(row, fields);

@@ -6,14 +6,14 @@ use super::access::{MEMBER, authenticate, project_role, workspace_role};
 use super::call::{Call, Ids, Site, route};
 use super::database::{Database, Row};
 use super::wire::{Answer, Payload, Received, Served};
-use super::{Variant, WORKSPACE, crud, files, groups, pairs, triage, view};
-use crate::catalog::Method;
+use super::{Variant, WORKSPACE, crud, files, groups, paid, pairs, triage, view};
+use crate::catalog::{Edition, Method};
 
 pub(super) fn serve(site: &mut Site, request: &Received) -> Served {
     if site.db.imitates(Variant::Community10) && request.seen.path.contains("/work-items/") {
         return Err(Answer::no_route());
     }
-    let (method, ids) = resolve(request)?;
+    let (method, ids) = resolve(&site.db, request)?;
     if method.resource == "v1.instance" {
         return Ok(Answer::json(200, instance(&site.db, &request.origin)));
     }
@@ -42,7 +42,7 @@ pub(super) fn serve(site: &mut Site, request: &Received) -> Served {
 
 /// What Plane says of itself.
 fn instance(db: &Database, origin: &str) -> Value {
-    let (version, edition) = if db.imitates(Variant::Paid) {
+    let (version, edition) = if db.is_paid() {
         ("2.3.0", "PLANE_COMMERCIAL")
     } else if db.imitates(Variant::Community14) {
         ("1.4.2", "PLANE_COMMUNITY")
@@ -57,16 +57,18 @@ fn instance(db: &Database, origin: &str) -> Value {
     })
 }
 
-fn resolve(request: &Received) -> Served<(&'static Method, Ids)> {
+fn resolve(db: &Database, request: &Received) -> Served<(&'static Method, Ids)> {
     let find = |path: &str| {
-        let (method, ids) = route(&request.seen.method, &without_aliases(path))?;
+        let verb = &request.seen.method;
+        let (method, ids) = route(verb, &without_aliases(path)).or_else(|| route(verb, path))?;
         let fits = |(name, id): &(&str, String)| match *name {
             "slug" => true,
             "identifier" => id.contains('-'),
             _ => uuid::Uuid::try_parse(id).is_ok_and(|uuid| uuid.to_string() == *id),
         };
         let is_too_new = method.resource.ends_with(".relations") && !path.contains("/work-items/");
-        (ids.iter().all(fits) && !is_too_new).then_some((method, ids))
+        (ids.iter().all(fits) && !is_too_new && paid::is_routed(db, method))
+            .then_some((method, ids))
     };
     let path = &request.seen.path;
     find(path).ok_or_else(|| match find(&format!("{path}/")) {
@@ -134,6 +136,7 @@ fn handle(call: &mut Call) -> Served {
         ));
     }
     match (call.table.name.as_str(), call.method.name.as_str()) {
+        _ if call.method.edition != Edition::Community => paid::serve(call),
         ("users", "me") => Ok(Answer::json(200, call.user.public())),
         ("users" | "members", "list") => Ok(people(call)),
         ("members", "retrieve") => {

@@ -12,8 +12,8 @@ use super::access::authenticate;
 use super::call::{Call, Ids, Site, route};
 use super::database::{Database, Fields, Row, object, stamp};
 use super::wire::{Answer, Payload, Received, Served, plain, strings};
-use super::{crud, groups, v1, validate, view};
-use crate::catalog::Method;
+use super::{collections, crud, groups, v1, validate, view};
+use crate::catalog::{Edition, Method};
 
 /// The tables that v2 reads and writes through v1's rules.
 const SHARED: [&str; 9] = [
@@ -47,8 +47,11 @@ fn admit(site: &mut Site, request: &Received) -> Served {
         .throttle
         .admit(key.unwrap_or_default(), site.db.now())?;
     let name = v1::table_name(method);
-    let is_shared =
-        SHARED.contains(&name) && (method.counterpart().is_some() || is_item_list(method));
+    let is_shared = SHARED.contains(&name)
+        && (method
+            .counterpart()
+            .is_some_and(|twin| twin.edition == Edition::Community)
+            || is_item_list(method));
     let mut call = Call {
         table: site.db.data.table(if is_shared { name } else { "" }),
         ids: with_uuids(&site.db, ids),
@@ -115,6 +118,13 @@ fn handle(call: &mut Call) -> Served {
     if !v1::is_permitted(call) {
         return Err(Answer::no_row());
     }
+    collections::check_path(call)?;
+    collections::check_ids(call)?;
+    match (v1::table_name(call.method), call.method.name.as_str()) {
+        ("cycleItems" | "moduleItems", _) => return groups::bridge(call),
+        ("cycles", "transfer") => return groups::transfer(call),
+        _ => {}
+    }
     let about = call.method.describe();
     let listed =
         |key: &str| -> Vec<&str> { about.get(key).into_iter().flat_map(strings).collect() };
@@ -146,9 +156,8 @@ fn handle(call: &mut Call) -> Served {
         }
         ("retrieve", _) => (200, stored(call)?),
         ("create", true) => {
-            let mut fields = validate::sent(call)?;
-            fields.insert("collection".to_owned(), collection(call).into());
-            (201, call.insert("", fields))
+            let (collection, fields) = (collections::of_path(call), validate::sent(call)?);
+            (201, collections::insert(call, &collection, fields))
         }
         ("update", true) => (200, call.update(&*stored(call)?, validate::sent(call)?)),
         ("create", false) => (201, crud::create(call, v1_fields(call)?)?),
@@ -159,19 +168,8 @@ fn handle(call: &mut Call) -> Served {
     Ok(Answer::json(status, form.show(call, &row)))
 }
 
-/// Which plain collection the path is in: the resource, and the ids of its owners.
-fn collection(call: &Call) -> String {
-    let owners = call.ids.len() - usize::from(call.method.path.ends_with("}/"));
-    let owners = call.ids.iter().take(owners).map(|(_, id)| id.as_str());
-    [call.method.resource.as_str()]
-        .into_iter()
-        .chain(owners)
-        .collect::<Vec<_>>()
-        .join("/")
-}
-
 fn is_here(call: &Call, row: &Row) -> bool {
-    !call.table.name.is_empty() || row.text("collection") == collection(call)
+    !call.table.name.is_empty() || collections::holds(&collections::of_path(call), row)
 }
 
 fn stored(call: &Call) -> Served<Arc<Row>> {
@@ -244,12 +242,11 @@ impl<'a> Form<'a> {
 
     fn show(&self, call: &Call, row: &Row) -> Fields {
         let mut shown = if call.table.name.is_empty() {
-            row.own.clone()
+            collections::shown(row)
         } else {
             let pair = |name: &&str| ((*name).to_owned(), self.value(call, row, name));
             self.known.iter().map(pair).collect()
         };
-        shown.shift_remove("collection");
         let wanted = call.request.list("fields");
         if !wanted.is_empty() && !wanted.contains(&"all") {
             shown.retain(|field, _| field == "id" || wanted.contains(&field.as_str()));

@@ -17,6 +17,10 @@ pub enum Variant {
     Community14,
     /// The cloud or the commercial edition, with a plan that has every feature.
     Paid,
+    /// The same, with a plan that answers 402 for each.
+    FreePlan,
+    /// A paid edition on which only `intake-issues/{id}/status/` changes a request's status.
+    IntakeStatusRoute,
     /// An item without a parent expands it to null, not to `{}`.
     NullParent,
     /// An assignee who cannot be assigned gives 400, instead of being dropped.

@@ -126,7 +126,7 @@ pub(super) fn ordered<'a>(
     let asked = call.request.seen.query.get("order_by");
     let order = asked.map_or(usual, String::as_str);
     let name = order.strip_prefix('-').unwrap_or(order);
-    let is_limited = call.db.imitates(Variant::Community14) || call.db.imitates(Variant::Paid);
+    let is_limited = call.db.imitates(Variant::Community14) || call.db.is_paid();
     if is_limited && !table.sortable.iter().any(|allowed| allowed == name) {
         return Ok(sorted(call.db, rows, "-created_at"));
     }
@@ -184,6 +184,11 @@ pub(super) fn sorted<'a>(db: &Database, rows: Vec<&'a Row>, order: &str) -> Vec<
 
 /// The page that the request asks for, in Plane's envelope.
 pub(super) fn page(call: &Call, rows: &[&Row]) -> Served {
+    page_of(call, rows, |row| show(call, row))
+}
+
+/// The same, with rows as `show` presents them.
+pub(super) fn page_of<T>(call: &Call, rows: &[T], show: impl Fn(&T) -> Value) -> Served {
     let refuse = |message| Answer::detail(400, message);
     let usual = if call.table.name == "stickies" {
         20
@@ -208,7 +213,7 @@ pub(super) fn page(call: &Call, rows: &[&Row]) -> Served {
     let index = u32::try_from(number).map_err(|_| refuse("Error in parsing"))?;
     let start = size.saturating_mul(index as usize);
     let shown = rows.iter().skip(start).take(size);
-    let shown: Vec<_> = shown.map(|row| show(call, row)).collect();
+    let shown: Vec<_> = shown.map(show).collect();
     let mut envelope = object(json!({
         "grouped_by": null,
         "sub_grouped_by": null,

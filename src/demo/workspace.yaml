@@ -6,13 +6,13 @@ common:
   {id: null, created_at: null, updated_at: null, deleted_at: null, created_by: null,
    updated_by: null, project: null, workspace: null}
 
-# Fields that hold ids, and the table that they point to.
+# Fields that hold ids, and the table that they point to. `""` holds the paid editions' rows.
 references:
   {project: projects, issue: workItems, related_issue: workItems, duplicate_to: workItems,
    parent: self, state: states, default_state: states, labels: labels, cycle: cycles,
    module: modules, assignees: users, members: users, member: users, actor: users, lead: users,
    owned_by: users, created_by: users, updated_by: users, project_lead: users,
-   default_assignee: users, type: types, type_id: types, estimate_point: estimatePoints}
+   default_assignee: users, type: "", type_id: "", estimate_point: estimatePoints}
 
 # blank        the fields that Plane shows, with their defaults
 # brief        the fields shown when a row is expanded inside another (default: all)

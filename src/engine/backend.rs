@@ -81,6 +81,9 @@ impl PlaneBackend<'_> {
             }
         }
         if step.flag(&keys::SEND) == Some(false) {
+            if let Keep::Cached { time, .. } = how_to_read(step, scope)?.keep {
+                return self.access.recall(method, sent, time, &context).await;
+            }
             let checked = self.access.check(method, sent, permit, &context);
             return checked.map(|()| absent());
         }

@@ -1,6 +1,6 @@
 //! The difference between a case's output and its `.out` file, as shown to a person.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use similar::TextDiff;
 
@@ -9,19 +9,26 @@ pub fn diff(expected: &str, actual: &str) -> String {
     let diff = TextDiff::from_lines(expected, actual);
     let diff = diff.unified_diff().to_string();
     // An empty line is marked only where nothing else would show why the texts differ.
-    let blank = (visible_part(expected) == visible_part(actual)).then(String::new);
-    let changed = |sign: char| -> HashSet<String> {
-        let lines = diff.lines().filter_map(|line| line.strip_prefix(sign));
-        lines.map(visible_part).chain(blank.clone()).collect()
+    let marks_empty = visible_part(expected) == visible_part(actual);
+    let mut spellings = HashMap::<_, HashSet<_>>::new();
+    for text in diff
+        .lines()
+        .filter_map(|line| line.strip_prefix(['-', '+']))
+    {
+        spellings
+            .entry(visible_part(text))
+            .or_default()
+            .insert(text);
+    }
+    let needs_marks = |text: &str| {
+        let visible = visible_part(text);
+        (marks_empty && visible.is_empty())
+            || spellings.get(&visible).is_some_and(|all| all.len() > 1)
     };
-    let (removed, added) = (changed('-'), changed('+'));
     let mut shown = "--- expected\n+++ actual\n".to_owned();
     for line in diff.lines() {
         match line.split_at_checked(1) {
-            Some((sign @ ("-" | "+"), text))
-                if [&removed, &added].map(|side| side.contains(&visible_part(text)))
-                    == [true; 2] =>
-            {
+            Some((sign @ ("-" | "+"), text)) if needs_marks(text) => {
                 shown.push_str(sign);
                 shown.extend(text.chars().map(with_mark));
                 shown.push('¶');

@@ -75,7 +75,7 @@ const ITERATES_IN_ORDER: Methods = ("a v1 `iterate` method that takes `order_by`
 const READS: Methods = ("a method that reads data", |method| {
     method.kind == Kind::Read && !method.redirects
 });
-const UPDATES: Methods = ("an update", |method| method.verb == Verb::Patch);
+const UPDATES: Methods = ("an update", |method| method.verb.updates());
 const CREATES: Methods = ("a method that creates", |method| method.verb == Verb::Post);
 const LEADS_TO_FILE: Methods = ("a method that leads to a file", |method| method.redirects);
 /// Refuses every method that is written out.

@@ -9,7 +9,9 @@ use jiff::Timestamp;
 use serde_json::{Map, Value as Json};
 use tokio::sync::OnceCell;
 use url::Url;
+use uuid::Uuid;
 
+use super::cache;
 use super::change::Change;
 use super::concurrent::Turns;
 use super::gate::{self, Admitted, Permit};
@@ -20,13 +22,13 @@ use super::read::{self, Read};
 use super::visible::project_of;
 use super::write::{self, Written};
 use crate::caller::{Caller, Writes};
-use crate::catalog::{Method, Scope};
+use crate::catalog::{Edition, Method, Scope};
 use crate::client::{Patience, Session, Upload};
 use crate::event::Event;
 use crate::failure::{Failure, Fault, Outcome, Remedy};
 use crate::lock;
 use crate::text::quoted;
-use crate::value::Value;
+use crate::value::{Value, absent};
 
 /// Reads and writes Plane for one tool call.
 pub struct Access<'a> {
@@ -100,6 +102,22 @@ impl<'a> Access<'a> {
         context: &Context,
     ) -> Result<(), Failure> {
         gate::check(self, method, args, permit, context).map(drop)
+    }
+
+    /// What an earlier call has kept of a read, for at most `time`, or else absent. It sends nothing.
+    pub async fn recall(
+        &self,
+        method: &'static Method,
+        args: Map<String, Json>,
+        time: Duration,
+        context: &Context,
+    ) -> Outcome {
+        let call = gate::check(self, method, args, Permit::Read, context)?;
+        let unread = async { Err(Fault::NotAttempted.saying("It has not been read.")) };
+        match cache::cached(&call, time, true, unread).await {
+            Err(failure) if failure.kind == Fault::NotAttempted => Ok(absent()),
+            kept => kept.map(|(value, _)| value),
+        }
     }
 
     /// The result of a method that reads. For one that leads to a file, it is `{url}`.
@@ -221,6 +239,25 @@ impl<'a> Access<'a> {
         };
         if failure.kind == Fault::Unauthorized {
             self.key_rejected.store(true, Ordering::Relaxed);
+        }
+        // A path with a name where v1 wants a UUID is no route either.
+        let mut ids = call
+            .method
+            .path_ids()
+            .filter(|name| *name != gate::WORKSPACE);
+        let is_well_formed =
+            ids.all(|name| call.id(name).is_some_and(|id| Uuid::try_parse(id).is_ok()));
+        let may_lack = call.method.edition > Edition::Community && is_well_formed;
+        if may_lack && failure.remedy == Some(Remedy::CheckRoute) {
+            return Err(Failure {
+                message: format!(
+                    "This Plane lacks {}, which needs {}.",
+                    call.method.full_name(),
+                    call.method.edition
+                ),
+                remedy: None,
+                ..failure
+            });
         }
         let Some(workspace) = call
             .id(gate::WORKSPACE)

@@ -133,7 +133,11 @@ pub(super) fn check<'a>(
             context.workspace.as_deref().ok_or_else(unset)?.into(),
         );
     }
-    let bound = method.bind(&args)?;
+    // Whoever chose the method by name may not have read its description.
+    let bound = method.bind(&args).map_err(|error| match permit {
+        Permit::Named => error,
+        _ => error.with_signature(method),
+    })?;
     if method.kind > Kind::Read {
         check_write(access, method, permit, &bound.request)?;
     }

@@ -79,7 +79,7 @@ async fn look(
         (Verb::Delete, Err(failure), _) if failure.kind == Fault::NotFound => {
             Finding::Stored(().into())
         }
-        (Verb::Delete, Ok(_), _) => Finding::NotThere,
+        (Verb::Delete, Ok(_), None) => Finding::NotThere,
         (Verb::Post, Ok(response), Some(sent)) => {
             find_created(call, &read, &response, sent, sent_at).unwrap_or(Finding::CannotTell)
         }

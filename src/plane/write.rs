@@ -43,7 +43,7 @@ pub(super) async fn write(
     }
     let mut turn = access.turns.take(call).await?;
     let mut request = call.bound.request.clone();
-    let is_update = request.verb == Verb::Patch && call.method.sibling(Verb::Get).is_some();
+    let is_update = request.verb.updates() && call.method.sibling(Verb::Get).is_some();
     let mut basis = if is_update {
         Basis::of(call, before, &turn)
     } else {

@@ -69,7 +69,7 @@ static FILTERS: Lazy<Vec<Filter>> = Lazy::new(|| {
 
         budget::cut, budget::fit, budget::json, budget::json_within, budget::pieces, budget::tokens,
 
-        maps::index, maps::relink, maps::unlike,
+        maps::index, maps::put, maps::relink, maps::unlike,
         maps::merge { takes_absent: true },
 
         rich::images, rich::markdown, rich::mentions,
@@ -120,6 +120,8 @@ pub(super) fn register(environment: &mut Environment<'static>) {
     comparison::register(environment);
     environment.add_function("describe", api::describe);
     environment.add_function("resources", api::resources);
+    environment.add_function("find_method", api::find_method);
+    environment.add_function("names_in", api::names_in);
 }
 
 impl Filter {

@@ -4,11 +4,20 @@
 use std::collections::BTreeSet;
 
 use plane_mcp::catalog::{
-    self, Api, Bound, CatalogError, Kind, Method, Reading, Scope, Shape, Verb,
+    self, Api, Bound, CatalogError, Edition, Kind, Method, Offer, Reading, Scope, Shape, Verb,
 };
 use serde_json::{Map, Value, json};
 
 const ITEMS: &str = "workspaces.projects.workItems";
+
+const COMMUNITY: Offer = Offer {
+    edition: Edition::Community,
+    v2: false,
+};
+
+fn search(api: Api, query: &str) -> Value {
+    catalog::search(Offer::ALL, Some(api), query)["resources"].take()
+}
 
 fn all() -> impl Iterator<Item = &'static Method> {
     catalog::methods(Api::V1).chain(catalog::methods(Api::V2))
@@ -45,6 +54,16 @@ fn query(bound: &Bound) -> Value {
     query.into()
 }
 
+fn sent(bound: &Bound) -> Value {
+    let request = &bound.request;
+    json!({
+        "method": request.verb.to_string(),
+        "path": request.path,
+        "query": query(bound),
+        "body": request.body,
+    })
+}
+
 fn keys(method: &Method, path: &[&str]) -> Option<Vec<String>> {
     let names = method.names_at(path)?;
     Some(names.into_iter().map(|key| key.name).collect())
@@ -68,14 +87,7 @@ fn every_wire_case_binds_to_its_first_request() {
         let name = method.full_name();
         let bound = method.bind(case["args"].as_object().unwrap());
         let bound = bound.unwrap_or_else(|error| panic!("{name}: {error}"));
-        let request = &bound.request;
-        let sent = json!({
-            "method": request.verb.to_string(),
-            "path": request.path,
-            "query": query(&bound),
-            "body": request.body,
-        });
-        assert_eq!(sent, case["requests"][0], "{name}");
+        assert_eq!(sent(&bound), case["requests"][0], "{name}");
         assert_eq!(json!(method.kind), case["kind"], "{name}");
         let shapes: &[&str] = match &bound.reading {
             Reading::Reply => &["request", "wrap"],
@@ -109,8 +121,8 @@ fn every_example_binds_and_routes_back() {
 
 #[test]
 fn every_description_has_every_key() {
-    let expected = "resource method name api kind verb path signature paged parameters body \
-                    fields expand order_by filters counterpart note example";
+    let expected = "resource method name api edition kind verb path signature paged parameters body \
+                    fields expand order_by filters counterpart counterpart_edition note example";
     for method in all() {
         let description = method.describe();
         let found = description.as_object().unwrap().keys();
@@ -173,6 +185,7 @@ fn every_path_id_is_escaped_or_refused() {
 /// A case gives changes to the method's example, and either the error or parts of the request.
 #[test]
 fn arguments_are_sent_or_refused_as_the_cases_say() {
+    let mut wrong = Vec::new();
     let cases = include_str!("../data/catalog-cases.jsonl").lines();
     for case in cases.map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let method = catalog::method(text(&case["call"]));
@@ -181,9 +194,12 @@ fn arguments_are_sent_or_refused_as_the_cases_say() {
             Err(error) => json!({"error": error.to_string(), "suggestion": error.suggestion()}),
         };
         for key in ["query", "body", "error", "suggestion"] {
-            assert_eq!(found[key], case[key], "{key} of {case}");
+            if found[key] != case[key] {
+                wrong.push(format!("{key} of {case} is {}", found[key]));
+            }
         }
     }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
 
 #[test]
@@ -265,6 +281,10 @@ fn v1_shares_the_parameter_names_of_v2() {
         let Ok(method) = catalog::method(&twin.full_name()["v1.".len()..]) else {
             continue;
         };
+        // In v1 a project has one estimate, which has no id. Dependencies have a counterpart in every edition.
+        if matches!(&*twin.rows, "estimates" | "dependencies") {
+            continue;
+        }
         let ids = |method: &Method| {
             let ids = method.path.split('/').filter(|part| part.starts_with('{'));
             ids.map(str::to_owned).collect::<BTreeSet<_>>()
@@ -321,8 +341,13 @@ fn search_puts_what_was_meant_first() {
         .filter_map(|line| {
             let (query, expected) = line.split_once(" => ").unwrap();
             let api = [Api::V2, Api::V1][usize::from(expected.starts_with("v1."))];
-            let found = catalog::search(api, query);
-            assert!(list(&found).len() <= 8, "{query}");
+            let offer = if api == Api::V1 {
+                COMMUNITY
+            } else {
+                Offer::ALL
+            };
+            let found = &catalog::search(offer, Some(api), query)["resources"];
+            assert!(list(found).len() <= 8, "{query}");
             let first = found[0]["resource"].as_str().unwrap_or("nothing");
             (first != expected).then(|| format!("{line}, not {first}"))
         })
@@ -331,17 +356,55 @@ fn search_puts_what_was_meant_first() {
 }
 
 #[test]
+fn a_job_in_everyday_words_leads_to_its_method_or_to_what_is_lacking() {
+    let cases = include_str!("../data/catalog-jobs.txt").lines();
+    let wrong: Vec<_> = cases
+        .filter_map(|line| {
+            let (query, expected) = line.split_once(" => ").unwrap();
+            let found = catalog::search(COMMUNITY, None, query);
+            let answer = match found["lacking"]["name"].as_str() {
+                Some(name) => format!("lacks {name}"),
+                None => found["best"]["name"]
+                    .as_str()
+                    .unwrap_or("nothing")
+                    .to_owned(),
+            };
+            let answer = answer.replace("v1.", "").replace("workspaces.", "");
+            (answer != expected).then(|| format!("{line}, not {answer}"))
+        })
+        .collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn every_paid_v1_method_sends_what_the_sdk_sends() {
+    let mut untested: BTreeSet<_> = catalog::methods(Api::V1)
+        .filter(|method| method.edition != Edition::Community && method.shape != Shape::Iterate)
+        .map(Method::full_name)
+        .collect();
+    for line in include_str!("../data/v1-paid-wire.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let name = text(&case["call"]);
+        let bound = method(name).bind(case["args"].as_object().unwrap());
+        let bound = bound.unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_eq!(sent(&bound), case["request"], "{name}");
+        assert!(untested.remove(name));
+    }
+    assert_eq!(untested, BTreeSet::new());
+}
+
+#[test]
 fn search_finds_each_resource_by_its_path_and_all_without_a_query() {
     for api in [Api::V1, Api::V2] {
-        let everything = catalog::search(api, " ");
+        let everything = search(api, " ");
         let count = list(&everything).iter().map(|r| list(&r["methods"]).len());
         assert_eq!(count.sum::<usize>(), catalog::methods(api).count());
         for resource in list(&everything) {
             let path = text(&resource["resource"]);
-            assert_eq!(&catalog::search(api, path)[0], resource);
+            assert_eq!(&search(api, path)[0], resource);
         }
     }
-    let found = catalog::search(Api::V2, "cycle work items");
+    let found = search(Api::V2, "cycle work items");
     assert_eq!(
         found[0]["signatures"][0],
         "add(slug, project, cycle, workItemIds)"

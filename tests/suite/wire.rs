@@ -1,6 +1,7 @@
 //! `plane_call` from arguments to the wire and back. `tests/data/v2-wire.jsonl` is the oracle.
 
 use plane_mcp::catalog::{self, Api, Kind};
+use plane_mcp::demo;
 use serde_json::{Value, json};
 
 use crate::harness::assert_has;
@@ -55,8 +56,14 @@ fn cursor_page(id: &str, next: Option<&str>) -> Value {
 
 #[tokio::test]
 async fn every_recorded_case_sends_its_requests_and_gives_its_result() {
-    let cases = include_str!("../data/v2-wire.jsonl").lines();
+    // Anything but a UUID would be looked up as a name.
+    let made_up_id = regex::Regex::new(r"\b[a-z][a-z-]*-[0-9]\b").unwrap();
+    let cases = made_up_id.replace_all(
+        include_str!("../data/v2-wire.jsonl"),
+        |id: &regex::Captures| demo::id(&id[0]),
+    );
     let cases: Vec<Value> = cases
+        .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
     assert_eq!(cases.len(), 529);
@@ -123,7 +130,7 @@ async fn every_example_is_valid_and_no_destructive_one_is_sent_unconfirmed() {
 
 #[tokio::test]
 async fn optional_parameters_and_awkward_ids_arrive_as_given() {
-    let rig = scripted(vec![json!({"body": {}}); 2]).await;
+    let rig = scripted(vec![json!({"body": {}}); 3]).await;
     let items = "workspaces.projects.workItems";
     let params = json!({"fields": ["id", "name"], "expand": "state", "order_by": "-created_at",
         "per_page": 7, "offset": 0, "search": "a&b=c #é", "label_id": null,
@@ -141,15 +148,30 @@ async fn optional_parameters_and_awkward_ids_arrive_as_given() {
     assert_eq!(queries(&rig), json!([query]));
 
     let data = json!({"target_date": null, "label_ids": [], "name": ""});
-    let args = json!({"project": "../x", "workItem": "a/b ?#%2e\\é", "data": data});
+    let args = json!({"project": "ENG", "workItem": demo::id("a"), "data": data});
     rig.ok(
         "plane_call",
         json!({"resource": items, "method": "update", "args": args}),
     )
     .await;
-    let path = "/api/v2/workspaces/acme/projects/..%2Fx/work-items/a%2Fb%20%3F%23%252e%5C%C3%A9/";
+    let path = format!(
+        "/api/v2/workspaces/acme/projects/ENG/work-items/{}/",
+        demo::id("a")
+    );
     let request = json!({"method": "PATCH", "path": path, "query": {}, "body": data});
     assert_eq!(sent(&rig), json!([request]));
+
+    // Artifacts cannot be listed, so their ids are not looked up.
+    let args = json!({"slug": "../x", "artifact": "a/b ?#%2e\\é"});
+    rig.ok(
+        "plane_call",
+        json!({"resource": "workspaces.artifacts", "method": "retrieve", "args": args}),
+    )
+    .await;
+    assert_eq!(
+        sent(&rig)[0]["path"],
+        "/api/v2/workspaces/..%2Fx/artifacts/a%2Fb%20%3F%23%252e%5C%C3%A9/"
+    );
 
     for id in ["", ".", ".."] {
         rig.error("plane_call", on_states("delete", json!({"state": id})))
@@ -236,7 +258,7 @@ async fn each_failure_is_an_error_that_says_why() {
             "(400 invalid_request: Bad input; name: Taken)",
         ),
         (
-            on_states("bulkDelete", json!({"ids": ["a", "b"]})),
+            on_states("bulkDelete", json!({"ids": [demo::id("a"), demo::id("b")]})),
             vec![bulk],
             "Row 1: In use. The others succeeded: row 0 deleted a.",
         ),
@@ -265,7 +287,10 @@ async fn a_long_result_is_cut_between_rows_where_it_has_rows() {
         assert_has(note, &[&format!("Incomplete: cut after {kept} of 80 rows")]);
     }
     let text = rig
-        .ok("plane_call", on_states("retrieve", json!({"state": "a"})))
+        .ok(
+            "plane_call",
+            on_states("retrieve", json!({"state": demo::id("a")})),
+        )
         .await;
     let (result, note) = text.split_once('\n').unwrap();
     assert_eq!(result.chars().count(), 60_000);

@@ -11,7 +11,8 @@ use super::rows::{at, rows};
 use crate::catalog::is_html;
 use crate::text::same_content;
 use crate::value::{
-    Rows, absent, agree, entries, field, is_absent, is_list, list, pairs, record, settle,
+    Rows, absent, agree, entries, field, from_json, is_absent, is_list, list, pairs, record,
+    settle, to_object,
 };
 
 /// `{{ input | merge(more, project=found.id) }}` lays maps, or lists of maps, over each other. An
@@ -35,6 +36,16 @@ pub(super) fn merge(args: Rest<ValueOrKwargs>) -> Result<Value, Error> {
         }
     }
     Ok(record(merged))
+}
+
+/// `{{ {"a": [1]} | put({"/a/0": 2}) }}` gives `{"a": [2]}`: each key is a JSON pointer.
+pub(super) fn put(value: &Value, changes: &Value) -> Result<Value, Error> {
+    let mut value = serde_json::Value::from(to_object(value));
+    for (at, new) in to_object(changes) {
+        let place = value.pointer_mut(&at);
+        *place.ok_or_else(|| invalid(format!("there is nothing at {at}")))? = new;
+    }
+    Ok(from_json(&value))
 }
 
 /// `{{ wanted | unlike(row) }}` keeps the fields whose value `row` does not have already. The order of
