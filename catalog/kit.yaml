@@ -1,5 +1,6 @@
 # The built-in tools. docs/kit.md explains the language.
-# The routines and lookups that they use are in the included files, by topic.
+# An input `project` or `key` resolves itself, and steps read its row as `project` or `issue`.
+# The routines and lookups that the tools use are in the included files, by topic.
 # A name that starts with `_` is private, so that no entry of a user's kit replaces it by accident.
 extends: none
 templates: ../templates
@@ -13,6 +14,7 @@ include:
   - kit/search.yaml
   - kit/moves.yaml
   - kit/fields.yaml
+  - kit/batch.yaml
   - kit/create.yaml
   - kit/update.yaml
   - kit/sections.yaml
@@ -31,24 +33,39 @@ tools:
       v2: {use: _has_v2}
       projects: {when: workspace, rows: project, catch: true}
     output: |
-      user: {{ me.display_name }} <{{ me.email }}>{{ (', ' ~ me.first_name ~ ' ' ~ me.last_name) | trim if me.first_name }}
+      user: {{ me.display_name }} <{{ me.email }}>
+      {{- (', ' ~ me.first_name ~ ' ' ~ me.last_name) | trim if me.first_name }}
       workspace: {{ workspace or '(not set: set PLANE_WORKSPACE, or send slug)' }}
       base URL: {{ base_url }}
       API: {{ 'v1 and v2' if v2 else 'v1 only' if v2 is false else 'v1; the probe for v2 failed' }}
       {{ 'Incomplete: the workspace could not be read. ' ~ projects.error if projects.error }}
+    result:
+      person: "{{ me.display_name }}"
+      name: "{{ (me.first_name ~ ' ' ~ me.last_name) | trim }}"
+      email: "{{ me.email }}"
+      workspace: "{{ workspace or none }}"
+      base_url: "{{ base_url }}"
+      has_v2: "{{ v2 }}"
+      incomplete: ["{{ 'The workspace could not be read. ' ~ projects.error if projects.error }}"]
 
   plane_list_projects:
     toolset: tasks
-    description: Projects, with the identifiers that their keys use.
+    description: Projects, with the identifiers that their keys start with.
     input: {offset?: _offset}
     steps:
       projects: {rows: project}
-      lines:
+      rows:
         each: "{{ projects | order('identifier') }}"
-        let: "{{ item.identifier }} | {{ item.name }}{{ ' (archived)' if item.archived_at else ' (not joined)' if not item.is_member }}"
+        let:
+          identifier: "{{ item.identifier }}"
+          name: "{{ item.name }}"
+          status: "{{ 'archived' if item.archived_at else 'joined' if item.is_member else 'not joined' }}"
     output: |
       {% from "lines.j2" import page %}
-      {{ page(lines, input.offset) if lines else 'The workspace has no project that this user can see.' }}
+      {% call(row) page(rows, input.offset, 'The workspace has no project that this user can see.') -%}
+      {{ row.identifier }} | {{ row.name }}{{ ' (' ~ row.status ~ ')' if row.status != 'joined' }}
+      {%- endcall %}
+    result: {rows: "{{ rows[input.offset or 0:] }}", columns: [identifier, status, name]}
 
   plane_list_my_issues:
     toolset: tasks
@@ -100,7 +117,7 @@ tools:
   plane_get_issue:
     toolset: tasks
     description: >-
-      One item, with its description as Markdown. offset reads on in a long one, and skip in included lists.
+      One item, with its description as Markdown. offset reads on in a long description, and skip in included lists.
       In every tool, a key is like ACME-130, or a link, or a whole title.
     input:
       key: key
@@ -109,67 +126,119 @@ tools:
       skip?: _offset
     steps:
       issue: {use: issue, args: {key: "{{ input.key }}", expand: [state, assignees, labels]}}
-      its: {let: {issue: "{{ issue }}", skip: "{{ input.skip }}"}}
-      description: {use: _description, args: "{{ its | merge(offset=input.offset) }}"}
-      parent: {when: issue.parent, use: _parent_key, args: "{{ its }}"}
-      cycle: {when: "'cycle' in input.include", use: _cycle_of, args: "{{ its }}", catch: true}
-      children: {when: "'children' in input.include", use: _children, args: "{{ its }}", catch: true}
-      relations: {when: "'relations' in input.include", use: _related, args: "{{ its }}", catch: true}
-      links: {when: "'links' in input.include", use: _links, args: "{{ its }}", catch: true}
-      attachments: {when: "'attachments' in input.include", use: _attachments, args: "{{ its }}", catch: true}
-      history: {when: "'history' in input.include", use: _history, args: "{{ its }}", catch: true}
-      comments: {when: "'comments' in input.include", use: _discussion, args: "{{ its }}", catch: true}
+      description: {use: _description, args: {offset: "{{ input.offset }}"}}
+      parent: {when: issue.parent, use: _parent_key}
+      cycle: {when: "'cycle' in input.include", use: _cycle_of, catch: true}
+      comments: {when: "'comments' in input.include", use: _discussion, catch: true}
+      children: {when: "'children' in input.include", use: _children, args: {skip: "{{ input.skip }}"}, catch: true}
+      relations: {when: "'relations' in input.include", use: _related, args: {skip: "{{ input.skip }}"}, catch: true}
+      links: {when: "'links' in input.include", use: _links, args: {skip: "{{ input.skip }}"}, catch: true}
+      attachments:
+        when: "'attachments' in input.include"
+        use: _attachments
+        args: {skip: "{{ input.skip }}"}
+        catch: true
+      history: {when: "'history' in input.include", use: _history, args: {skip: "{{ input.skip }}"}, catch: true}
+      unread:
+        each: >-
+          {{ {} | merge(children=children, relations=relations, links=links, attachments=attachments, history=history,
+                        description=description, cycle=cycle, comments=comments) | items }}
+        when: item[1].error
+        let: The {{ item[0] }} could not be read. {{ item[1].error }}
     template: issue.j2
+    result:
+      key: "{{ issue.key }}"
+      title: "{{ issue.name }}"
+      project: "{{ project.identifier }}"
+      state: "{{ issue.state.name if issue.state else none }}"
+      state_group: "{{ issue.state.group if issue.state else none }}"
+      priority: "{{ issue.priority }}"
+      assignees: "{{ issue.assignees | pluck('display_name') | sort }}"
+      labels: "{{ issue.labels | pluck('name') | sort }}"
+      start_date: "{{ issue.start_date }}"
+      target_date: "{{ issue.target_date }}"
+      parent: "{{ parent or none }}"
+      created_at: "{{ issue.created_at | time }}"
+      updated_at: "{{ issue.updated_at | time }}"
+      completed_at: "{{ issue.completed_at and issue.completed_at | time }}"
+      url: "{{ issue.url }}"
+      description: "{{ description.text }}"
+      cycle: "{{ (cycle.value.name if cycle.value.id else none) if cycle.value }}"
+      comments: "{{ comments.value.rows }}"
+      children: "{{ children.value.rows | default }}"
+      relations: "{{ relations.value.rows }}"
+      links: "{{ links.value.rows }}"
+      attachments: "{{ attachments.value.rows }}"
+      history: "{{ history.value.rows }}"
+      incomplete: >-
+        {{ unread + ['There are more relations. Send skip ' ~ ((input.skip or 0) + 20) ~ '.'
+                     if relations.value.count > (input.skip or 0) + 20] }}
 
   plane_get_issue_images:
     toolset: tasks
     description: Save an item's images, and optionally attachments, as files in an absolute dir, or return them inline.
     input: {key: key, dir?: string, inline?: boolean, attachments?: boolean}
     steps:
-      issue: {use: issue, args: {key: "{{ input.key }}"}}
-      ids: {let: {project: "{{ issue.project.id }}", workItem: "{{ issue.id }}"}}
-      comments: {use: _comments, args: {issue: "{{ issue }}"}, catch: true}
-      attached: {when: input.attachments, use: _attachments, args: {issue: "{{ issue }}"}, catch: true}
+      comments: {use: _comments, catch: true}
+      attached: {when: input.attachments, use: _attachments, catch: true}
       images:
         each: "{{ ([issue.description_html] + comments.value | pluck('comment_html')) | images }}"
-        let: "{{ item | merge(number=position) }}"
-      saved:
-        each: "{{ images | selectattr('asset') }}"
-        call: v1.workspaces.projects.workItems.attachments.retrieve
-        args: "{{ ids | merge(attachment=item.asset) }}"
-        save: {stem: "image-{{ item.number }}", dir: "{{ input.dir }}", folder: "{{ issue.key }}", inline: "{{ input.inline }}"}
         catch: true
+        steps:
+          saved:
+            when: item.asset
+            call: v1.workspaces.projects.workItems.attachments.retrieve
+            args: {attachment: "{{ item.asset }}"}
+            save:
+              stem: image-{{ position }}
+              dir: "{{ input.dir }}"
+              folder: "{{ issue.key }}"
+              inline: "{{ input.inline }}"
+        result: "{{ saved }}"
       files:
-        each: "{{ attached.value.rows }}"
+        each: "{{ attached.value.files }}"
         call: v1.workspaces.projects.workItems.attachments.retrieve
-        args: "{{ ids | merge(attachment=item.id) }}"
-        save: {name: "{{ item.attributes.name }}", dir: "{{ input.dir }}", folder: "{{ issue.key }}", inline: "{{ input.inline }}"}
+        args: {attachment: "{{ item }}"}
+        save: {name: "{{ item.name }}", dir: "{{ input.dir }}", folder: "{{ issue.key }}", inline: "{{ input.inline }}"}
         catch: true
-    error: (saved or files) and not (saved + files) | selectattr('value')
+      gaps:
+        let:
+          - "{{ (images + files) | pluck('error') | length | plural('file') ~ ' not saved.'
+                if (images + files) | pluck('error') }}"
+          - "{{ 'The comments could not be read. ' ~ comments.error if comments.error }}"
+          - "{{ 'The attachments could not be listed. ' ~ attached.error if attached.error }}"
+    error: (images + files) | pluck('error') and not (images + files) | pluck('value')
     template: images.j2
+    result:
+      key: "{{ issue.key }}"
+      rows: "{{ (images + files) | pluck('value') | pick('name', 'type', 'size', 'path') }}"
+      incomplete: "{{ gaps + (images + files) | pluck('error') | unique }}"
 
   plane_list_comments:
     toolset: tasks
     description: An item's comments, oldest first.
     input: {key: key, offset?: _offset}
     steps:
-      issue: {use: issue, args: {key: "{{ input.key }}"}}
-      comments: {use: _discussion, args: {issue: "{{ issue }}"}}
+      comments: {use: _discussion}
     output: |
       {% from "comments.j2" import discussion %}
-      {{ issue.key }} has {{ comments.count | plural('comment') }}.
+      {{ issue.key }} has {{ comments.rows | length | plural('comment') }}.
       {{ discussion(comments, input.offset or 0, 18000) }}
+    result: {key: "{{ issue.key }}", rows: "{{ comments.rows }}"}
 
   plane_add_comment:
     toolset: tasks
     description: Comment on an item, in plain text unless format is markdown.
     input: {key: key, text: string, format?: format}
     steps:
-      issue: {use: issue, args: {key: "{{ input.key }}"}}
-      posted: {use: comment, args: {issue: "{{ issue }}", html: "{{ input.text | html(format=input.format) }}"}}
+      posted: {use: comment, args: {html: "{{ input.text | html(format=input.format) }}"}}
     output: |
       Commented on {{ issue.key }}.
       {{ input.text | html_notes(format=input.format) | join('\n') }}
+    result:
+      key: "{{ issue.key }}"
+      url: "{{ issue.url }}"
+      notes: "{{ input.text | html_notes(format=input.format) }}"
 
   plane_create_issue:
     toolset: tasks
@@ -193,17 +262,19 @@ tools:
     steps:
       created: {use: create_issue, args: "{{ input }}"}
     output: |
-      {% from "fields.j2" import stored %}
       Created {{ created.key }}: {{ created.row.name }}
       {{ created.url }}
-      {{ stored(created.row, created.names, created.moves) -}}
-      {{ input.description | html_notes(format=input.format) | join('\n') }}
+      {{ (created.lines + created.moves | pluck('line') + created.notes) | join('\n') }}
+    result: >-
+      {{ created | pick('key', 'url', 'notes')
+         | merge(created.stored.data, {'cycle': none, 'module': none}, created.moves | index('type', 'name')) }}
 
   plane_update_issue:
     toolset: tasks
     description: >-
-      Change an item, and add a comment or link, in one call. Send only what changes.
+      Change an item, and add a comment or link (a URL), in one call. Send only what changes.
       assignees, labels and description replace the whole value; add_ and remove_ keep the rest. clear empties fields.
+      New text is plain unless format is markdown.
     input:
       key: key
       title?: title
@@ -230,48 +301,61 @@ tools:
     output: |
       {{ 'Updated ' ~ updated.key if updated.changes else updated.key ~ ' is like that already. Nothing was changed.' }}
       {{ (updated.changes + updated.notes) | join('\n') }}
+    result: "{{ updated | pick('key', 'url', 'notes', changes='fields') }}"
 
   plane_list_states:
     toolset: tasks
     description: A project's states and their groups.
     input: {project: project}
     steps:
-      project: {use: project, args: {name: "{{ input.project }}"}}
-      states: {rows: state, args: {project: "{{ project.id }}"}}
+      states: {rows: state}
+      rows:
+        each: >-
+          {{ states | order('group', 'sequence', group=['backlog', 'unstarted', 'started', 'completed', 'cancelled']) }}
+        let: {name: "{{ states.names[item.id] }}", group: "{{ item.group }}", default: "{{ item.default }}"}
     output: |
-      {% for state in states | order('group', 'sequence', group=['backlog', 'unstarted', 'started', 'completed', 'cancelled']) %}
-      {{ states.names[state.id] }} | {{ state.group }}{{ ', default' if state.default }}
+      {% for row in rows %}
+      {{ row.name }} | {{ row.group }}{{ ', default' if row.default }}
       {% endfor %}
+    result: {rows: "{{ rows }}", columns: [name, group, default]}
 
   plane_list_labels:
     toolset: tasks
     description: A project's labels.
     input: {project: project, offset?: _offset}
     steps:
-      project: {use: project, args: {name: "{{ input.project }}"}}
-      labels: {rows: label, args: {project: "{{ project.id }}"}}
-      lines: {each: "{{ labels | sort(attribute='name') }}", let: "{{ labels.names[item.id] }}"}
+      labels: {rows: label}
+      rows: {each: "{{ labels | sort(attribute='name') }}", let: {name: "{{ labels.names[item.id] }}"}}
     output: |
       {% from "lines.j2" import page %}
-      {{ page(lines, input.offset) if lines else project.identifier ~ ' has no labels.' }}
+      {% call(row) page(rows, input.offset, project.identifier ~ ' has no labels.') %}{{ row.name }}{% endcall %}
+    result: {rows: "{{ rows[input.offset or 0:] }}"}
 
   plane_list_members:
     toolset: tasks
     description: A project's members, by name and email.
     input: {project: project, offset?: _offset}
     steps:
-      project: {use: project, args: {name: "{{ input.project }}"}}
-      people: {rows: member, args: {project: "{{ project.id }}"}}
-      lines: {each: "{{ people | sort(attribute='email') | sort(attribute='display_name') }}", let: "{{ item.display_name }} <{{ item.email }}>"}
+      people: {rows: member, args: {project: "{{ project }}"}}
+      rows:
+        each: "{{ people | sort(attribute='email') | sort(attribute='display_name') }}"
+        let:
+          person: "{{ item.display_name }}"
+          name: "{{ (item.first_name ~ ' ' ~ item.last_name) | trim }}"
+          email: "{{ item.email }}"
     output: |
       {% from "lines.j2" import page %}
-      {{ page(lines, input.offset) }}
+      {% call(row) page(rows, input.offset, project.identifier ~ ' has no members.') -%}
+      {{ row.person }} <{{ row.email }}>
+      {%- endcall %}
+    result: {rows: "{{ rows[input.offset or 0:] }}", columns: [person, name, email]}
 
   # ---- planning
 
   plane_update_issues:
     toolset: planning
-    description: Make one change to many items, with the fields of plane_update_issue.
+    description: >-
+      Make one change to many items, such as a move to a cycle. The fields work as in plane_update_issue.
     input:
       keys: _keys
       state?: string
@@ -289,23 +373,17 @@ tools:
       remove_labels?: _some_names
       clear?: {minItems: 1, items: {enum: [start_date, target_date, parent, cycle, module]}}
     steps:
-      change: {use: _checked_change, args: "{{ input | merge(key=input.keys) }}"}
-      listed: {use: _listed_issues, args: {keys: "{{ input.keys }}", change: "{{ change }}"}}
-      plans:
-        each: "{{ input.keys }}"
-        use: _plan_listed
-        args: {key: "{{ item }}", listed: "{{ listed }}", change: "{{ change }}"}
-        catch: true
-      # Two keys may name one item, such as its key and its title.
-      done: {each: "{{ plans | pluck('value') | unique(attribute='old.id') }}", use: _apply_update, args: "{{ item }}", catch: true}
-      moves: {use: _join_all, args: {moves: "{{ done | rejectattr('error') | pluck('item.moves') | flatten }}"}}
-      outcomes: {each: "{{ plans }}", use: _update_outcome, args: {plan: "{{ item }}", done: "{{ done }}", moves: "{{ moves }}"}}
-    error: not outcomes | rejectattr('error')
+      report: {use: update_issues, args: "{{ input }}"}
+    error: not report.rows | rejectattr('error')
     template: updated_issues.j2
+    result:
+      rows: "{{ report.rows | pick('key', 'status', 'changes', 'error') }}"
+      incomplete: "{{ report.incomplete }}"
 
   plane_create_issues:
     toolset: planning
-    description: Create many items, such as the sub-items of a parent.
+    description: >-
+      Create many items, each as in plane_create_issue. A parent beside items is that of them all.
     input:
       project: project
       items:
@@ -327,20 +405,13 @@ tools:
       parent?: key
       format?: format
     steps:
-      project: {use: project, args: {name: "{{ input.project }}"}}
-      plans: {each: "{{ input['items'] }}", use: _plan_create, args: "{{ input | merge(item, project=project.id) }}", catch: true}
-      unplanned: {each: "{{ plans }}", when: item.error, let: {number: "{{ position }}", error: "{{ item.error }}"}}
-      refused:
-        when: unplanned
-        fail: >-
-          {% for same in unplanned | group('error') %}{{ 'Item' if same.count == 1 else 'Items' }}
-          {{ same.rows | join(', ', attribute='number') }}: {{ same.key }} {% endfor %}
-      done: {each: "{{ plans | pluck('value') }}", use: _apply_create, args: "{{ item }}", catch: true}
-      moves: {use: _join_all, args: {moves: "{{ done | pluck('value.moves') | flatten }}"}}
-      outcomes: {each: "{{ done }}", use: _create_outcome, args: {done: "{{ item }}", number: "{{ position }}", moves: "{{ moves }}"}}
-      notes: {each: "{{ input['items'] }}", let: "{{ item.description | html_notes(format=input.format) or [] }}"}
-    error: not done | selectattr('value')
+      report: {use: create_issues, args: "{{ input }}"}
+    error: not report.rows | where('status', '==', 'created')
     template: created_issues.j2
+    result:
+      rows: "{{ report.rows | pick('key', 'title', 'status', 'changes', 'error') }}"
+      notes: "{{ report.notes }}"
+      incomplete: "{{ report.incomplete }}"
 
   plane_edit_description:
     toolset: planning
@@ -350,13 +421,15 @@ tools:
       unclear:
         when: (input.find or input.replace) if input.append else (not input.find or input.replace is undefined)
         fail: Send either append, or find with replace.
-      issue: {use: issue, args: {key: "{{ input.key }}"}}
-      people: {use: _mentioned, args: {issue: "{{ issue }}"}}
-      edited: {let: "{{ issue.description_html | edit(append=input.append, find=input.find, replace=input.replace, people=people) }}"}
+      people: {use: _mentioned}
+      edited:
+        let: >-
+          {{ issue.description_html
+             | edit(append=input.append, find=input.find, replace=input.replace, people=people) }}
       sent:
         when: edited.before != edited.after
         call: v1.workspaces.projects.workItems.update
-        args: {project: "{{ issue.project.id }}", workItem: "{{ issue.id }}", data: {description_html: "{{ edited.html }}"}}
+        args: {data: {description_html: "{{ edited.html }}"}}
     output: |
       {% if not sent %}
       The description of {{ issue.key }} is like that already. Nothing was changed.
@@ -370,10 +443,16 @@ tools:
       {{ (edited.after or '(nothing)') | cut(4000) | indent(2, true) | safe }}
       {% endif %}
       {{ (input.append or input.replace) | html_notes(format='markdown') | join('\n') if sent }}
+    result:
+      key: "{{ issue.key }}"
+      url: "{{ issue.url }}"
+      changes: ["{{ {'field': 'description', 'old': edited.before, 'new': edited.after} if sent }}"]
+      notes: "{{ [] + ((input.append or input.replace) | html_notes(format='markdown') if sent) }}"
 
   plane_link_issue:
     toolset: planning
-    description: Add a url, with a title, to an item. Or add a relation, read as key blocking to.
+    description: >-
+      Add a url, with a title, to an item. Or relate it to other items: relation blocking means that key blocks to.
     input:
       key: key
       url?: _url
@@ -384,80 +463,154 @@ tools:
       unclear:
         when: (input.relation or input.to) if input.url else (input.title or not input.relation or not input.to)
         fail: Send either url, with a title if you like, or relation with to.
-      issue: {use: issue, args: {key: "{{ input.key }}"}}
-      linked: {when: input.url, use: _link, args: "{{ input | merge(issue=issue) }}"}
-      related: {when: input.relation, use: _relate, args: "{{ input | merge(issue=issue) }}"}
+      linked: {when: input.url, use: link, args: {url: "{{ input.url }}", title: "{{ input.title }}"}}
+      related: {when: input.relation, use: relate, args: {relation: "{{ input.relation }}", to: "{{ input.to }}"}}
     output: |
-      {% for other in related.found %}
-      {{ issue.key }} {{ input.relation }} {{ other.key }} ({{ other.name }}){{ ', as it was already' if other.id not in related.new }}
+      {% for other in related %}
+      {{ issue.key }} {{ input.relation }} {{ other.key }} ({{ other.title }})
+      {{- ', as it was already' if not other.is_new }}
       {% else %}
       {{ issue.key }} {{ 'now links' if linked else 'already linked' }} to {{ input.url }}
       {{- (' as "' ~ input.title ~ '"' if linked else '. Its title was not changed.') if input.title }}
       {% endfor %}
+    result:
+      key: "{{ issue.key }}"
+      url: "{{ issue.url }}"
+      changes: >-
+        {{ [{'field': 'link', 'old': none, 'new': input.url} if linked]
+           + related | selectattr('is_new') | pick(new='key') | map('merge', {'field': input.relation, 'old': none}) }}
 
   plane_list_cycles:
     toolset: planning
     description: A project's cycles (sprints) and their progress.
     input: {project: project}
     steps:
-      project: {use: project, args: {name: "{{ input.project }}"}}
       cycles:
         call: v1.workspaces.projects.cycles.iterate
         args:
-          project: "{{ project.id }}"
-          params: {fields: [id, start_date, end_date, total_issues, completed_issues, cancelled_issues, progress_snapshot]}
-      named: {when: cycles, rows: cycle, ids: "{{ cycles | pluck('id') }}", args: {project: "{{ project.id }}"}}
+          params:
+            fields: [id, start_date, end_date, total_issues, completed_issues, cancelled_issues, progress_snapshot]
+      named: {when: cycles, rows: cycle, ids: "{{ cycles | pluck('id') }}"}
+      rows:
+        each: "{{ cycles | order('-start_date') }}"
+        steps:
+          # A transfer takes the unfinished items away, and leaves the counts from before it in the snapshot.
+          counts:
+            let: >-
+              {{ item.progress_snapshot if item.end_date and item.end_date | time <= now
+                 and 'total_issues' in (item.progress_snapshot or {}) else item }}
+        result:
+          name: "{{ named.names[item.id] }}"
+          start_date: "{{ item.start_date and item.start_date | date(project.timezone) }}"
+          end_date: "{{ item.end_date and item.end_date | date(project.timezone) }}"
+          status: >-
+            {{ 'draft' if not (item.start_date and item.end_date) else 'upcoming' if now < item.start_date | time
+               else 'ended' if item.end_date | time < now else 'current' }}
+          total: "{{ counts.total_issues }}"
+          done: "{{ counts.completed_issues }}"
+          cancelled: "{{ counts.cancelled_issues }}"
+          moved_on: >-
+            {{ counts.total_issues - counts.completed_issues - counts.cancelled_issues if counts != item else 0 }}
     template: cycles.j2
+    result: {rows: "{{ rows }}", columns: [status, start_date, end_date, done, total, name]}
 
   plane_list_modules:
     toolset: planning
     description: A project's modules and their progress.
     input: {project: project}
     steps:
-      project: {use: project, args: {name: "{{ input.project }}"}}
       modules:
         call: v1.workspaces.projects.modules.iterate
-        args: {project: "{{ project.id }}", params: {fields: [id, name, status, start_date, target_date, total_issues]}}
-      named: {when: modules, rows: module, ids: "{{ modules | pluck('id') }}", args: {project: "{{ project.id }}"}}
+        args: {params: {fields: [id, name, status, start_date, target_date, total_issues]}}
+      named: {when: modules, rows: module, ids: "{{ modules | pluck('id') }}"}
       # Community Edition 1.3 counts at most one completed item per module, so the items are counted here.
       counted:
-        each: "{{ modules | selectattr('total_issues') }}"
-        use: _group_items
-        args: {type: module, project: "{{ project.id }}", group: "{{ item }}", params: {fields: [id, state], expand: [state]}}
+        each: "{{ modules | sort(attribute='name') }}"
         catch: true
+        steps:
+          inside:
+            when: item.total_issues
+            use: _group_items
+            args:
+              type: module
+              project: "{{ project.id }}"
+              group: "{{ item }}"
+              params: {fields: [id, state], expand: [state]}
+        result: "{{ inside.rows | pluck('state.group') or [] }}"
+      rows:
+        each: "{{ counted }}"
+        let:
+          name: "{{ named.names[item.item.id] }}"
+          status: "{{ item.item.status }}"
+          start_date: "{{ item.item.start_date }}"
+          target_date: "{{ item.item.target_date }}"
+          total: "{{ item.item.total_issues if item.error else item.value | length }}"
+          done: "{{ none if item.error else item.value | select('eq', 'completed') | length }}"
+          cancelled: "{{ none if item.error else item.value | select('eq', 'cancelled') | length }}"
+      uncounted:
+        when: counted | pluck('error')
+        let: >-
+          the progress of {{ counted | pluck('error') | length | plural('module') }} could not be counted.
+          {{ counted | pluck('error') | first }}
     template: modules.j2
+    result:
+      rows: "{{ rows }}"
+      columns: [status, start_date, target_date, done, total, name]
+      incomplete: ["{{ uncounted }}"]
 
   plane_list_intake:
     toolset: planning
     description: A project's requests awaiting triage.
     input: {project: project}
     steps:
-      project: {use: project, args: {name: "{{ input.project }}"}}
       requests: {use: _intake_requests, args: {projects: ["{{ project }}"]}}
-      # No other tool shows a request's text before it is accepted.
-      open: {let: "{{ requests | where('status', '==', 'pending') }}"}
-      snoozed: {let: "{{ open | selectattr('snoozed_till') }}"}
-      texts: {each: "{{ open | rejectattr('snoozed_till') + snoozed }}", let: "{{ item.html | markdown | trim }}", catch: true}
-      lines: {each: "{{ texts }}", use: _intake_line, args: {request: "{{ item.item }}", text: "{{ item.value or '' }}"}}
+      open:
+        let:
+          waiting: "{{ requests | where('status', '==', 'pending') | rejectattr('snoozed_till') }}"
+          snoozed: "{{ requests | selectattr('snoozed_till') }}"
+      rows:
+        each: "{{ open.waiting + open.snoozed }}"
+        steps:
+          # No other tool shows a request's text before it is accepted.
+          text: {let: "{{ item.html | markdown | trim }}", catch: true}
+        result:
+          key: "{{ item.key }}"
+          title: "{{ item.title }}"
+          priority: "{{ item.priority }}"
+          created: "{{ item.created_at | date }}"
+          snoozed_until: "{{ item.snoozed_till | date if item.snoozed_till else none }}"
+          text: "{{ text.value | default(none) }}"
     template: intake.j2
+    result: {rows: "{{ rows }}", columns: [key, created, priority, snoozed_until, title]}
 
   plane_triage:
     toolset: planning
     description: Accept or decline intake requests.
     input: {keys: _keys, decision: {enum: [accept, decline]}}
     steps:
+      status: {let: "{{ 'accepted' if input.decision == 'accept' else 'declined' }}"}
       found: {each: "{{ input.keys }}", use: _intake_request, args: {key: "{{ item }}"}, catch: true}
-      done:
-        each: "{{ found | pluck('value') | unique(attribute='id') }}"
-        use: _triage
-        args: {request: "{{ item }}", decision: "{{ input.decision }}"}
-        catch: true
-      by_id: {let: "{{ done | index('item.id') }}"}
+      decided:
+        continue: "{{ found }}"
+        # Two keys may name one request.
+        when: item.id not in found[:position - 1] | pluck('value.id')
+        parallel: true
+        as: request
+        steps:
+          changed: {use: _triage}
       outcomes:
-        each: "{{ found }}"
-        let: "{{ (by_id[item.value.id] if item.value else item) | merge(key=item.value.key or item.item) }}"
-    error: not done | selectattr('value')
+        each: "{{ decided }}"
+        let:
+          key: "{{ (item.value or item.partial).request.key or item.item }}"
+          changes: ["{{ status if item.value.changed }}"]
+          error: "{{ item.error }}"
+          kind: "{{ item.kind }}"
+      report: {use: _batch_report}
+    error: not report.rows | rejectattr('error')
     template: triage.j2
+    result:
+      rows: "{{ report.rows | pick('key', 'status', 'changes', 'error') }}"
+      incomplete: "{{ report.incomplete }}"
 
   # ---- api
 

@@ -1,83 +1,110 @@
-# Creating items.
+# Creating items. A plan resolves every name and writes nothing.
 routines:
-  # What `_apply_create` needs.
-  _plan_create:
-    input: [project, title, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?,
-            parent?, cycle?, module?]
-    steps:
-      dates: {use: _dates_in_order, args: "{{ input }}"}
-      project: {use: project, args: {name: "{{ input.project }}"}}
-      fields: {use: _fields, args: {project: "{{ project }}", given: "{{ input }}"}}
-      me: {when: input.assignees is undefined, use: _my_id}
-      data: {let: "{{ fields.data | merge(assignees=[me] if me, description_html=input.description | html(format=input.format)) }}"}
-      names:
-        use: _field_names
-        args:
-          project: "{{ project.id }}"
-          row: "{{ data }}"
-          wanted: [state, assignees, "{{ 'labels' if data.labels }}"]
-          parents: ["{{ fields.parent }}"]
-    result: {project: "{{ project }}", data: "{{ data }}", names: "{{ names }}", moves: "{{ [fields.cycle, fields.module] | select }}"}
-
-  # Creates a planned item, and leaves its `moves` to `_join_all`. `unstored` says what Plane did not keep.
-  _apply_create:
-    input: [project, data, names, moves]
-    steps:
-      sent:
-        call: v1.workspaces.projects.workItems.create
-        args: {project: "{{ input.project.id }}", data: "{{ input.data }}"}
-        catch: [unstored, invalid]
-      # Plane's error has ids, as when a label was deleted after it was cached.
-      rejected:
-        when: sent.kind == 'invalid'
-        fail: "{% from 'fields.j2' import without_ids %}{{ without_ids(sent.error, input.names) }}"
-      created: {let: "{{ sent.value or sent.partial }}"}
-      key:
-        # A dry run has no number.
-        let: "{{ input.project.identifier }}-{{ created.sequence_id | default('?') }}"
-        note: "created {{ result }}, which must not be created again"
-      accepted: {let: "{{ input.data.assignees | select('in', created.assignees) }}"}
-      # Plane adds the project's default assignee to an item that has none.
-      corrected:
-        when: created.assignees | length > accepted | length
-        call: v1.workspaces.projects.workItems.update
-        args: {project: "{{ input.project.id }}", workItem: "{{ created.id }}", data: {assignees: "{{ accepted }}"}}
-        before: "{{ created }}"
-        note: ""
-        catch: true
-      row: {let: "{{ corrected.value or created }}"}
-      unstored: {when: sent.error, let: "{% from 'fields.j2' import unstored %}{{ unstored(input.data, row, input.names, sent.error) }}"}
-      moves: {each: "{{ input.moves }}", let: "{{ item | merge(id=row.id, key=key) }}"}
-    result:
-      key: "{{ key }}"
-      url: "{{ web_url }}/{{ workspace }}/browse/{{ key }}/"
-      row: "{{ row }}"
-      names: "{{ input.names }}"
-      moves: "{{ moves }}"
-      unstored: "{{ unstored if unstored }}"
-
-  # One whole create. Gives {key, url, row}.
+  # One item. Gives its `key`, `url`, `row`, and `stored`: its fields from `_by_name`.
   create_issue:
     input: plane_create_issue
     steps:
-      plan: {use: _plan_create, args: "{{ input }}"}
+      plan: {use: _plan_create, args: {given: "{{ input }}"}}
       created: {use: _apply_create, args: "{{ plan }}"}
-      moves: {use: _join_all, args: {moves: "{{ created.moves }}"}}
-      problems: {let: "{{ [created.unstored] + moves | pluck('error') }}"}
-      incomplete: {when: problems, fail: "{{ problems | join(' ') }}"}
-    result: "{{ created }}"
+      moves: {use: _make_moves, args: {moves: "{{ created.moves }}"}}
+      incomplete:
+        when: created.unstored or moves | pluck('error')
+        fail: "{{ ([created.unstored] + moves | pluck('error')) | join(' ') }}"
+    result: "{{ created | merge(notes=plan.notes) }}"
 
-  # How one create ended, given all `moves`. An item that exists has no `kind`, so it is never among those to send again.
-  _create_outcome:
-    input: [done, number, moves]
+  # Many items, after every name has been resolved. Gives a `_batch_report`, and `notes`.
+  create_issues:
+    input: plane_create_issues
     steps:
-      new: {let: "{{ input.done.value }}"}
-      moves: {when: new, let: "{{ input.moves | where('id', '==', new.row.id) }}"}
-      errors: {let: "{{ [input.done.error, new.unstored] + moves | pluck('error') }}"}
+      plans:
+        each: "{{ input['items'] }}"
+        use: _plan_create
+        args: {given: "{{ input | merge(item) }}"}
+        catch: true
+      unplanned: {each: "{{ plans }}", when: item.error, let: {number: "{{ position }}", error: "{{ item.error }}"}}
+      refused:
+        when: unplanned
+        fail: >-
+          {% for same in unplanned | group('error') %}{{ 'Item' if same.count == 1 else 'Items' }}
+          {{ same.rows | join(', ', attribute='number') }}: {{ same.key }} {% endfor %}
+      # One at a time, so that the items are numbered in the order in which they were given.
+      created: {continue: "{{ plans }}", use: _apply_create, args: "{{ item }}"}
+      moves: {use: _make_moves, args: {moves: "{{ created | pluck('value.moves') | flatten }}"}}
+      outcomes:
+        each: "{{ created }}"
+        steps:
+          own: {when: item.value, let: "{{ moves | where('key', '==', item.value.key) }}"}
+        # An item that exists has no `kind`, so it is never among those to send again.
+        result:
+          key: "{{ item.value.key or 'item ' ~ position }}"
+          title: "{{ item.item.title | trim }}"
+          status: "{{ 'created' if item.value }}"
+          changes: "{{ [] + item.value.lines + own | rejectattr('error') | pluck('line') }}"
+          error: "{{ ([item.error, item.value.unstored] + own | pluck('error')) | join(' ') or none }}"
+          kind: "{{ item.kind }}"
+      report: {use: _batch_report}
+    result: "{{ report | merge(notes=plans | pluck('value.notes') | flatten | unique) }}"
+
+  # What `_apply_create` needs, for the fields that are `given`.
+  _plan_create:
+    input: [project, given]
+    steps:
+      dates: {use: _check_dates, args: "{{ given }}"}
+      fields: {use: _fields, args: "{{ given | merge(project=project) }}"}
+      me: {when: given.assignees is undefined, use: _my_id}
+      data:
+        let: >-
+          {{ fields.data | merge(assignees=[me] if me,
+                                 description_html=given.description | html(format=given.format)) }}
+      names:
+        use: _names
+        args:
+          row: "{{ data }}"
+          wanted: [state, assignees, "{{ 'labels' if data.labels }}"]
+          parents: ["{{ fields.parent }}"]
     result:
-      key: "{{ new.key or 'item ' ~ input.number }}"
-      title: "{{ input.done.item.data.name | cut(100) }}"
-      new: "{{ new }}"
-      moves: "{{ moves | rejectattr('error') }}"
-      error: "{{ errors | join(' ') if errors }}"
-      kind: "{{ input.done.kind }}"
+      project: "{{ project }}"
+      data: "{{ data }}"
+      names: "{{ names }}"
+      groups: "{{ [fields.cycle, fields.module] | select }}"
+      notes: "{{ given.description | html_notes(format=given.format) or [] }}"
+
+  # Creates a planned item, and leaves its `moves` to `_make_moves`. `unstored` says what Plane did not keep.
+  _apply_create:
+    input: [project, data, names, groups]
+    steps:
+      sent: {call: v1.workspaces.projects.workItems.create, args: {data: "{{ data }}"}, catch: [unstored, invalid]}
+      # Plane's error has ids, as when a label was deleted after it was read.
+      rejected: {when: sent.kind == 'invalid', fail: "{{ sent.error | named(names) }}"}
+      # A dry run has no number.
+      created:
+        let: >-
+          {{ (sent.value or sent.partial)
+             | merge(key=project.identifier ~ '-' ~ (sent.value or sent.partial).sequence_id | default('?')) }}
+        note: created {{ result.key }}, which must not be created again
+      # Plane adds the project's default assignee to an item that has none.
+      corrected:
+        when: created.assignees | reject('in', data.assignees)
+        call: v1.workspaces.projects.workItems.update
+        args: {workItem: "{{ created }}", data: {assignees: "{{ data.assignees | select('in', created.assignees) }}"}}
+        before: "{{ created }}"
+        note: ""
+        catch: true
+      row: {let: "{{ corrected.value or sent.value or sent.partial }}"}
+      stored: {use: _by_name}
+      unstored: {when: sent.error, use: _unstored}
+      lines:
+        each: [state, priority, assignees, labels, start_date, target_date, parent]
+        when: stored.data[item] or item == 'assignees'
+        let: "{{ item }}: {{ stored.text[item] }}"
+      moves:
+        each: "{{ groups }}"
+        let: "{{ item | merge(id=row.id, key=created.key, line=item.type ~ ': ' ~ item.name) }}"
+    result:
+      key: "{{ created.key }}"
+      url: "{{ web_url }}/{{ workspace }}/browse/{{ created.key }}/"
+      row: "{{ row }}"
+      stored: "{{ stored }}"
+      lines: "{{ lines }}"
+      moves: "{{ moves }}"
+      unstored: "{{ unstored if unstored }}"

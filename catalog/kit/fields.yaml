@@ -1,57 +1,115 @@
-# The fields that a create and an update share.
+# An item's fields, from names to ids and back. Creating and updating share these.
 routines:
-  # The fields that a create and an update share: `data` to send, the `parent` item, and the `cycle` and `module` to join.
+  # What the given fields come to: the `data` to send, the ids to `add` to lists and `remove` from them,
+  # the `parent` item, and the `cycle` and `module` to move to. A null cycle or module is none.
   _fields:
-    input: [project, given]
+    input:
+      project: _row
+      title?: string
+      state?: {resolve: state}
+      priority?: string
+      assignees?: {like: names, resolve: member}
+      labels?: {like: names, resolve: label}
+      start_date?: _date_or_null
+      target_date?: _date_or_null
+      cycle?: {resolve: cycle}
+      module?: {resolve: module}
+      parent?: key
+      add_labels?: {like: names, resolve: label}
+      remove_labels?: {like: names, resolve: label}
+      add_assignees?: {like: names, resolve: member}
+      remove_assignees?: {like: names, resolve: member}
     steps:
-      given: {let: "{{ input.given }}"}
-      here: {let: {project: "{{ input.project.id }}"}}
-      state: {resolve: state, name: "{{ given.state }}", args: "{{ here }}"}
-      assignees: {resolve: member, name: "{{ given.assignees }}", args: "{{ here }}"}
-      labels: {resolve: label, name: "{{ given.labels }}", args: "{{ here }}"}
-      cycle: {resolve: cycle, name: "{{ given.cycle }}", args: "{{ here }}"}
-      module: {resolve: module, name: "{{ given.module }}", args: "{{ here }}"}
-      parent: {when: given.parent, use: issue, args: {key: "{{ given.parent }}"}}
-      cycles: {when: cycle, rows: cycle, args: "{{ here }}"}
-      modules: {when: module, rows: module, args: "{{ here }}"}
+      cycles: {when: cycle, rows: cycle}
+      modules: {when: module, rows: module}
       foreign:
-        when: parent and parent.project.id != input.project.id
-        fail: "The parent must be in {{ input.project.identifier }} too, and {{ parent.key }} is not."
+        when: parent and parent.project.id != project.id
+        fail: The parent must be in {{ project.identifier }} too, and {{ parent.key }} is not.
       ended:
         when: cycle and cycle.end_date and cycle.end_date | time < now
-        fail: "The cycle {{ cycles.names[cycle.id] }} has ended, and Plane adds nothing to it. Choose another."
+        fail: The cycle {{ cycles.names[cycle.id] }} has ended, and Plane adds nothing to it. Choose another.
+      added_and_removed:
+        each: "{{ [['label', add_labels, remove_labels], ['person', add_assignees, remove_assignees]] }}"
+        when: item | length == 3 and item[1] | where('id', 'in', item[2] | pluck('id'))
+        fail: The same {{ item[0] }} is both added and removed. Send it in one of the two.
     result:
       data:
-        name: "{{ given.title | trim }}"
+        name: "{{ title | trim }}"
         state: "{{ state.id }}"
-        priority: "{{ given.priority }}"
+        priority: "{{ priority }}"
         assignees: "{{ assignees | pluck('id') }}"
         labels: "{{ labels | pluck('id') }}"
-        start_date: "{{ given.start_date }}"
-        target_date: "{{ given.target_date }}"
+        start_date: "{{ start_date }}"
+        target_date: "{{ target_date }}"
         parent: "{{ parent.id }}"
+      add: {labels: "{{ add_labels | pluck('id') }}", assignees: "{{ add_assignees | pluck('id') }}"}
+      remove: {labels: "{{ remove_labels | pluck('id') }}", assignees: "{{ remove_assignees | pluck('id') }}"}
       parent: "{{ parent }}"
-      cycle: "{{ cycle and here | merge(type='cycle', group=cycle.id, name=cycles.names[cycle.id]) }}"
-      module: "{{ module and here | merge(type='module', group=module.id, name=modules.names[module.id]) }}"
-
-  # Names by id for the `wanted` fields of `row`, as templates/fields.j2 takes them. `parents` are items with their keys.
-  _field_names:
-    input: [project, row, wanted, parents]
-    steps:
-      here: {let: {project: "{{ input.project }}"}}
-      states: {when: "'state' in input.wanted", rows: state, ids: "{{ input.row.state }}", args: "{{ here }}"}
-      people: {when: "'assignees' in input.wanted", rows: member, ids: "{{ input.row.assignees }}", args: "{{ here }}"}
-      labels: {when: "'labels' in input.wanted", rows: label, ids: "{{ input.row.labels }}", args: "{{ here }}"}
-    result:
-      state: "{{ states.names }}"
-      assignees: "{{ people.names }}"
-      labels: "{{ labels.names }}"
-      parent: "{{ input.parents | index('id', 'key') }}"
+      cycle: "{{ cycle and dict(type='cycle', project=project.id, group=cycle.id, name=cycles.names[cycle.id]) }}"
+      module: "{{ module and dict(type='module', project=project.id, group=module.id, name=modules.names[module.id]) }}"
 
   # Refuses a start after the target. Plane does so only when one request has both.
-  _dates_in_order:
+  _check_dates:
     input: [start_date?, target_date?]
     steps:
       backwards:
-        when: input.start_date and input.target_date and input.start_date > input.target_date
-        fail: "The start date {{ input.start_date }} would be after the target date {{ input.target_date }}. Change one of them."
+        when: start_date > target_date
+        fail: The start date {{ start_date }} would be after the target date {{ target_date }}. Change one of them.
+
+  # Names by id for the `wanted` fields of `row`, and keys by id for the items in `parents`.
+  _names:
+    input: [project, row, wanted, parents]
+    steps:
+      states: {when: "'state' in wanted", rows: state, ids: "{{ row.state }}"}
+      people:
+        when: "'assignees' in wanted"
+        rows: member
+        ids: "{{ row.assignees }}"
+        args: {project: "{{ project }}"}
+      labels: {when: "'labels' in wanted", rows: label, ids: "{{ row.labels }}"}
+    result: "{{ parents | index('id', 'key') | merge(states.names, people.names, labels.names) }}"
+
+  # The fields of `row` with names in place of ids: as `data`, and as `text` to print.
+  _by_name:
+    input: [row, names]
+    steps:
+      data:
+        let:
+          title: "{{ row.name | default(none) }}"
+          state: "{{ row.state | default(none) | named(names, '(another)') }}"
+          priority: "{{ row.priority | default(none) }}"
+          assignees: "{{ row.assignees | default([]) | named(names, '(a former member)') | sort }}"
+          labels: "{{ row.labels | default([]) | named(names, '(deleted)') | sort }}"
+          start_date: "{{ row.start_date | default(none) }}"
+          target_date: "{{ row.target_date | default(none) }}"
+          parent: "{{ row.parent | default(none) | named(names, '(another)') }}"
+    result:
+      data: "{{ data }}"
+      text:
+        title: '"{{ data.title }}"'
+        state: "{{ data.state or '(none)' }}"
+        priority: "{{ data.priority or '(none)' }}"
+        assignees: "{{ data.assignees | listed or '(none)' }}"
+        labels: "{{ data.labels | listed or '(none)' }}"
+        start_date: "{{ data.start_date or '(none)' }}"
+        target_date: "{{ data.target_date or '(none)' }}"
+        parent: "{{ data.parent or '(none)' }}"
+
+  # In words, what `row` lacks of the `data` that was `sent`. `stored` is that row from `_by_name`.
+  _unstored:
+    input: [sent, data, row, stored, names]
+    steps:
+      wanted: {use: _by_name, args: {row: "{{ data }}"}}
+      refused: {let: "{{ sent.details.dropped.assignees | default | reject('in', row.assignees | default([])) }}"}
+      sentences:
+        each: "{{ data | unlike(row) | list | named({'name': 'title'}) }}"
+        let: >-
+          {% if item == 'assignees' and refused -%}
+          Plane will not assign {{ refused | named(names, '(a former member)') | sort | listed }}: guests and
+          deactivated people are listed as members, but cannot be assigned. Assigned now: {{ stored.text.assignees }}.
+          {%- elif item == 'description_html' -%}
+          Plane accepted the request, but did not store the description as it was sent.
+          {%- else -%}
+          Plane accepted the request, but has {{ item }} {{ stored.text[item] }}, not {{ wanted.text[item] }}.
+          {%- endif %}
+    result: "{{ sentences | join(' ') }}"

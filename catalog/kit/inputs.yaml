@@ -2,16 +2,16 @@
 inputs:
   project: {type: string, use: project}
   key: {type: string, use: issue, as: issue, branch: true}
-  _keys: {type: array, items: key, minItems: 1, maxItems: 50}
   title: {type: string, maxLength: 255}
   names: {type: array, items: string}
   priority: {type: string, enum: [urgent, high, medium, low, none]}
   state_groups: {type: array, items: {enum: [backlog, unstarted, started, completed, cancelled]}}
   date: {type: string, format: date}
-  _date_or_null: {like: date, nullable: true}
   format: {type: string, enum: [text, markdown]}
-  _url: {type: string, pattern: '^https?://\S+$'}
   limit: {type: integer, minimum: 1, maximum: 200}
+  _keys: {type: array, items: key, minItems: 1, maxItems: 50}
+  _date_or_null: {like: date, nullable: true}
+  _url: {type: string, pattern: '^https?://\S+$'}
   _offset: {type: integer, minimum: 0}
   _some_names: {like: names, minItems: 1}
   _id: {type: string, format: uuid}

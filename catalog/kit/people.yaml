@@ -40,27 +40,37 @@ routines:
   _people:
     input: [project?]
     steps:
-      all: {when: not input.project, call: v1.workspaces.members.list, cache: 5m, catch: [forbidden]}
+      all: {when: not project, call: v1.workspaces.members.list, cache: 5m, catch: [forbidden]}
       joined: {when: all.error, use: _my_projects}
       lists:
-        each: "{{ [input.project] if input.project else joined | pluck('id') }}"
+        each: "{{ [project] if project else joined }}"
         call: v1.workspaces.projects.members.list
         args: {project: "{{ item }}"}
         cache: 5m
-    result: "{{ lists[0] if input.project else all.value or lists | flatten | unique(attribute='id') }}"
+    result: "{{ lists[0] if project else all.value or lists | flatten | unique(attribute='id') }}"
 
   # Names by id that cover `ids`. The workspace is asked only about those who are not in the project.
   _people_names:
     input: [ids, project?]
     steps:
-      members: {rows: member, ids: "{{ input.ids }}", args: {project: "{{ input.project }}"}}
-      others: {when: "input.project and input.ids | reject('in', members.names)", rows: member, catch: true}
+      members: {rows: member, ids: "{{ ids }}", args: {project: "{{ project }}"}}
+      others: {when: "project and ids | reject('in', members.names)", rows: member, catch: true}
     result: "{{ others.value.names | merge(members.names) }}"
 
   # Names by id for the people mentioned in an item's description. Absent, and free, if nobody is.
   _mentioned:
     input: [issue]
     steps:
-      ids: {let: "{{ input.issue.description_html | mentions }}"}
-      names: {when: ids, use: _people_names, args: {ids: "{{ ids }}", project: "{{ input.issue.project.id }}"}}
+      names:
+        when: issue.description_html | mentions
+        use: _people_names
+        args: {ids: "{{ issue.description_html | mentions }}", project: "{{ project }}"}
     result: "{{ names }}"
+
+  # Who made a comment or a logged change, and when. `minute` is in the zone of the key's user, named unless it is UTC.
+  _byline:
+    input: [row, people]
+    result:
+      person: "{{ people[row.actor.id] | default(row.actor.email) if row.actor else 'someone' }}"
+      at: "{{ row.created_at | time }}"
+      minute: "{{ row.created_at[:16] | replace('T', ' ') }}{{ row.created_at[16:] | matches('[+-]..:..$') | first }}"

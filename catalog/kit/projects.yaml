@@ -15,21 +15,21 @@ lookups:
   state:
     input: {project: _id}
     call: v1.workspaces.projects.states.iterate
-    args: {project: "{{ input.project }}", params: {fields: [id, name, group, sequence, default]}}
+    args: {params: {fields: [id, name, group, sequence, default]}}
     match: [row.id, row.name]
     cache: 5m
 
   label:
     input: {project: _id}
     call: v1.workspaces.projects.labels.iterate
-    args: {project: "{{ input.project }}", params: {fields: [id, name]}}
+    args: {params: {fields: [id, name]}}
     match: [row.id, row.name]
     cache: 5m
 
   cycle:
     input: {project: _id}
     call: v1.workspaces.projects.cycles.iterate
-    args: {project: "{{ input.project }}", params: {fields: [id, name, start_date, end_date, created_at]}}
+    args: {params: {fields: [id, name, start_date, end_date, created_at]}}
     aliases:
       current: {where: row.start_date and row.end_date and row.start_date | time <= now <= row.end_date | time}
       none: null
@@ -44,7 +44,7 @@ lookups:
   module:
     input: {project: _id}
     call: v1.workspaces.projects.modules.iterate
-    args: {project: "{{ input.project }}", params: {fields: [id, name]}}
+    args: {params: {fields: [id, name]}}
     aliases: {none: null}
     match: [row.id, row.name, "row.name ~ ' (module)'"]
     cache: 5m
@@ -53,19 +53,30 @@ routines:
   # The projects whose items can be read and written. They are read in each call, so that a search misses no new one.
   _my_projects:
     steps:
-      all: {call: v1.workspaces.projects.iterate, args: {params: {fields: [id, identifier, name, is_member, archived_at, intake_view, timezone]}}, cache: 0s}
+      all:
+        call: v1.workspaces.projects.iterate
+        args: {params: {fields: [id, identifier, name, is_member, archived_at, intake_view, timezone]}}
+        cache: 0s
     result: "{{ all | selectattr('is_member') | rejectattr('archived_at') | order('identifier') }}"
 
-  # One of those by name or link, or an error that says why it is not among them.
+  # One of those by name, id, link or row, or an error that says why it is not among them.
   project:
     input: {name: string}
     steps:
-      link: {use: _web_link, args: {text: "{{ input.name }}"}}
-      found: {resolve: project, name: "{{ link.project or input.name }}"}
+      link: {use: _web_link, args: {text: "{{ name }}"}}
+      found: {resolve: project, name: "{{ link.project or name }}"}
       # This reads the cached list again, in case the project has just been joined or restored.
-      again: {when: found.archived_at or not found.is_member, resolve: _my_project, name: "{{ found.id }}", catch: [no_match]}
-      archived:
-        when: again.error and found.archived_at
-        fail: The project {{ found.identifier }} is archived. Restore it in Plane first.
-      closed: {when: again.error, fail: "The key's user has not joined the project {{ found.identifier }}. Join it in Plane first."}
+      again:
+        when: found.archived_at or not found.is_member
+        resolve: _my_project
+        name: "{{ found }}"
+        catch: [no_match]
+      closed:
+        when: again.error
+        fail: |
+          {% if found.archived_at %}
+          The project {{ found.identifier }} is archived. Restore it in Plane first.
+          {% else %}
+          The key's user has not joined the project {{ found.identifier }}. Join it in Plane first.
+          {% endif %}
     result: "{{ again.value or found }}"

@@ -1,55 +1,113 @@
-# The sections of plane_get_issue.
+# The sections of plane_get_issue. Each gives its `rows` and `lines` after `skip`, and the `count` of all there are.
 routines:
   # Twenty related items. A relation carries only ids, so each costs a request.
   _related:
     input: [issue, skip?]
     steps:
-      relations: {use: _relations, args: "{{ input }}"}
-      shown: {let: "{{ relations[input.skip or 0:][:20] }}"}
-      mine: {when: shown | rejectattr('project_id'), use: _my_projects}
+      relations: {use: _relations}
       others:
-        each: "{{ shown }}"
+        each: "{{ relations[skip or 0:][:20] }}"
         use: _issue_by_id
         args:
           id: "{{ item.issue_id }}"
-          projects: "{{ [item.project_id] if item.project_id else ([input.issue.project] + mine) | pluck('id') | unique }}"
+          project: "{{ item.project_id }}"
+          likely: "{{ project.id }}"
           params: {fields: [id, sequence_id, name, state, project], expand: [state, project]}
         catch: [failed]
-      lines:
+      rows:
         each: "{{ others }}"
+        let:
+          relation: "{{ item.item.type }}"
+          key: "{{ item.value.project.identifier ~ '-' ~ item.value.sequence_id if item.value else none }}"
+          state: "{{ item.value.state.name if item.value.state else none }}"
+          title: "{{ item.value.name | default(none) }}"
+      lines:
+        each: "{{ rows }}"
         let: >-
-          {% set other = item.value %}{{ item.item.type }} {% if other %}{{ other.project.identifier }}-{{ other.sequence_id }}
-          | {{ other.state.name if other.state else 'no state' }} | {{ other.name }}{% else %}an archived or hidden item{% endif %}
-    result: {lines: "{{ lines }}", count: "{{ relations | length }}"}
+          {{ item.relation }} {{ [item.key, item.state or 'no state', item.title] | join(' | ') if item.key
+                                 else 'an archived or hidden item' }}
+    result: {rows: "{{ rows }}", lines: "{{ lines }}", count: "{{ relations | length }}"}
 
   # The web links, oldest first.
   _links:
     input: [issue, skip?]
     steps:
-      rows: {call: v1.workspaces.projects.workItems.links.iterate}
-      lines: {each: "{{ rows | order('created_at') }}", let: "{{ item.url }}{{ ' | ' ~ item.title if item.title }}"}
-    result: {lines: "{{ lines[input.skip or 0:] }}", count: "{{ lines | length }}"}
+      all: {call: v1.workspaces.projects.workItems.links.iterate}
+      rows:
+        each: "{{ (all | order('created_at'))[skip or 0:] }}"
+        let: "{{ item | merge(line=item.url ~ (' | ' ~ item.title if item.title)) }}"
+    result:
+      rows: "{{ rows | pick('url', 'title') }}"
+      lines: "{{ rows | pluck('line') }}"
+      count: "{{ all | length }}"
 
-  # The attached files, oldest first, with their `rows` too.
+  # The attached files, oldest first. `files` have their ids too.
   _attachments:
     input: [issue, skip?]
     steps:
-      listed: {call: v1.workspaces.projects.workItems.attachments.list}
-      rows: {let: "{{ listed | order('created_at') }}"}
-      lines: {each: "{{ rows }}", let: "{{ item.attributes.name }} | {{ item.attributes.size | int | plural('byte') }}"}
-    result: {lines: "{{ lines[input.skip or 0:] }}", count: "{{ lines | length }}", rows: "{{ rows }}"}
+      all: {call: v1.workspaces.projects.workItems.attachments.list}
+      files:
+        each: "{{ (all | order('created_at'))[skip or 0:] }}"
+        let:
+          id: "{{ item.id }}"
+          name: "{{ item.attributes.name }}"
+          size: "{{ item.attributes.size | int }}"
+          line: "{{ item.attributes.name }} | {{ item.attributes.size | int | plural('byte') }}"
+    result:
+      files: "{{ files }}"
+      rows: "{{ files | pick('name', 'size') }}"
+      lines: "{{ files | pluck('line') }}"
+      count: "{{ all | length }}"
 
   # The changes that Plane logged, newest first.
   _history:
     input: [issue, skip?]
     steps:
-      rows:
+      all:
         call: v1.workspaces.projects.workItems.activities.iterate
         args:
-          params: {fields: [id, verb, field, old_value, new_value, old_identifier, new_identifier, actor, created_at], expand: [actor]}
-      projects: {when: rows, rows: project}
-      people: {when: rows, rows: member, args: {project: "{{ input.issue.project.id }}"}}
-      lines:
-        each: "{{ rows | reverse }}"
-        let: "{% from 'history.j2' import line %}{{ line(item, people.names, projects | pluck('identifier')) }}"
-    result: {lines: "{{ lines[input.skip or 0:] }}", count: "{{ lines | length }}"}
+          params:
+            fields: [id, verb, field, old_value, new_value, old_identifier, new_identifier, actor, created_at]
+            expand: [actor]
+      projects: {when: all, rows: project}
+      members: {when: all, rows: member, args: {project: "{{ project }}"}}
+      entries:
+        each: "{{ (all | reverse)[skip or 0:] }}"
+        use: _history_entry
+        args: {row: "{{ item }}", people: "{{ members.names }}", visible: "{{ projects | pluck('identifier') }}"}
+    result:
+      rows: "{{ entries | pick('at', 'person', 'field', 'old', 'new') }}"
+      lines: "{{ entries | pluck('line') }}"
+      count: "{{ all | length }}"
+
+  # One logged change. `people` are names by id, and `visible` the identifiers of the projects that may be shown.
+  _history_entry:
+    input: [row, people, visible]
+    steps:
+      by: {use: _byline}
+      # The values of other fields are ids, file paths or whole documents.
+      values:
+        when: >-
+          row.field in ['name', 'state', 'priority', 'assignees', 'labels', 'start_date', 'target_date', 'cycles',
+                        'modules', 'link']
+          or row.field in ['parent', 'blocking', 'blocked_by', 'duplicate', 'relates_to']
+          and not [row.old_value, row.new_value] | select | map('split', '-') | map('first') | reject('in', visible)
+        let:
+          old: "{{ people[row.old_identifier] | default(row.old_value) or '' }}"
+          new: "{{ people[row.new_identifier] | default(row.new_value) or '' }}"
+          # Plane logs each entry that a list gains or loses, and not the list.
+          of_list: >-
+            {{ row.field not in ['name', 'state', 'priority', 'start_date', 'target_date', 'cycles', 'parent'] }}
+    result:
+      at: "{{ by.at }}"
+      person: "{{ by.person }}"
+      field: "{{ row.field or row.verb }}"
+      old: "{{ values.old or none }}"
+      new: "{{ values.new or none }}"
+      line: >-
+        {{ by.minute }} {{ by.person }} | {{ row.field or row.verb }}
+        {%- if values.of_list and not (values.old and values.new) -%}
+        : {{ 'added' if values.new else 'removed' }} {{ (values.new or values.old) | cut(40) }}
+        {%- elif values -%}
+        : {{ values.old | cut(40) or '(none)' }} → {{ values.new | cut(40) or '(none)' }}
+        {%- elif row.field %} {{ row.verb }}{% endif %}

@@ -1,34 +1,52 @@
 # Descriptions and comments.
 routines:
-  # An item's description as Markdown: its `length`, and as much of it from `offset` as one reply shows.
+  # An item's description as Markdown: all its `text`, and as much from `offset` as is `shown` in one reply.
   _description:
     input: [issue, offset?]
     steps:
-      people: {use: _mentioned, args: "{{ input }}"}
-      read: {let: "{{ input.issue.description_html | markdown(people) }}", catch: true}
-      text: {let: "{{ read.value or '' }}"}
+      people: {use: _mentioned}
+      read: {let: "{{ issue.description_html | markdown(people) }}", catch: true}
     result:
       people: "{{ people }}"
-      length: "{{ text | length }}"
-      shown: "{{ text[input.offset or 0:] | cut(10000) }}"
+      text: "{{ read.value or '' }}"
+      shown: "{{ (read.value or '')[offset or 0:] | cut(10000) }}"
       error: "{{ read.error }}"
 
-  # The HTML that replaces a description, keeping the blocks whose text is the same, and the `people` that the old one mentions.
-  # Without `description`, it is empty.
+  # The `html` that replaces a description, keeping the blocks whose text is the same. Without `text`, it is empty.
   _new_description:
-    input: [issue, description?, format?]
+    input: [issue, text?, format?]
     steps:
-      old: {use: _description, args: "{{ input }}"}
-      unreadable: {when: old.error, fail: "The description of {{ input.issue.key }} can be changed only in Plane. {{ old.error }}"}
+      old: {use: _description}
+      unreadable:
+        when: old.error
+        fail: The description of {{ issue.key }} can be changed only in Plane. {{ old.error }}
       unseen:
-        when: input.description and old.shown | length < old.length
+        when: text and old.shown != old.text
         fail: >-
-          The description of {{ input.issue.key }} is too long to have been read whole, so replacing it could lose text.
+          The description of {{ issue.key }} is too long to have been read whole, so replacing it could lose text.
           Use plane_edit_description.
     result:
-      html: "{{ input.description | html(format=input.format, old=input.issue.description_html, people=old.people) or '<p></p>' }}"
+      html: "{{ text | html(format=format, old=issue.description_html, people=old.people) or '<p></p>' }}"
+      notes: "{{ text | html_notes(format=format, old=issue.description_html, people=old.people) }}"
       people: "{{ old.people }}"
-      notes: "{{ input.description | html_notes(format=input.format, old=input.issue.description_html, people=old.people) }}"
+
+  # How a description changed, with the start of the lines that were removed and added.
+  _description_change:
+    input: [old, new, people]
+    steps:
+      texts: {let: ["{{ old | markdown(people) }}", "{{ new | markdown(people) }}"]}
+      own_lines:
+        each: "{{ [texts, texts | reverse] }}"
+        let: "{{ (item[0] | lines)[:2000] | select | reject('in', (item[1] | lines)[:2000]) | join('\\n') }}"
+      words:
+        each: "{{ ['removed', 'added'] | zip(own_lines) }}"
+        when: item[1]
+        let: "{{ item[0] }} {{ item[1] | cut(150) | json }}{{ ' and more' if item[1] | tokens > 150 }}"
+    result:
+      field: description
+      old: "{{ texts[0] }}"
+      new: "{{ texts[1] }}"
+      text: "description: {{ words | join(', ') or 'changed, with the same lines' }}"
 
   # An item's comments as Plane stores them, oldest first.
   _comments:
@@ -36,37 +54,35 @@ routines:
     steps:
       rows:
         call: v1.workspaces.projects.workItems.comments.iterate
-        args:
-          params: {fields: [id, comment_html, actor, created_at], expand: [actor]}
+        args: {params: {fields: [id, comment_html, actor, created_at], expand: [actor]}}
     result: "{{ rows | reverse | order('created_at') }}"
 
-  # The comments as `entries` of text. A very long one is split, so that `offset` can reach all of it.
+  # The comments as `rows`, and as `entries` to print. A very long one is split, so that `offset` can reach all of it.
   _discussion:
     input: [issue]
     steps:
-      comments: {use: _comments, args: "{{ input }}"}
+      comments: {use: _comments}
       people:
         when: comments
         use: _people_names
-        args: {ids: "{{ comments | pluck('comment_html') | mentions }}", project: "{{ input.issue.project.id }}"}
-      before: {let: "{{ input.issue.description_html | images | length }}"}
-      texts:
+        args: {ids: "{{ comments | pluck('comment_html') | mentions }}", project: "{{ project }}"}
+      all:
         each: "{{ comments }}"
-        use: _comment_text
-        args: {row: "{{ item }}", people: "{{ people }}", images: "{{ previous.images or before }}"}
-    result: {count: "{{ comments | length }}", entries: "{{ texts | pluck('entries') | flatten }}"}
-
-  # The entries of one comment. `images` counts the images before it, and in the result those up to its end.
-  _comment_text:
-    input: [row, people, images]
-    steps:
-      row: {let: "{{ input.row }}"}
-      heading: {let: "{% from 'fields.j2' import actor, minute %}{{ actor(row, input.people) }}, {{ minute(row.created_at) }}"}
-      text: {let: "{{ row.comment_html | markdown(input.people, input.images + 1) }}", catch: true}
-      entries:
-        each: "{{ ('(Not shown. ' ~ text.error ~ ')' if text.error else text.value) | pieces(4000) }}"
-        let: "{{ heading }}{{ ', continued' if position > 1 }}:\n{{ item | indent(2, true) }}"
-    result: {entries: "{{ entries }}", images: "{{ input.images + row.comment_html | images | length }}"}
+        as: row
+        steps:
+          by: {use: _byline}
+          # Images are numbered on from those of the description and the comments above.
+          above: {let: "{{ previous.images if previous else issue.description_html | images | length }}"}
+          read: {let: "{{ row.comment_html | markdown(people, above + 1) }}", catch: true}
+          entries:
+            each: "{{ ('(Not shown. ' ~ read.error ~ ')' if read.error else read.value) | pieces(4000) }}"
+            let: "{{ by.person }}, {{ by.minute }}{{ ', continued' if position > 1 }}:\n{{ item | indent(2, true) }}"
+        result: >-
+          {{ by | merge(text=read.value | default(none), entries=entries,
+                        images=above + row.comment_html | images | length) }}
+    result:
+      rows: "{{ all | pick('person', 'at', 'text') }}"
+      entries: "{{ all | pluck('entries') | flatten }}"
 
   # Posts `html`, which the `html` filter makes from text.
   comment:
@@ -74,6 +90,6 @@ routines:
     steps:
       posted:
         call: v1.workspaces.projects.workItems.comments.create
-        args: {data: {comment_html: "{{ input.html }}"}}
-        note: "commented on {{ input.issue.key }}"
+        args: {data: {comment_html: "{{ html }}"}}
+        note: commented on {{ issue.key }}
     result: "{{ posted }}"

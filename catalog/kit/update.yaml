@@ -1,244 +1,259 @@
-# Updating items.
+# Updating items. A plan resolves every name and writes nothing.
+# A change is {field, old, new, text}, with names and not ids.
 routines:
-  # Gives an update's inputs back, unless they ask for nothing or contradict each other.
-  _checked_change:
-    input: [key, title?, description?, format?, state?, priority?, assignees?, labels?, start_date?, target_date?, parent?,
-            cycle?, module?, add_labels?, remove_labels?, add_assignees?, remove_assignees?, comment?, link?, clear?]
-    steps:
-      asked: {let: "{{ input | list | reject('in', ['key', 'format']) }}"}
-      empty: {when: not asked, fail: There is nothing to change. Send at least one field.}
-      both:
-        each: [[labels, add_labels], [labels, remove_labels], [assignees, add_assignees], [assignees, remove_assignees]]
-        when: item[0] in asked and item[1] in asked
-        fail: "{{ item[0] }} replaces the whole list, so it cannot go with {{ item[1] }}. Send one of them."
-      set_and_cleared: {each: "{{ input.clear }}", when: "input[item]", fail: "{{ item }} is both set and cleared. Send one of the two."}
-      dates: {use: _dates_in_order, args: "{{ input }}"}
-    result: "{{ input }}"
-
-  # The ids of `old`, with the rows of `add` and without those of `remove`. Absent if there are neither.
-  _edited_list:
-    input: [what, old, add, remove]
-    steps:
-      add: {let: "{{ input.add | pluck('id') }}"}
-      remove: {let: "{{ input.remove | pluck('id') }}"}
-      both: {when: "add | select('in', remove)", fail: "The same {{ input.what }} is both added and removed. Send it in one of the two."}
-    result: "{{ (input.old + add) | unique | reject('in', remove) if add or remove }}"
-
-  # The `labels` and `assignees` of an item after a change's add_… and remove_… inputs.
-  _edited_lists:
-    input: [issue, change]
-    steps:
-      here: {let: {project: "{{ input.issue.project.id }}"}}
-      add_labels: {resolve: label, name: "{{ input.change.add_labels }}", args: "{{ here }}"}
-      remove_labels: {resolve: label, name: "{{ input.change.remove_labels }}", args: "{{ here }}"}
-      add_people: {resolve: member, name: "{{ input.change.add_assignees }}", args: "{{ here }}"}
-      remove_people: {resolve: member, name: "{{ input.change.remove_assignees }}", args: "{{ here }}"}
-      labels:
-        when: add_labels or remove_labels
-        use: _edited_list
-        args: {what: label, old: "{{ input.issue.labels }}", add: "{{ add_labels }}", remove: "{{ remove_labels }}"}
-      people:
-        when: add_people or remove_people
-        use: _edited_list
-        args: {what: person, old: "{{ input.issue.assignees }}", add: "{{ add_people }}", remove: "{{ remove_people }}"}
-    result: {labels: "{{ labels }}", assignees: "{{ people }}"}
-
-  # Refuses a parent that is the item itself, or below it. Plane would accept both.
-  _no_loop:
-    input: [issue, parent]
-    steps:
-      near: {let: "{{ input.issue.id in [input.parent.id, input.parent.parent.id | default] }}"}
-      ancestors:
-        when: input.parent.parent and not near
-        each: "{{ range(40) }}"
-        call: v1.workspaces.projects.workItems.retrieve
-        args:
-          project: "{{ (previous.value or input.parent).parent.project_id }}"
-          workItem: "{{ (previous.value or input.parent).parent.id }}"
-          params: {fields: [id, parent], expand: [parent]}
-        catch: [not_found, forbidden]
-        until: not result.value.parent or result.value.parent.id == input.issue.id
-      loop:
-        when: near or (ancestors | last).value.parent
-        fail: "{{ input.parent.key }} cannot be the parent of {{ input.issue.key }}: an item would be its own ancestor."
-
-  # What `_apply_update` and `_join_all` need. `change` comes from `_checked_change`.
-  _plan_update:
-    input: [issue, change]
-    steps:
-      issue: {let: "{{ input.issue }}"}
-      clear: {let: "{{ input.change.clear }}"}
-      # A parent that the project allow-list hides expands to null, and only its bare id shows that there is one.
-      bare:
-        when: issue.parent is none and (input.change.parent or 'parent' in clear)
-        call: v1.workspaces.projects.workItems.retrieve
-        args: {project: "{{ issue.project.id }}", workItem: "{{ issue.id }}", params: {fields: [id, parent]}}
-      old: {let: "{{ issue | merge(parent=issue.parent.id if issue.parent else bare.parent or none) }}"}
-      fields: {use: _fields, args: {project: "{{ issue.project }}", given: "{{ input.change }}"}}
-      lists: {use: _edited_lists, args: "{{ input }}"}
-      text: {when: "input.change.description or 'description' in clear", use: _new_description, args: "{{ input.change | merge(input) }}"}
-      cleared:
-        let:
-          start_date: "{{ none if 'start_date' in clear }}"
-          target_date: "{{ none if 'target_date' in clear }}"
-          parent: "{{ none if 'parent' in clear }}"
-      wanted: {let: "{{ fields.data | merge(lists, cleared, description_html=text.html) }}"}
-      dates: {when: wanted.start_date or wanted.target_date, use: _dates_in_order, args: "{{ old | merge(wanted) }}"}
-      ancestry: {when: fields.parent, use: _no_loop, args: {issue: "{{ issue }}", parent: "{{ fields.parent }}"}}
-      # Only what differs is sent, so that sending a change again changes nothing.
-      data: {let: "{{ wanted | unlike(old) }}"}
-      old_parent: {when: old.parent and data.parent is defined, use: _parent_key, args: "{{ input }}"}
-      names:
-        use: _field_names
-        args:
-          project: "{{ issue.project.id }}"
-          row: "{{ old }}"
-          wanted: "{{ data | list }}"
-          parents: "{{ [fields.parent, {'id': old.parent, 'key': old_parent} if old_parent] }}"
-      places:
-        use: _plan_moves
-        args:
-          issue: "{{ issue }}"
-          cycle: "{{ none if 'cycle' in clear else fields.cycle }}"
-          module: "{{ none if 'module' in clear else fields.module }}"
-    result: "{{ places | merge(old=old, data=data, names=names | merge(mentions=text.people), notes=text.notes if data.description_html) }}"
-
-  # Writes a planned update, and gives its changes as lines. Its `moves` are left to `_join_all`.
-  _apply_update:
-    input: [old, data, names, leave_cycle?, leave_modules?]
-    steps:
-      ids: {let: {project: "{{ input.old.project.id }}", workItem: "{{ input.old.id }}"}}
-      sent:
-        when: input.data
-        call: v1.workspaces.projects.workItems.update
-        args: "{{ ids | merge(data=input.data) }}"
-        before: "{{ input.old }}"
-        catch: [unstored, invalid]
-      rejected:
-        when: sent.kind == 'invalid'
-        fail: "{% from 'fields.j2' import without_ids %}{{ without_ids(sent.error, input.names) }}"
-      row: {let: "{{ sent.value or sent.partial }}"}
-      changes:
-        when: row
-        let: "{% from 'fields.j2' import changes %}{{ changes(input.data, input.old, row, input.names) }}"
-        note: "{{ input.old.key ~ ' ' ~ result | lines | join(', ') if result }}"
-      unstored:
-        when: sent.error
-        fail: "{% from 'fields.j2' import unstored %}{{ unstored(input.data, row, input.names, sent.error) or sent.error }}"
-      left_cycle:
-        when: input.leave_cycle
-        call: v1.workspaces.projects.cycles.workItems.remove
-        args: "{{ ids | merge(cycle=input.leave_cycle.id) }}"
-        note: "{{ input.old.key }} taken out of the cycle {{ input.leave_cycle.name }}"
-      left_modules:
-        each: "{{ input.leave_modules }}"
-        call: v1.workspaces.projects.modules.workItems.remove
-        args: "{{ ids | merge(module=item.id) }}"
-        note: "{{ input.old.key }} taken out of the module {{ item.name }}"
-      left:
-        let:
-          - "{{ 'cycle: ' ~ input.leave_cycle.name ~ ' → (none)' if input.leave_cycle }}"
-          - "{{ 'module: ' ~ input.leave_modules | pluck('name') | listed ~ ' → (none)' if input.leave_modules }}"
-    result: "{{ changes | lines + left }}"
-
-  # One whole update. Gives {key, changes, notes}.
+  # One item. Gives its `key` and `url`, the changes as `fields` and as lines of text, and `notes`.
   update_issue:
     input: plane_update_issue
     steps:
-      change: {use: _checked_change, args: "{{ input }}"}
+      checked: {use: _check_update, args: {given: "{{ input }}"}}
       issue: {use: issue, args: {key: "{{ input.key }}"}}
-      plan: {use: _plan_update, args: {issue: "{{ issue }}", change: "{{ change }}"}}
-      html: {let: "{{ input.comment | html(format=input.format) }}"}
-      # The first failure ends the writes, and the error names those that it left out.
-      written: {use: _apply_update, args: "{{ plan }}", catch: true}
-      moves: {when: not written.error, use: _join_all, args: {moves: "{{ plan.moves }}"}}
-      errors: {let: "{{ [written.error] + moves | pluck('error') }}"}
-      linked: {when: input.link and not errors, use: _link, args: {issue: "{{ issue }}", url: "{{ input.link }}"}, catch: true}
-      commented: {when: html and not (errors or linked.error), use: comment, args: {issue: "{{ issue }}", html: "{{ html }}"}, catch: true}
-      problems:
+      plan: {use: _plan_update, args: {given: "{{ input }}"}}
+      html: {let: "{{ comment | html(format=format) }}"}
+      written: {use: _apply_update, args: "{{ plan }}"}
+      moves:
+        use: _make_moves
+        args: {moves: "{{ plan.moves }}"}
+        label: "{{ plan.moves | join(', ', attribute='type') }}"
+      unmoved: {when: moves | pluck('error'), fail: "{{ moves | pluck('error') | join(' ') }}"}
+      linked: {when: link, use: link, args: {url: "{{ link }}"}, label: link}
+      commented: {when: html, use: comment, label: comment}
+      changes:
         let:
-          - "{{ errors | join(' ') if errors }}"
-          - "{{ 'The link failed. ' ~ linked.error if linked.error }}"
-          - "{{ 'The comment failed. ' ~ commented.error if commented.error }}"
-      left_out:
-        let:
-          - "{{ plan.moves | pluck('type') if written.error }}"
-          - "{{ 'link' if input.link and not linked }}"
-          - "{{ 'comment' if html and not commented }}"
-      failed:
-        when: problems
-        fail: "{{ problems | join(' ') }}{{ ' Not attempted: ' ~ left_out | flatten | join(', ') ~ '.' if left_out | flatten }}"
-      added:
-        let:
-          - "{{ ('link: added ' if linked.value else 'link: already there, ') ~ input.link if linked }}"
-          - "{{ 'comment: added' if commented }}"
+          - "{{ written + moves | pluck('change') }}"
+          - >-
+            {{ {'field': 'link', 'old': none if linked else link, 'new': link,
+                'text': ('link: added ' if linked else 'link: already there, ') ~ link} if link }}
+          - "{{ {'field': 'comment', 'old': none, 'new': comment, 'text': 'comment: added'} if commented }}"
     result:
       key: "{{ issue.key }}"
-      changes: "{{ written.value + moves | pluck('says') + added }}"
-      notes: "{{ ([] + plan.notes + input.comment | html_notes(format=input.format)) | unique }}"
+      url: "{{ issue.url }}"
+      fields: "{{ changes | flatten | pick('field', 'old', 'new') }}"
+      changes: "{{ changes | flatten | pluck('text') }}"
+      notes: "{{ ([] + plan.notes + comment | html_notes(format=format)) | unique }}"
 
-  # The items of those keys that share a project with two others. One page of the project saves a request for each.
-  _listed_issues:
-    input: [keys, change]
+  # One change to many items, with one request for each cycle or module. Gives a `_batch_report`.
+  update_issues:
+    input: plane_update_issues
     steps:
-      keys: {each: "{{ input.keys }}", use: _key, args: {text: "{{ item }}"}, catch: true}
-      lists:
-        each: [assignees, labels]
-        when: input.change[item] is defined or input.change['add_' ~ item] or input.change['remove_' ~ item]
-        let: "{{ item }}"
-      pages:
-        each: "{{ keys | pluck('value') | selectattr('key') | group('identifier') | where('count', '>', 2) }}"
-        use: _numbered_issues
-        args: {identifier: "{{ item.key }}", numbers: "{{ item.rows | pluck('number') | unique }}", lists: "{{ lists }}"}
+      checked: {use: _check_update, args: {given: "{{ input }}"}}
+      listed: {use: _listed_issues, args: {given: "{{ input }}"}}
+      plans:
+        each: "{{ keys }}"
         catch: true
-    result: "{{ pages | pluck('value') | flatten }}"
+        steps:
+          issue: {when: item not in listed, use: issue, args: {key: "{{ item }}"}, else: {let: "{{ listed[item] }}"}}
+          plan: {use: _plan_update, args: {given: "{{ input }}"}}
+        result: "{{ plan }}"
+      written:
+        continue: "{{ plans }}"
+        # Two keys may name one item, such as its key and its title.
+        when: item.issue.id not in plans[:position - 1] | pluck('value.issue.id')
+        parallel: true
+        as: plan
+        steps:
+          changes: {use: _apply_update, args: "{{ plan }}"}
+      moves: {use: _make_moves, args: {moves: "{{ written | pluck('value.plan.moves') | flatten }}"}}
+      outcomes:
+        each: "{{ written }}"
+        steps:
+          own: {when: item.value, let: "{{ moves | where('id', '==', item.value.plan.issue.id) }}"}
+          failure: {let: "{{ ([item] + own) | selectattr('error') | first }}"}
+        result:
+          key: "{{ (item.value or item.partial).plan.issue.key or item.item }}"
+          changes: >-
+            {{ (item.value.changes | pluck('text') or item.done) + own | rejectattr('error') | pluck('change.text') }}
+          error: "{{ failure.error }}"
+          kind: "{{ failure.kind }}"
+      report: {use: _batch_report}
+    result: "{{ report }}"
 
-  # Those of a project's items with these numbers that few pages reach. `lists` are the costly fields to read too.
-  _numbered_issues:
-    input: [identifier, numbers, lists]
+  # Refuses inputs that ask for nothing, or contradict each other.
+  _check_update:
+    input: [given]
     steps:
-      project: {use: project, args: {name: "{{ input.identifier }}"}}
+      empty:
+        when: not given | list | reject('in', ['key', 'keys', 'format'])
+        fail: There is nothing to change. Send at least one field.
+      replaced_and_edited:
+        each: [[labels, add_labels], [labels, remove_labels], [assignees, add_assignees], [assignees, remove_assignees]]
+        when: given[item[0]] is defined and given[item[1]] is defined
+        fail: "{{ item[0] }} replaces the whole list, so it cannot go with {{ item[1] }}. Send one of them."
+      set_and_cleared:
+        each: "{{ given.clear }}"
+        when: given[item]
+        fail: "{{ item }} is both set and cleared. Send one of the two."
+      dates: {use: _check_dates, args: "{{ given }}"}
+
+  # What `_apply_update` and `_make_moves` need, for the fields that are `given`.
+  _plan_update:
+    input: [issue, given]
+    steps:
+      # A parent that the project allow-list hides expands to null, and only its bare id shows that there is one.
+      bare:
+        when: issue.parent is none and (given.parent or 'parent' in given.clear)
+        call: v1.workspaces.projects.workItems.retrieve
+        args: {params: {fields: [id, parent]}}
+      old: {let: "{{ issue | merge(parent=issue.parent.id if issue.parent else bare.parent or none) }}"}
+      fields: {use: _fields, args: "{{ given | merge(project=project) }}"}
+      text:
+        when: given.description | default or 'description' in given.clear
+        use: _new_description
+        args: {text: "{{ given.description }}", format: "{{ given.format }}"}
+      edits:
+        let:
+          labels: >-
+            {{ (issue.labels + fields.add.labels) | unique | reject('in', fields.remove.labels)
+               if fields.add.labels or fields.remove.labels }}
+          assignees: >-
+            {{ (issue.assignees + fields.add.assignees) | unique | reject('in', fields.remove.assignees)
+               if fields.add.assignees or fields.remove.assignees }}
+          start_date: "{{ none if 'start_date' in given.clear }}"
+          target_date: "{{ none if 'target_date' in given.clear }}"
+          parent: "{{ none if 'parent' in given.clear }}"
+          description_html: "{{ text.html }}"
+      # Only what differs is sent, so that sending a change again changes nothing.
+      data: {let: "{{ fields.data | merge(edits) | unlike(old) }}"}
+      dates: {when: given.start_date or given.target_date, use: _check_dates, args: "{{ old | merge(data) }}"}
+      ancestry: {when: fields.parent, use: _check_ancestry, args: {parent: "{{ fields.parent }}"}}
+      old_parent: {when: old.parent and data.parent is defined, use: _parent_key}
+      names:
+        use: _names
+        args:
+          row: "{{ old }}"
+          wanted: "{{ data | list }}"
+          parents: "{{ [fields.parent, {'id': old.parent, 'key': old_parent} if old_parent] }}"
+      groups:
+        use: _plan_moves
+        args:
+          cycle: "{{ none if 'cycle' in given.clear else fields.cycle }}"
+          module: "{{ none if 'module' in given.clear else fields.module }}"
+    result: >-
+      {{ groups | merge(issue=old, data=data, names=names, people=text.people,
+                        notes=text.notes if data.description_html) }}
+
+  # Refuses a parent that is the item itself, or below it. Plane would accept both.
+  _check_ancestry:
+    input: [issue, parent]
+    steps:
+      near: {let: "{{ issue.id in [parent.id, parent.parent.id | default] }}"}
+      ancestors:
+        when: parent.parent and not near
+        each: "{{ range(40) }}"
+        call: v1.workspaces.projects.workItems.retrieve
+        args:
+          project: "{{ (previous.value or parent).parent.project_id }}"
+          workItem: "{{ (previous.value or parent).parent }}"
+          params: {fields: [id, parent], expand: [parent]}
+        catch: [not_found, forbidden]
+        until: not result.value.parent or result.value.parent.id == issue.id
+      circle:
+        when: near or (ancestors | last).value.parent
+        fail: "{{ parent.key }} cannot be the parent of {{ issue.key }}: an item would be its own ancestor."
+
+  # Writes a planned update, and gives its changes. Its `moves` are left to `_make_moves`.
+  _apply_update:
+    input: [issue, data, names, people?, leave_cycle?, leave_modules?]
+    steps:
+      sent:
+        when: data
+        call: v1.workspaces.projects.workItems.update
+        args: {data: "{{ data }}"}
+        before: "{{ issue }}"
+        catch: [unstored, invalid]
+      rejected: {when: sent.kind == 'invalid', fail: "{{ sent.error | named(names) }}"}
+      stored:
+        when: sent
+        use: _stored_changes
+        args: {row: "{{ sent.value or sent.partial }}", people: "{{ people }}"}
+        note: "{{ issue.key ~ ' ' ~ result.changes | join(', ', attribute='text') if result.changes }}"
+      unstored: {when: sent.error, fail: "{{ stored.unstored or sent.error }}"}
+      left_cycle:
+        when: leave_cycle
+        call: v1.workspaces.projects.cycles.workItems.remove
+        args: {cycle: "{{ leave_cycle }}"}
+        note: "{{ issue.key }} taken out of the cycle {{ leave_cycle.name }}"
+      left_modules:
+        each: "{{ leave_modules }}"
+        call: v1.workspaces.projects.modules.workItems.remove
+        args: {module: "{{ item }}"}
+        note: "{{ issue.key }} taken out of the module {{ item.name }}"
+    result: >-
+      {{ [] + stored.changes + [
+           {'field': 'cycle', 'old': leave_cycle.name, 'new': none,
+            'text': 'cycle: ' ~ leave_cycle.name ~ ' → (none)'} if leave_cycle,
+           {'field': 'module', 'old': leave_modules | pluck('name'), 'new': none,
+            'text': 'module: ' ~ leave_modules | pluck('name') | listed ~ ' → (none)'} if leave_modules] }}
+
+  # The `changes` from `issue` to `row` in the fields of `data`, and what of that is `unstored`.
+  _stored_changes:
+    input: [issue, row, data, sent, names, people]
+    steps:
+      old: {use: _by_name, args: {row: "{{ issue }}"}}
+      stored: {use: _by_name}
+      changed: {let: "{{ row | pick(*(data | list)) | unlike(issue) | list }}"}
+      # Plane drops an assignee who has been deactivated whenever the list is written.
+      gone:
+        when: data.assignees
+        let: "{{ data.assignees | reject('in', row.assignees) | select('in', issue.assignees) }}"
+      fields:
+        each: "{{ changed | reject('eq', 'description_html') | named({'name': 'title'}) }}"
+        let:
+          field: "{{ item }}"
+          old: "{{ old.data[item] }}"
+          new: "{{ stored.data[item] }}"
+          text: >-
+            {{ item }}: {{ old.text[item] }} → {{ stored.text[item] }}
+            {%- if item == 'assignees' and gone %} (Plane dropped
+            {{ gone | named(names, '(a former member)') | sort | listed }}, who can no longer be assigned){% endif %}
+      description:
+        when: "'description_html' in changed"
+        use: _description_change
+        args: {old: "{{ issue.description_html }}", new: "{{ row.description_html }}"}
+      unstored: {when: sent.error, use: _unstored}
+    result: {changes: "{{ fields + [description] }}", unstored: "{{ unstored }}"}
+
+  # The items of some of `keys`, by the key as it was given. Where three or more share a project, a page of
+  # the project costs fewer requests than reading each.
+  _listed_issues:
+    input: [keys, given]
+    steps:
+      parsed: {each: "{{ keys }}", use: _key, args: {text: "{{ item }}"}, catch: true}
+      pages:
+        each: "{{ parsed | selectattr('value.key') | group('value.identifier') | where('count', '>', 2) }}"
+        use: _numbered_issues
+        args: {identifier: "{{ item.key }}", keys: "{{ item.rows }}"}
+        catch: true
+    result: "{{ pages | pluck('value') | merge }}"
+
+  # Those of a project's items with these parsed `keys` that few pages reach.
+  _numbered_issues:
+    input: [identifier, keys, given]
+    steps:
+      project: {use: project, args: {name: "{{ identifier }}"}}
+      # The lists cost Plane time on each row, so they are read only if they change.
       params:
         let:
-          fields: "{{ ['id', 'sequence_id', 'state', 'priority', 'start_date', 'target_date', 'parent'] + input.lists }}"
+          fields: >-
+            {{ ['id', 'sequence_id', 'state', 'priority', 'start_date', 'target_date', 'parent',
+                'assignees' if given.assignees is defined or given.add_assignees or given.remove_assignees,
+                'labels' if given.labels is defined or given.add_labels or given.remove_labels] }}
           expand: [parent]
           order_by: -sequence_id
-      newest: {call: v1.workspaces.projects.workItems.list, args: {project: "{{ project.id }}", params: "{{ params }}"}}
-      older: {when: newest.next_page_results, let: "{{ input.numbers | select('lt', newest.results[-1].sequence_id) }}"}
-      # How many rows at most lie before the last of the older ones, from each end.
-      rows_up: {when: older, let: "{{ older | max }}"}
-      rows_down: {when: older, let: "{{ newest.results[0].sequence_id - older | min }}"}
+      newest: {call: v1.workspaces.projects.workItems.list, args: {params: "{{ params }}"}}
+      older:
+        when: newest.next_page_results
+        let: "{{ keys | pluck('value.number') | unique | select('lt', newest.results[-1].sequence_id) }}"
+      # How many rows at most must be read to reach all the older ones, from each end of the project.
+      cost: {when: older, let: {up: "{{ older | max }}", down: "{{ newest.results[0].sequence_id - older | min }}"}}
       further:
-        when: older and [rows_up, rows_down] | min < newest.results | length * (older | length - 1)
+        when: older and [cost.up, cost.down] | min < newest.results | length * (older | length - 1)
         call: v1.workspaces.projects.workItems.iterate
-        args: {project: "{{ project.id }}", params: "{{ params | merge(order_by='sequence_id' if rows_up < rows_down) }}"}
+        args: {params: "{{ params | merge(order_by='sequence_id' if cost.up < cost.down) }}"}
         where: row.sequence_id in older
-        until: row.sequence_id >= older | max if rows_up < rows_down else row.sequence_id <= older | min
-      issues:
-        each: "{{ newest.results | where('sequence_id', 'in', input.numbers) + further }}"
-        let: "{{ item | merge(project=project, key=project.identifier ~ '-' ~ item.sequence_id) }}"
-    result: "{{ issues }}"
-
-  # `_plan_update` for one key, whose item may be among those `listed`.
-  _plan_listed:
-    input: [key, listed, change]
-    steps:
-      given: {use: _key, args: {text: "{{ input.key }}"}}
-      known: {when: given.key, let: "{{ input.listed | where('key', '==', given.key) | first }}"}
-      fetched: {when: not known, use: issue, args: {key: "{{ input.key }}"}}
-      plan: {use: _plan_update, args: {issue: "{{ known or fetched }}", change: "{{ input.change }}"}}
-    result: "{{ plan }}"
-
-  # How one key's `plan` ended, given all updates `done` and all `moves`: what was `made`, and any `error`.
-  _update_outcome:
-    input: [plan, done, moves]
-    steps:
-      old: {let: "{{ input.plan.value.old }}"}
-      written: {let: "{{ input.done | where('item.old.id', '==', old.id) | first if old else input.plan }}"}
-      moves: {when: old, let: "{{ input.moves | where('id', '==', old.id) }}"}
-      failure: {let: "{{ ([written] + moves) | selectattr('error') | first }}"}
-    result:
-      key: "{{ old.key or input.plan.item }}"
-      made: "{{ (written.value or written.done) + moves | rejectattr('error') | pluck('says') }}"
-      error: "{{ failure.error }}"
-      kind: "{{ failure.kind }}"
+        until: row.sequence_id >= older | max if cost.up < cost.down else row.sequence_id <= older | min
+      rows: {let: "{{ (newest.results + further) | index('sequence_id') }}"}
+      found:
+        each: "{{ keys }}"
+        when: item.value.number in rows
+        let: "{{ {item.item: rows[item.value.number] | merge(project=project, key=item.value.key)} }}"
+    result: "{{ found | merge }}"

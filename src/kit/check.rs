@@ -12,14 +12,11 @@ use super::merged::Kit;
 use super::model::{Alias, Lookup, Routine};
 use super::report::Mistake;
 use super::source::Place;
-use super::step::{Action, Block, ROUND, Step, Target};
+use super::step::{Action, Block, GLOBALS, ROUND, Step, Target};
 use crate::catalog::Kind;
 use crate::template::{MAX_MISTAKES, Mention, function_names};
 use crate::text::{did_you_mean, nearest};
 use crate::value::{Value, absent};
-
-/// What every expression can see, besides the steps above it.
-const GLOBALS: [&str; 6] = ["web_url", "base_url", "workspace", "today", "now", "input"];
 
 /// Words that an expression does not read as a variable.
 const RESERVED: &str = "input self true false none True False None and or not if else in is";

@@ -54,6 +54,8 @@ pub(super) struct Declared {
     /// Null if it has none.
     pub schema: Json,
     pub place: Place,
+    /// The input of an earlier file that it replaces.
+    pub replaces: Option<Box<Self>>,
 }
 
 impl Declared {
@@ -65,6 +67,7 @@ impl Declared {
             optional,
             schema: schema.clone(),
             place: place.at(key),
+            replaces: None,
         }
     }
 
@@ -138,7 +141,15 @@ impl Inputs {
     }
 
     /// The variable that holds an input's row and how it is found, if the input resolves itself.
+    ///
+    /// An input that replaces another, say to describe it, still resolves as that one did.
     pub fn resolver(&self, input: &Declared) -> Option<(String, Resolver)> {
+        let replaced = input.replaces.as_ref().filter(|_| !input.schema.is_null());
+        self.own_resolver(input)
+            .or_else(|| self.resolver(replaced?))
+    }
+
+    fn own_resolver(&self, input: &Declared) -> Option<(String, Resolver)> {
         // The schema may be that of a shared input, which may be like another, and so on.
         let (mut schema, mut is_own) = (&input.schema, true);
         for _ in 0..MAX_PARTS {
@@ -150,7 +161,6 @@ impl Inputs {
             }
             schema = match schema.as_str() {
                 None => schema.get("like")?,
-                // An input that replaces another, say to describe it, still resolves as that did.
                 Some(name) => {
                     is_own = name == input.name;
                     let mut versions = self.0.get(name)?.iter().rev().map(|own| &own.0);

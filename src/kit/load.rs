@@ -8,7 +8,7 @@ use super::check;
 use super::files::{Files, built_in};
 use super::form::Extends;
 use super::merged::Kit;
-use super::report::KitError;
+use super::report::{KitError, Mistake};
 use super::source::Source;
 use crate::template::Library;
 use crate::text::{as_typed, read_file};
@@ -62,6 +62,10 @@ impl Kit {
         let found = built.into_iter().chain(check::mistakes(&kit));
         let found = found.filter(|mistake| !mistake.follows_from(&files.damaged));
         mistakes.extend(found.map(|mistake| mistake.traced(&own)));
+        // One wrong entry can trip many built-in ones, and those reports would only bury its own.
+        if !mistakes.iter().all(Mistake::is_in_built_in) {
+            mistakes.retain(|mistake| !mistake.is_in_built_in());
+        }
         KitError::of(mistakes).map_err(|error| error.watching(&watched))?;
         Ok(Self { watched, ..kit })
     }

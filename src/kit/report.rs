@@ -98,6 +98,10 @@ impl Mistake {
             .help(format!("there it leads to: {}", self.message))
     }
 
+    pub fn is_in_built_in(&self) -> bool {
+        self.spot.source.is_built_in()
+    }
+
     fn order(&self) -> (&str, usize, &str) {
         (&self.spot.source.name, self.spot.range.start, &self.message)
     }

@@ -1,6 +1,6 @@
 //! A step as the engine runs it, and a block of steps with the order in which they run.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
@@ -15,6 +15,9 @@ use crate::catalog::{Kind, Method};
 use crate::failure::Failure;
 use crate::template::Scope;
 use crate::value::{Value, absent, is_absent, pairs, record};
+
+/// What every expression can see, besides the steps above it.
+pub(super) const GLOBALS: [&str; 6] = ["web_url", "base_url", "workspace", "today", "now", "input"];
 
 /// The variables of one round of `each`.
 pub(super) const ROUND: [&str; 3] = ["item", "position", "previous"];
@@ -238,7 +241,10 @@ impl Block {
             let (checks, rest) = self.steps.split_at(checks);
             let ending: Vec<String> = self.ending.iter().flat_map(Node::variables).collect();
             checks.iter().for_each(|step| order.add(step));
-            order.imply(rest.iter().flat_map(|step| step.variables()).chain(&ending));
+            let read = rest.iter().flat_map(|step| step.variables()).chain(&ending);
+            let read: HashSet<&String> = read.collect();
+            let implied = self.implied.iter().map(|step| &step.name);
+            order.imply(implied.filter(|name| read.contains(name)));
             rest.iter().for_each(|step| order.add(step));
             order.imply(&ending);
             order.tasks

@@ -69,7 +69,7 @@ static FILTERS: Lazy<Vec<Filter>> = Lazy::new(|| {
 
         budget::cut, budget::fit, budget::json, budget::json_within, budget::pieces, budget::tokens,
 
-        maps::index, maps::put, maps::relink, maps::unlike,
+        maps::index, maps::named, maps::pick, maps::put, maps::relink, maps::unlike,
         maps::merge { takes_absent: true },
 
         rich::images, rich::markdown, rich::mentions,

@@ -16,8 +16,8 @@ use crate::kit::form::{Catch, StepForm};
 use crate::kit::inputs::{Declared, Resolver, SLUG};
 use crate::kit::keys::{self, Holds, Key};
 use crate::kit::source::Place;
-use crate::kit::step::{Action, Block, Step, Target};
-use crate::template::MAX_MISTAKES;
+use crate::kit::step::{Action, Block, GLOBALS, Step, Target};
+use crate::template::{MAX_MISTAKES, function_names};
 use crate::text::did_you_mean;
 
 pub(super) fn block(
@@ -68,9 +68,22 @@ pub(super) fn input_steps(builder: &mut Builder, inputs: &[Declared]) -> Vec<Ste
             }
         };
         let variable = variable.unwrap_or_else(|| input.name.clone());
-        step(builder, variable, form, input.place.clone())
+        let mut step = step(builder, variable, form, input.place.clone());
+        // Such a step has no `args` to write, so a lookup's optional inputs are inherited too.
+        let lookup = part_of(&step.action).filter(|part| part.0 == "lookup");
+        let parameters = lookup.and_then(|part| builder.parameters.get(&part));
+        for other in parameters.iter().flat_map(|all| &all.declared) {
+            if !other.is_required() {
+                let source = format!("{} | default", other.name);
+                let code = builder.expression(&source, input.place.clone());
+                step.inherited.push((other.name.clone(), code));
+            }
+        }
+        step
     };
-    inputs.iter().map(one).collect()
+    let is_free = |name: &str| !GLOBALS.contains(&name) && function_names().all(|own| own != name);
+    let free = inputs.iter().filter(|input| is_free(&input.name));
+    free.map(one).collect()
 }
 
 /// The step that works out one name of the kit's `context`.

@@ -68,6 +68,7 @@ impl Draft {
                 builder.mistakes.push(input.place.key().mistake(message));
                 input.schema = Json::from("string");
             }
+            input.replaces = self.inputs.get(&input.name).cloned().map(Box::new);
             self.inputs.insert(input.name.clone(), input);
         }
     }

@@ -74,6 +74,49 @@ pub(super) fn index(value: &Value, key: &str, only: Option<&str>) -> Result<Valu
     Ok(record(entries.collect::<Result<Vec<_>, Error>>()?))
 }
 
+/// `{{ rows | pick("name", key="identifier") }}` keeps only those fields of each row, or of one map.
+/// A named argument gives its field a new name.
+pub(super) fn pick(value: &Value, fields: Rest<ValueOrKwargs>) -> Result<Value, Error> {
+    let mut paths = Vec::new();
+    for field in fields.into_values() {
+        match field.is_kwargs() {
+            true => paths.extend(pairs(&field).map(|(name, path)| (name, path.to_string()))),
+            false => paths.push((field.to_string(), field.to_string())),
+        }
+    }
+    let one = |row: &Value| {
+        let fields = paths
+            .iter()
+            .map(|(name, path)| Ok((&**name, at(row, path)?)));
+        Ok(record(fields.collect::<Result<Vec<_>, Error>>()?))
+    };
+    match is_list(value) {
+        true => Ok(Rows::new(list(value).iter().map(one).collect::<Result<_, _>>()?).into()),
+        false => one(value),
+    }
+}
+
+/// `{{ row.labels | named(labels.names, "(deleted)") }}` gives the name for an id, or for each of a list.
+/// Without the second argument, the ids that `names` has are replaced wherever they stand in the text.
+pub(super) fn named(value: &Value, names: &Value, unknown: Option<&str>) -> Value {
+    let Some(text) = value.as_str() else {
+        let each = list(value).iter().map(|id| named(id, names, unknown));
+        return match is_list(value) {
+            true => Rows::new(each.collect()).into(),
+            false => value.clone(),
+        };
+    };
+    match (field(names, text), unknown) {
+        (Some(name), _) => name.clone(),
+        (None, Some(unknown)) => unknown.into(),
+        (None, None) => pairs(names)
+            .fold(text.to_owned(), |text, (id, name)| {
+                text.replace(&id, &name.to_string())
+            })
+            .into(),
+    }
+}
+
 /// `{{ items | relink("state", states) }}` brings an expanded field up to date from newer rows with
 /// the same `id`. With absent newer rows it changes nothing.
 pub(super) fn relink(value: &Value, name: &str, newer: &Value) -> Result<Value, Error> {

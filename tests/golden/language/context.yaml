@@ -10,6 +10,7 @@ kit: |
         all: {call: v1.workspaces.projects.workItems.links.iterate}
       result: "{{ all | length }} in {{ project.identifier }}"
   tools:
+    plane_list_labels: {input: {project: {type: string, description: So does one of a tool.}}}
     unread: {description: T., input: {key: key}, output: "{{ input.key }}"}
     late:
       description: Reads its state only after a write.

@@ -5,8 +5,8 @@ kit: |
     t:
       description: A tool.
       steps:
-        a: {let: "{% from 'fields.j2' import chnages %}{{ chnages() }}"}
-        b: {let: "{% import 'items.j2' as items %}{{ items.totl(1) }}"}
+        a: {let: "{% from 'batch.j2' import sumary %}{{ sumary() }}"}
+        b: {let: "{% import 'lines.j2' as items %}{{ items.pgae(1) }}"}
         c: {let: "{% include '../secret.txt' %}"}
         d: {let: "{% include today %}"}
       template: isue.j2
