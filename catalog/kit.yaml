@@ -687,3 +687,21 @@ tools:
       raw: "{{ reply }}"
       incomplete: ["{{ 'More rows exist. Raise limit.' if reply is not mapping and reply.more | default }}"]
     max_tokens: 250000
+
+  plane_undo:
+    toolset: manage
+    description: >-
+      Take back a writing call, by its id or last. Without id, list those of the past week.
+      What others have changed since is left. Undoing a create needs confirm.
+    input: {id?: string, slug?: null}
+    steps:
+      undone: {when: input.id, undo: "{{ input.id }}"}
+      calls: {when: not input.id, changes: true}
+      listed:
+        each: "{{ calls }}"
+        let: "{{ dict(id=item.id, at=item.at, writes=item.writes | length, tool=item.tool, arguments=item.arguments) }}"
+    error: undone.outcomes | selectattr('error') and not undone.outcomes | selectattr('action')
+    template: undo.j2
+    result:
+      rows: "{{ undone.outcomes if undone else listed }}"
+      incomplete: "{{ undone.outcomes | pluck('error') | select | unique or [] }}"

@@ -13,6 +13,7 @@ import v1
 import v2
 import wire
 from classify import classify
+from inverses import add_inverses
 from parts import Json, Parts, Resources, compact, lookup
 
 HERE = Path(__file__).resolve().parent
@@ -37,6 +38,7 @@ def build() -> dict[Path, str]:
     readers = paid.readers(resources, read_table("paid.toml"))
     paid.add_methods(resources, readers, paid.Builder(routes["paging"], overlay["examples"], parts))
     classify(resources, overlay)
+    add_inverses(resources, overlay)
     catalog = {
         "sources": {"v1": routes["source"], "v2": f"plane-sdk {version('plane-sdk')}"},
         "facts": {

@@ -1,11 +1,13 @@
 //! What a front end says about one call: who makes it, and on what terms.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use secrecy::SecretString;
 use tokio_util::sync::CancellationToken;
 
+use crate::change_store::ChangeStore;
 use crate::clock::Clock;
 use crate::environment::AllowedFiles;
 use crate::event::Observer;
@@ -44,6 +46,10 @@ pub struct Caller {
     pub temp_dir: Option<PathBuf>,
     /// Where this user's processes take turns to write a row. Without it, only the calls of one process do.
     pub lock_folder: Option<PathBuf>,
+    /// Where writes are logged for undo. Without one, they are logged in the server's memory.
+    pub change_store: Option<Arc<dyn ChangeStore>>,
+    /// The stdio server or sign-in that the call belongs to. An undo of `last` keeps to its writes.
+    pub session: Option<String>,
     /// Stops new steps and requests. The call still has to be polled to its end.
     pub cancel: CancellationToken,
     /// Receives events as they happen.

@@ -17,6 +17,7 @@ mod steps;
 #[cfg(test)]
 mod tests;
 mod tool;
+mod undo;
 
 pub use crate::caller::{Caller, Files, Writes};
 pub use crate::event::Event;

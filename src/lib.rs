@@ -4,6 +4,7 @@
 
 pub mod caller;
 pub mod catalog;
+pub mod change_store;
 pub mod cli;
 pub mod client;
 pub mod clock;

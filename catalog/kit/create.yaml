@@ -99,7 +99,7 @@ routines:
         let: "{{ item }}: {{ stored.text[item] }}"
       moves:
         each: "{{ groups }}"
-        let: "{{ item | merge(id=row.id, key=created.key, line=item.type ~ ': ' ~ item.name) }}"
+        let: "{{ item | merge(was=none, id=row.id, key=created.key, line=item.type ~ ': ' ~ item.name) }}"
     result:
       key: "{{ created.key }}"
       url: "{{ web_url }}/{{ workspace }}/browse/{{ created.key }}/"

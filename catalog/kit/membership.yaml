@@ -43,4 +43,6 @@ routines:
       found: {let: "{{ asked | where('ids', 'has', input.issue.id) | first }}"}
       named: {when: found, rows: cycle, ids: "{{ found.id }}", args: "{{ here }}"}
       otherwise: {let: "{{ '(none, or an older one)' if asked | length < cycles | length else '(none)' }}"}
-    result: {id: "{{ found.id }}", name: "{{ named.names[found.id] | default(found.name) or otherwise }}"}
+    result:
+      id: "{{ found.id or (none if asked | length == cycles | length) }}"
+      name: "{{ named.names[found.id] | default(found.name) or otherwise }}"

@@ -1,5 +1,5 @@
 # Putting items into cycles and modules, which are both called groups here.
-# A move is the {type, project, group, name} of the group, with the {id, key} of the item.
+# A move is the {type, project, group, name} of the group, with the {id, key} of the item and the group it `was` in.
 routines:
   # Makes moves, with one request for each group, and gives them back. One that failed has an `error` and its `kind`.
   _make_moves:
@@ -14,6 +14,7 @@ routines:
             call: v1.workspaces.projects.{{ item.type }}s.workItems.add
             allow: write
             args: "{{ {'project': item.project, item.type: item.group, 'workItemIds': movers | pluck('id')} }}"
+            before: "{{ movers | index('id', 'was') }}"
         # Plane answers with the group's link rows, and a dry run with what was sent.
         result: >-
           {{ movers | where('id', 'in', links | pluck('issue') if links is sequence else links.issues | default([])) }}
@@ -42,11 +43,11 @@ routines:
     result:
       moves:
         - >-
-          {{ cycle | merge(id=issue.id, key=issue.key, change={
+          {{ cycle | merge(id=issue.id, key=issue.key, was=was.id, change={
                'field': 'cycle', 'old': was.name if was.id else none, 'new': cycle.name,
                'text': 'cycle: ' ~ was.name ~ ' → ' ~ cycle.name}) if cycle and was.id != cycle.group }}
         - >-
-          {{ module | merge(id=issue.id, key=issue.key, change={
+          {{ module | merge(id=issue.id, key=issue.key, was=none, change={
                'field': 'module', 'old': none, 'new': module.name,
                'text': 'module: added to ' ~ module.name}) if module and issue.id not in target.ids }}
       leave_cycle: "{{ was if cycle is none and was.id }}"

@@ -31,6 +31,8 @@ pub enum StoredAs {
 /// How to find projects and items, so that the gate need name no route or field.
 #[derive(Debug, Deserialize)]
 pub struct Directory {
+    /// The fields that may hold a row's name, the likeliest first.
+    pub name_fields: Vec<String>,
     /// About projects.
     pub projects: Projects,
     /// About the items in a project.
@@ -59,6 +61,8 @@ pub struct Items {
     pub retrieve: String,
     /// The path id that names one.
     pub path_id: String,
+    /// The field that holds the number in its key.
+    pub number_field: String,
     /// The field that holds its parent's id.
     pub parent_field: String,
     /// The fields in which a body lists items by id.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::file::Shared;
+use super::inverse::Inverse;
 use super::parameter::{Group, Parameter};
 use super::schema::Schema;
 
@@ -184,6 +185,8 @@ pub struct Method {
     pub deletes_children: bool,
     /// The timestamp field that an update moves, if the rows can be listed by it.
     pub stamps: Option<String>,
+    /// How a write is taken back, if it can be.
+    pub inverse: Option<Inverse>,
     /// Whether it answers with a redirect to a file.
     #[serde(default)]
     pub redirects: bool,

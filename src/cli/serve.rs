@@ -12,7 +12,8 @@ use crate::kit;
 use crate::mcp::{self, Server};
 
 pub async fn stdio(settings: &Settings) -> Result<()> {
-    let target = settings.target().await?;
+    let mut target = settings.target().await?;
+    target.caller.session = Some(uuid::Uuid::new_v4().to_string());
     let server = server(settings, &target)?;
     if io::stdin().is_terminal() {
         note("Waiting for an MCP client on stdin. See --help for the commands.");

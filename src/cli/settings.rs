@@ -11,10 +11,11 @@ use tracing::level_filters::LevelFilter;
 use super::access::Access;
 use super::flags::flag_or_variable;
 use super::kit_source::KitSource;
+use crate::change_store::SqliteChanges;
 use crate::client::Connection;
 use crate::demo::{self, Demo};
 use crate::engine::{Caller, Engine, Policy};
-use crate::environment::{AllowedFiles, Folders, variable};
+use crate::environment::{AllowedFiles, Cache, Folders, variable};
 use crate::failure::{Failure, Fault};
 use crate::kit::Kit;
 
@@ -65,6 +66,10 @@ impl Settings {
         let mut target = Target::new(access.base_url(None), access.headers.clone());
         target.caller.allowed_files = AllowedFiles::read()?;
         target.caller.lock_folder = Folders::find().map(|folders| folders.cache.join("locks"));
+        let log = Cache::read()?
+            .changes_folder()
+            .map(|folder| SqliteChanges::in_folder(&folder));
+        target.caller.change_store = log.map(|log| Arc::new(log) as _);
         let identified = access.login().and_then(|login| {
             target.base_url = access.base_url(login.as_ref());
             target.caller.workspace = access.workspace(login.as_ref())?;

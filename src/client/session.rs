@@ -92,6 +92,11 @@ impl Session {
         self.turn(self.account()?, patience, true).await.map(drop)
     }
 
+    /// Fails if there is no key.
+    pub fn require_key(&self) -> Result<(), Failure> {
+        self.account().map(drop)
+    }
+
     fn account(&self) -> Result<&Account, Failure> {
         let missing = || {
             Fault::Unauthorized

@@ -7,6 +7,7 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
 use super::run::Backend;
+use super::undo;
 use crate::caller::Caller;
 use crate::catalog::{self, Kind};
 use crate::failure::{Failure, Outcome};
@@ -41,6 +42,13 @@ impl Backend for PlaneBackend<'_> {
                     self.call(step, target, &args, scope, context, &mut changes)
                         .await
                 }
+                Action::Changes => undo::changes(&self.access, &context).await,
+                Action::Undo => match step.value(&keys::UNDO, scope) {
+                    Ok(id) => {
+                        undo::undo(&self.access, &id.to_string(), &context, &mut changes).await
+                    }
+                    failed => failed,
+                },
                 Action::File => step
                     .value(&keys::FILE, scope)
                     .and_then(|source| lock(&self.opened).open(self.caller, &source.to_string())),

@@ -10,6 +10,7 @@ use super::postponed::{AllPostponed, Postponed};
 use super::reply::Reply;
 use super::run::Run;
 use super::tool::run_tool;
+use super::undo;
 use crate::caller::Caller;
 use crate::catalog::Kind;
 use crate::client::Connection;
@@ -94,6 +95,7 @@ impl Engine {
         arguments: Map<String, Json>,
         caller: &Caller,
     ) -> Reply {
+        let label = undo::label(&tool.name, &arguments);
         let input = tool.accept(arguments);
         let confirm = input
             .as_ref()
@@ -101,7 +103,7 @@ impl Engine {
             .and_then(|input| field(input, "confirm"));
         let confirmed = confirm == Some(&true.into());
         let backend = PlaneBackend {
-            access: Access::new(&self.plane, caller, confirmed),
+            access: Access::new(&self.plane, caller, label, confirmed),
             caller,
             saved: Mutex::default(),
             opened: Mutex::default(),

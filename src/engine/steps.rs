@@ -128,7 +128,9 @@ impl Run<'_> {
     ) -> BoxFuture<'a, Outcome> {
         let message = |key| Ok::<_, Failure>(step.value(key, scope)?.to_string().trim().to_owned());
         let outcome = match &step.action {
-            Action::Call(_) | Action::File => return self.perform(step, scope, frame).boxed(),
+            Action::Call(_) | Action::Changes | Action::Undo | Action::File => {
+                return self.perform(step, scope, frame).boxed();
+            }
             Action::Use(name) => return routine::run(self, step, name, scope, frame).boxed(),
             Action::Resolve(name) => {
                 return lookup::resolve(self, step, name, scope, frame).boxed();

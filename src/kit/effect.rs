@@ -115,6 +115,16 @@ impl Effects {
                     ..Effect::default()
                 }
             }
+            Action::Changes => Effect {
+                kind: Some(Kind::Read),
+                ..Effect::default()
+            },
+            Action::Undo => Effect {
+                kind: Some(Kind::Write),
+                asks: true,
+                overwrites: true,
+                ..Effect::default()
+            },
             Action::Confirm => Effect {
                 asks: true,
                 ..Effect::default()

@@ -5,7 +5,7 @@
 //! an entry here, read it in `engine/steps` with `step.value(&NAME, scope)`, and describe it in
 //! `docs/kit-reference.md`.
 
-use crate::catalog::{Api, Kind, Method, Shape, Verb};
+use crate::catalog::{Api, Inverse, Kind, Method, Shape, Verb};
 
 /// One key of a step.
 #[derive(Debug)]
@@ -75,7 +75,9 @@ const ITERATES_IN_ORDER: Methods = ("a v1 `iterate` method that takes `order_by`
 const READS: Methods = ("a method that reads data", |method| {
     method.kind == Kind::Read && !method.redirects
 });
-const UPDATES: Methods = ("an update", |method| method.verb.updates());
+const UPDATES: Methods = ("an update, or a move into a group", |method| {
+    method.verb.updates() || matches!(method.inverse, Some(Inverse::Leave(_)))
+});
 const CREATES: Methods = ("a method that creates", |method| method.verb == Verb::Post);
 const LEADS_TO_FILE: Methods = ("a method that leads to a file", |method| method.redirects);
 /// Refuses every method that is written out.
@@ -135,6 +137,8 @@ keys! {
     USE = kind("use", Holds::Name, "Runs a routine.");
     STEPS = kind("steps", Holds::Steps, "Runs steps of its own, which also see those above it.");
     FILE = kind("file", Holds::Value, "Reads the file at a path or in a `data:` URL, for `upload`.");
+    CHANGES = kind("changes", Holds::Flag, "`true`: gives the calls of the last seven days that wrote.");
+    UNDO = kind("undo", Holds::Value, "Takes back the call with this id, or the `last`.");
     LET = kind("let", Holds::Value, "Gives a value.");
     FAIL = kind("fail", Holds::Message, "Stops with this message.");
     CONFIRM = kind("confirm", Holds::Message, "Stops with this message, unless the caller sent `confirm`.");

@@ -60,6 +60,10 @@ pub enum Action {
     Use(String),
     /// Runs steps of its own.
     Steps(Block),
+    /// Gives the log of changes.
+    Changes,
+    /// Takes a logged call back.
+    Undo,
     /// Reads a file.
     File,
     /// Gives a value.

@@ -16,9 +16,11 @@ use super::change::Change;
 use super::concurrent::Turns;
 use super::gate::{self, Admitted, Permit};
 use super::instance::Plane;
+use super::log::{self, CallLabel, LoggedCall};
 use super::order;
 use super::principal::Principal;
 use super::read::{self, Read};
+use super::undo::{self, Undone};
 use super::visible::project_of;
 use super::write::{self, Written};
 use crate::caller::{Caller, Writes};
@@ -45,7 +47,11 @@ pub struct Access<'a> {
     /// What the call has been given, each with the time at which it was true.
     pub(super) seen: Mutex<Vec<(Value, Timestamp)>>,
     pub(super) turns: Turns,
-    pub(super) changes: Mutex<Vec<Change>>,
+    pub(super) label: CallLabel,
+    /// By id, the names that the log had for the rows of a call that is being undone.
+    pub(super) logged_names: Mutex<HashMap<String, String>>,
+    /// The call's id in the log of changes, once it has written.
+    pub(super) logged_as: tokio::sync::Mutex<Option<u64>>,
     /// The projects in which a request has succeeded, so the key's user is a member.
     entered: Mutex<HashSet<String>>,
     remarks: Mutex<Vec<String>>,
@@ -67,7 +73,7 @@ pub struct Context {
 
 impl<'a> Access<'a> {
     /// Starts a call. Its time limit counts from now.
-    pub fn new(plane: &'a Plane, caller: &'a Caller, confirmed: bool) -> Self {
+    pub fn new(plane: &'a Plane, caller: &'a Caller, label: CallLabel, confirmed: bool) -> Self {
         let principal =
             (caller.key.as_ref()).map(|key| plane.principals.get(plane.connection.base_url(), key));
         Self {
@@ -82,7 +88,9 @@ impl<'a> Access<'a> {
             reads: Mutex::default(),
             seen: Mutex::default(),
             turns: Turns::default(),
-            changes: Mutex::default(),
+            logged_as: Default::default(),
+            label,
+            logged_names: Mutex::default(),
             entered: Mutex::default(),
             remarks: Mutex::default(),
             key_rejected: AtomicBool::default(),
@@ -176,9 +184,19 @@ impl<'a> Access<'a> {
         again
     }
 
-    /// Every write of the call, in the order in which they ended.
-    pub fn changes(&self) -> Vec<Change> {
-        lock(&self.changes).clone()
+    /// The calls of the last seven days that wrote, newest first.
+    pub async fn logged_calls(&self, context: &Context) -> Result<Vec<LoggedCall>, Failure> {
+        log::calls(self, context).await
+    }
+
+    /// Takes back the logged call with this id, or the `last`. Its own writes are added to `changes`.
+    pub async fn undo(
+        &self,
+        id: &str,
+        context: &Context,
+        changes: &mut Vec<Change>,
+    ) -> Result<(LoggedCall, Vec<Undone>), Failure> {
+        undo::undo(self, id, context, changes).await
     }
 
     /// Lines for the end of the reply.

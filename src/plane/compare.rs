@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use serde_json::{Map, Value as Json};
 use uuid::Uuid;
 
-use crate::catalog::{StoredAs, stored_as};
+use crate::catalog::{StoredAs, is_html, stored_as};
 use crate::client::Paging;
 use crate::text::{quoted, same_content};
 
@@ -57,6 +57,36 @@ fn agrees(name: &str, sent: &Json, stored: &Json) -> bool {
         },
         _ => id_of(sent) == id_of(stored),
     }
+}
+
+/// A field as it would be sent: an expanded row becomes its id. `sent` shows a field that really is a map.
+pub(super) fn without_expansion(value: &Json, sent: Option<&Json>) -> Json {
+    match value {
+        _ if sent.is_some_and(Json::is_object) => value.clone(),
+        Json::Array(entries) => entries
+            .iter()
+            .map(|entry| entry.get(Paging::ID).unwrap_or(entry).clone())
+            .collect(),
+        // Plane expands no row to a map without an id.
+        Json::Object(row) => row.get(Paging::ID).cloned().unwrap_or_default(),
+        _ => value.clone(),
+    }
+}
+
+/// Whether two values that Plane gave for one field are the same.
+pub(super) fn is_unchanged(name: &str, old: &Json, new: &Json) -> bool {
+    match (old, new) {
+        (Json::Array(_), Json::Array(_)) => members(Some(old)) == members(Some(new)),
+        // Plane wraps the HTML in one more element each time that it stores it.
+        (Json::String(old), Json::String(new)) if is_html(name) => unwrapped(old) == unwrapped(new),
+        _ => old == new,
+    }
+}
+
+fn unwrapped(html: &str) -> &str {
+    html.strip_prefix("<div>")
+        .and_then(|inner| inner.strip_suffix("</div>"))
+        .map_or(html, unwrapped)
 }
 
 /// The fields of both whose stored value is not the one sent.

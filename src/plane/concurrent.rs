@@ -117,7 +117,7 @@ fn overtaken() -> Failure {
 }
 
 /// The row with this id in a result: the result itself, one of its rows, or one of a page's rows.
-fn row_in(value: &Value, id: &str) -> Option<Value> {
+pub(super) fn row_in(value: &Value, id: &str) -> Option<Value> {
     let is_it = |row: &Value| field(row, Paging::ID).and_then(Value::as_str) == Some(id);
     let among = |rows: &Value| list(rows).iter().find(|row| is_it(row)).cloned();
     match value.kind() {
@@ -156,6 +156,11 @@ impl Basis {
             }),
             read_at,
         }
+    }
+
+    /// Whether it has the old value of every field of `sent`.
+    pub fn covers(&self, sent: &Row) -> bool {
+        sent.keys().all(|name| self.row.contains_key(name))
     }
 
     /// The lists and texts of `sent` that were worked out from this row.

@@ -54,7 +54,7 @@ impl RowLock {
             .caller
             .lock_folder
             .as_deref()
-            .filter(|_| call.method.verb == Verb::Patch);
+            .filter(|_| call.method.verb.updates());
         let waiting = async {
             let in_process = match &access.principal {
                 Some(principal) => Some(principal.write_lock(&target).lock_owned().await),

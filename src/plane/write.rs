@@ -8,9 +8,9 @@ use super::change::{Change, Ending};
 use super::compare::{Losses, members};
 use super::concurrent::{self, Basis, MAX_READ_AGE};
 use super::gate::Admitted;
-use super::{references, unanswered};
+use super::{log, references, unanswered, undo};
 use crate::caller::Writes;
-use crate::catalog::{Method, Reading, Request, Verb};
+use crate::catalog::{Inverse, Method, Reading, Request, Verb};
 use crate::client::{Paging, Patience, Response, bulk_failures};
 use crate::event::Event;
 use crate::failure::{Fault, Outcome};
@@ -57,6 +57,23 @@ pub(super) async fn write(
         .values()
         .any(|value| !members(Some(value)).is_empty());
     let mut needs_row = is_update && has_list && call.method.trusts_input && is_absent(before);
+    // The log needs the old values too. A write is not given up for want of them.
+    match &call.method.inverse {
+        Some(Inverse::Leave(grouping)) => {
+            basis.row = undo::groups_before(call, grouping, to_object(before)).await
+        }
+        Some(Inverse::Restore(_)) if !needs_row && !basis.covers(&fields_of(&request)) => {
+            if let Ok(Basis { row, .. }) = concurrent::read_row(call).await {
+                let lacking: Vec<_> = row
+                    .into_iter()
+                    .filter(|(name, _)| !basis.row.contains_key(name))
+                    .collect();
+                basis.row.extend(lacking);
+                basis.read_at = basis.read_at.or(Some(access.caller.clock.now()));
+            }
+        }
+        _ => {}
+    }
     let mut waits = 0..MAX_WAITS;
     let answer = loop {
         let mut sent = fields_of(&request);
@@ -133,14 +150,14 @@ fn fields_of(request: &Request) -> Row {
         .unwrap_or_default()
 }
 
-fn keep_change(
+fn change_of(
     call: &Admitted<'_>,
     request: &Request,
     before: &Row,
     stored: Json,
     ending: Ending,
 ) -> Change {
-    let change = Change {
+    Change {
         method: call.method,
         ids: call.ids.clone(),
         path: request.path.clone(),
@@ -149,16 +166,14 @@ fn keep_change(
         at: call.access.caller.clock.now(),
         stored,
         ending,
-    };
-    lock(&call.access.changes).push(change.clone());
-    change
+    }
 }
 
 /// Reports a dry run's write. Its result is what would be sent, with an id of zeros; the other fields
 /// of such a row are absent.
 fn hold(call: &Admitted<'_>, changes: &mut Vec<Change>) -> Value {
     let request = &call.bound.request;
-    changes.push(keep_change(
+    changes.push(change_of(
         call,
         request,
         &Row::new(),
@@ -229,7 +244,7 @@ async fn send(
         Err(failure) if failure.kind == Fault::UnknownOutcome => (Json::Null, Ending::Unknown),
         Err(_) => (Json::Null, Ending::Rejected),
     };
-    let change = keep_change(call, request, before, stored, ending);
+    let change = change_of(call, request, before, stored, ending);
     if ending != Ending::Rejected {
         access
             .principal
@@ -240,6 +255,7 @@ async fn send(
     if let Ok(answer) = &outcome {
         access.saw(&call.shown(answer.clone()), change.at);
     }
+    log::keep(access, &change).await;
     changes.push(change);
     outcome
 }

@@ -254,6 +254,8 @@ fn action(builder: &mut Builder, step: &mut Step, form: &StepForm, given: &[&Key
             let result = step.options.extract_if(.., is_result).map(|own| own.1);
             Action::Steps(block(builder, Vec::new(), inner, result.collect()))
         }
+        "changes" => Action::Changes,
+        "undo" => Action::Undo,
         "file" => Action::File,
         "fail" => Action::Fail,
         "confirm" => Action::Confirm,

@@ -1,0 +1,29 @@
+"""How each write is taken back: by the overlay's word, or else by the usual rule for its verb."""
+
+import re
+
+from parts import Json, Resources, lookup
+
+
+def usual_inverse(resource: str, name: str, methods: dict[str, Json]) -> Json | None:
+    verb, path = methods[name]["verb"], methods[name]["path"]
+    reads = [m for m in methods.values() if m["verb"] == "GET" and not m.get("redirects")]
+    if verb in ("PATCH", "PUT") and any(read["path"] == path for read in reads):
+        return {"restore": {}}
+    deleted = methods.get("delete", {}).get("path", "")
+    if name == "create" and re.fullmatch(re.escape(path) + r"\{\w+\}/", deleted):
+        return {"delete": {"method": f"{resource}.delete", "id_field": "id"}}
+    opposite = {"archive": "unarchive", "unarchive": "archive"}.get(name)
+    return {"opposite": f"{resource}.{opposite}"} if opposite in methods else None
+
+
+def add_inverses(resources: Resources, overlay: Json) -> None:
+    for resource, methods in resources.items():
+        for name, method in methods.items():
+            stated = lookup(overlay["inverses"], f"{resource}.{name}")
+            if inverse := usual_inverse(resource, name, methods) if stated is None else stated:
+                method["inverse"] = inverse
+    for grouping in overlay["groupings"]:
+        for method_name, inverse in ((grouping["add"], "leave"), (grouping["remove"], "rejoin")):
+            resource, _, name = method_name.rpartition(".")
+            resources[resource][name]["inverse"] = {inverse: grouping}

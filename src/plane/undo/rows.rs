@@ -1,0 +1,171 @@
+//! Taking back updates and creates, unless someone has changed the same fields since.
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::{Value as Json, json};
+
+use super::plan::{Reversal, Step};
+use super::{Row, Undoing, Undone};
+use crate::catalog::{self, Method, Restore, Verb};
+use crate::client::Paging;
+use crate::failure::{Failure, Fault};
+use crate::plane::compare::is_unchanged;
+use crate::plane::concurrent::row_in;
+use crate::plane::log::Entry;
+use crate::value::{Value, absent, from_json, to_object};
+
+/// From this many rows of one list on, a page of its latest changes is cheaper than a request for each.
+const MANY_ROWS: usize = 3;
+
+/// What a write left in a field. One that got no answer is taken to have left what it sent.
+fn written<'a>(entry: &'a Entry, name: &str) -> Option<&'a Json> {
+    entry.stored.get(name).or(entry.sent.get(name))
+}
+
+/// Pages that hold many of the rows to restore. A row that they lack is read by itself.
+pub(super) async fn read_many(undoing: &Undoing<'_>, steps: &[Step]) -> Vec<Value> {
+    let mut lists: IndexMap<_, Vec<&Entry>> = IndexMap::new();
+    for Step { entry, .. } in steps
+        .iter()
+        .filter(|step| matches!(step.reversal, Reversal::Restore(_)))
+    {
+        let list_ids: Vec<_> = entry.ids.values().rev().skip(1).collect();
+        lists
+            .entry((&entry.method, list_ids))
+            .or_default()
+            .push(entry);
+    }
+    let mut pages = Vec::new();
+    for entries in lists.values().filter(|entries| entries.len() >= MANY_ROWS) {
+        let Some((first, Ok(method))) = entries
+            .first()
+            .map(|first| (first, catalog::method(&first.method)))
+        else {
+            continue;
+        };
+        let Some(changed_at) = &method.stamps else {
+            continue;
+        };
+        let fields: IndexSet<&str> = entries
+            .iter()
+            .flat_map(|entry| entry.sent.keys().map(String::as_str))
+            .chain([Paging::ID])
+            .collect();
+        let params = json!({Paging::FIELDS: fields, Paging::ORDER: format!("-{changed_at}")});
+        pages.extend(
+            undoing
+                .read(&format!("{}.list", method.resource), &first.ids, params)
+                .await,
+        );
+    }
+    pages
+}
+
+/// The row as it is now, or `None` if Plane no longer has it.
+async fn current(
+    undoing: &Undoing<'_>,
+    read: &Method,
+    entry: &Entry,
+) -> Result<Option<Value>, Failure> {
+    match undoing
+        .read(&read.full_name(), &entry.ids, Json::Null)
+        .await
+    {
+        Err(failure) if failure.kind == Fault::NotFound => Ok(None),
+        row => row.map(Some),
+    }
+}
+
+pub(super) async fn restore(
+    undoing: &mut Undoing<'_>,
+    Step { entry, .. }: &Step,
+    quirks: &Restore,
+    known: &[Value],
+    undone: &mut Undone,
+) -> Result<(), Failure> {
+    let id = entry
+        .ids
+        .values()
+        .next_back()
+        .and_then(Json::as_str)
+        .unwrap_or_default();
+    let row = match (
+        known.iter().find_map(|page| row_in(page, id)),
+        catalog::method(&entry.method)?.sibling(Verb::Get),
+    ) {
+        (None, Some(read)) => current(undoing, read, entry).await?,
+        (row, _) => row,
+    };
+    let was_hidden = quirks
+        .hidden_by
+        .as_ref()
+        .and_then(|name| written(entry, name))
+        .is_some_and(|value| !value.is_null());
+    let row = match row {
+        Some(row) => row,
+        None if was_hidden => from_json(&entry.stored.clone().into()),
+        None => return Err(Fault::NotFound.saying("It has been deleted or archived since.")),
+    };
+    let (now, mut data) = (to_object(&row), Row::new());
+    for name in entry.sent.keys() {
+        let (old, new) = (entry.before.get(name), written(entry, name));
+        let is_final = quirks
+            .final_values
+            .get(name)
+            .is_some_and(|value| Some(value) == new);
+        match old.zip(new).zip(now.get(name)) {
+            Some(((old, new), now))
+                if is_unchanged(name, old, new) || is_unchanged(name, old, now) => {}
+            Some(((old, new), now)) if is_unchanged(name, new, now) && !is_final => {
+                drop(data.insert(name.clone(), old.clone()))
+            }
+            Some(_) if !is_final => undone.changed_since.push(name.clone()),
+            _ => undone.irreversible.push(name.clone()),
+        }
+    }
+    if data.is_empty() {
+        return Ok(());
+    }
+    let fields = data.keys().cloned().collect();
+    for name in &quirks.repeats {
+        if let Some(value) = now.get(name).filter(|_| !data.contains_key(name)) {
+            data.insert(name.clone(), value.clone());
+        }
+    }
+    let mut args = entry.ids.clone();
+    args.insert("data".to_owned(), data.into());
+    if was_hidden {
+        // It cannot be read again before the write, so what is known of it counts as new.
+        undoing.access.saw(&row, undoing.access.caller.clock.now());
+    }
+    undoing.write(&entry.method, args, &row).await?;
+    (undone.action, undone.fields) = (Some("restored"), fields);
+    Ok(())
+}
+
+pub(super) async fn delete(
+    undoing: &mut Undoing<'_>,
+    Step { entry, .. }: &Step,
+    method: &Method,
+    undone: &mut Undone,
+) -> Result<(), Failure> {
+    if let Some(read) = method.sibling(Verb::Get).filter(|read| !read.redirects) {
+        let Some(row) = current(undoing, read, entry).await? else {
+            return Ok(());
+        };
+        let now = to_object(&row);
+        let changed = entry.stored.iter().filter(|(name, made)| {
+            now.get(*name)
+                .is_some_and(|now| !is_unchanged(name, made, now))
+        });
+        undone
+            .changed_since
+            .extend(changed.map(|(name, _)| name.clone()));
+    }
+    if undone.changed_since.is_empty() {
+        undoing
+            .write(&method.full_name(), entry.ids.clone(), &absent())
+            .await?;
+        undone.action = Some("deleted");
+    }
+    Ok(())
+}

@@ -1,0 +1,8 @@
+- {tool: plane_create_issues, args: {project: ACME, items: [{title: One, cycle: current}, {title: Two}]}}
+- {tool: plane_update_issue, args: {key: Two, title: Kept}, outside: true}
+- {tool: plane_undo, args: {id: last}}
+- {tool: plane_undo, args: {id: last, confirm: true}}
+- {tool: plane_undo, args: {id: last}}
+- {tool: plane_update_issue, args: {key: ACME-131, priority: low, comment: Lowered., link: "https://example.com/why"}}
+- {tool: plane_undo, args: {id: last}}
+- {tool: plane_undo, args: {id: last, confirm: true}}

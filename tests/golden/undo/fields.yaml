@@ -1,0 +1,11 @@
+# Someone changes one of the items between the bulk change and its undo. Then the undo is undone.
+- {tool: plane_undo}
+- {tool: plane_undo, args: {id: last}}
+- {tool: plane_update_issues, args: {keys: [ACME-130, ACME-131, ACME-124], assignees: [priya], priority: low}}
+- {tool: plane_update_issue, args: {key: ACME-131, assignees: [jose]}, outside: true}
+- {tool: plane_undo, args: {id: last}}
+- {tool: plane_undo, args: {id: 1}}
+- {tool: plane_undo, args: {id: last}}
+- {tool: plane_undo}
+- {tool: plane_undo, args: {id: 99}}
+- {tool: plane_undo, key: noor}
