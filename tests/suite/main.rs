@@ -32,4 +32,5 @@ mod sign_in;
 mod stand_in;
 mod stopping;
 mod sync;
+mod undo;
 mod wire;
