@@ -56,6 +56,13 @@ pub struct Caller {
     pub observer: Option<Observer>,
 }
 
+impl Caller {
+    /// Makes the call send no write and save no file.
+    pub fn make_dry_run(&mut self) {
+        (self.writes, self.files) = (Writes::Hold, Files::Unsaved);
+    }
+}
+
 /// What a server, or one of its callers, is limited to.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Limits {
@@ -73,6 +80,8 @@ pub enum Files {
     Disk,
     /// Always in the reply.
     Inline,
+    /// Nowhere, as in a dry run. The reply has the path that it would get.
+    Unsaved,
 }
 
 /// What becomes of a write.

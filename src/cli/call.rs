@@ -15,7 +15,7 @@ use super::branch;
 use super::settings::Settings;
 use super::terminal::{note, say, stop_signal};
 use super::tool::{LIMIT, ToolCommand};
-use crate::engine::{Caller, Event, Writes};
+use crate::engine::{Caller, Event};
 use crate::golden::request_line;
 use crate::kit::Kit;
 use crate::text::one_line;
@@ -46,18 +46,16 @@ pub async fn run(mut kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Resu
     }
     let engine = settings.engine(kit, &target)?;
     let (sender, mut events) = mpsc::unbounded_channel();
-    let caller = Caller {
-        writes: if matches.get_flag("dry-run") {
-            Writes::Hold
-        } else {
-            Writes::Send
-        },
+    let mut caller = Caller {
         wants_result: true,
         working_folder: std::env::current_dir().ok(),
         time_limit: tool.wants_all(matches).then_some(EXPORT_TIME),
         observer: Some(Arc::new(move |event| drop(sender.send(event)))),
         ..target.caller.clone()
     };
+    if matches.get_flag("dry-run") {
+        caller.make_dry_run();
+    }
     // One signal ends the call at its next step, so that the reply can say what was written.
     let (stop, cancel) = (stop_signal()?, caller.cancel.clone());
     let mut second_signal = std::pin::pin!(async {

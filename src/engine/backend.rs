@@ -124,8 +124,19 @@ impl PlaneBackend<'_> {
             &self.saved,
             &value,
             &save.run(scope)?,
+            is_written_out(save, "name"),
         )
         .await
+    }
+}
+
+/// Whether the kit spells out this field of a map, so that nothing from Plane is in it.
+fn is_written_out(map: &Node, name: &str) -> bool {
+    match map {
+        Node::Map(fields) => fields
+            .iter()
+            .any(|(key, node)| key == name && node.constant().is_some()),
+        other => other.constant().is_some(),
     }
 }
 

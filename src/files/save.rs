@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 use url::Url;
 
 use super::open::{local_path, media_type};
-use crate::caller::{Caller, Files, Writes};
+use crate::caller::{Caller, Files};
 use crate::failure::{Fault, Outcome, Remedy};
 use crate::lock;
 use crate::plane::Access;
@@ -123,6 +123,7 @@ pub(crate) async fn save(
     saved: &Mutex<Saved>,
     link: &Value,
     options: &Value,
+    kit_chose_name: bool,
 ) -> Outcome {
     let url = field(link, "url").and_then(|url| Url::parse(url.as_str()?).ok());
     let url = url.ok_or_else(|| Fault::NotPlane.saying("Plane gave no link to the file."))?;
@@ -134,23 +135,22 @@ pub(crate) async fn save(
         .map(|dir| local_path(caller, "dir", &dir))
         .transpose()?;
 
-    // Whoever uploaded a file chose its name and content, so it goes only where files are allowed.
     let is_named = text("name").is_some();
-    let dir = match dir {
-        Some(dir) if is_named => Some(caller.allowed_files.check(&dir).map(|_| dir).map_err(
-            |refusal| {
-                Fault::Refused.saying(format!("{refusal} Send another dir, or leave it out."))
-            },
-        )?),
-        dir => dir,
-    };
-
     let bytes = plane.download(url).await?;
     let signature = infer::get(&bytes);
     if !is_named && signature.is_some_and(|found| found.extension() == "html") {
         return Err(Fault::NotPlane
             .saying("The download gave a web page instead of the file.")
             .mended_by(Remedy::CheckGateway));
+    }
+    // Whoever uploaded a file chose its content, so only an image with a name of ours may go anywhere.
+    if let Some(dir) = dir
+        .as_ref()
+        .filter(|_| is_named || !infer::is_image(&bytes))
+    {
+        let refused =
+            |why| Fault::Refused.saying(format!("{why} Send another dir, or leave it out."));
+        caller.allowed_files.check(dir).map_err(refused)?;
     }
     let typed = || {
         format!(
@@ -159,7 +159,7 @@ pub(crate) async fn save(
             signature.map_or("bin", |found| found.extension())
         )
     };
-    let prefix = if is_named && !inline {
+    let prefix = if is_named && !inline && !kit_chose_name {
         UPLOAD_PREFIX
     } else {
         ""
@@ -195,7 +195,7 @@ pub(crate) async fn save(
             .join(env!("CARGO_PKG_NAME"));
         let own = root.join(file_name(&text("folder").unwrap_or_default()));
         let path = match &dir {
-            _ if caller.writes == Writes::Hold => {
+            _ if caller.files == Files::Unsaved => {
                 plane.remark("Dry run: no file was saved.".to_owned());
                 Ok(dir.as_ref().unwrap_or(&own).join(&name))
             }

@@ -63,6 +63,8 @@ pub struct Call {
     pub args: Map<String, Value>,
     pub key: Option<String>,
     pub dry_run: bool,
+    /// Whether writes are held though it is no dry run, as in a recording.
+    pub holds_writes: bool,
     pub inline: bool,
     /// Whether another process makes the call, so that this one's caches do not learn of it.
     pub outside: bool,
@@ -221,6 +223,7 @@ impl Plain {
                 args: self.args.clone().unwrap_or_default(),
                 key,
                 dry_run: self.dry_run.or(case.dry_run).unwrap_or_default(),
+                holds_writes: false,
                 inline: self.inline.or(case.inline).unwrap_or_default(),
                 outside: self.outside,
             })),

@@ -178,8 +178,11 @@ pub async fn make_call(
 ) -> (Reply, Vec<Event>) {
     let (sender, events) = mpsc::channel();
     caller.observer = Some(Arc::new(move |event| drop(sender.send(event))));
-    if call.dry_run {
+    if call.holds_writes {
         caller.writes = Writes::Hold;
+    }
+    if call.dry_run {
+        caller.make_dry_run();
     }
     if call.inline {
         caller.files = Files::Inline;

@@ -164,7 +164,7 @@ impl Recording {
         });
         for action in &mut case.actions {
             if let Action::Call(call) = action {
-                call.dry_run |= !self.writes_sent;
+                call.holds_writes = !self.writes_sent;
             }
         }
         Ok(())

@@ -62,7 +62,7 @@ pub(super) fn fit(reply: &mut Reply, files: Files) {
     }
     if !left_out.is_empty() {
         let advice = match files {
-            Files::Disk => "Call again without inline to save them as files.",
+            Files::Disk | Files::Unsaved => "Call again without inline to save them as files.",
             Files::Inline => "Open them in Plane.",
         };
         reply.text += &format!(

@@ -10,7 +10,7 @@ use super::concurrent::{self, Basis, MAX_READ_AGE};
 use super::gate::Admitted;
 use super::{log, references, unanswered, undo};
 use crate::caller::Writes;
-use crate::catalog::{Inverse, Method, Reading, Request, Verb};
+use crate::catalog::{Api, Inverse, Method, Reading, Request, Verb};
 use crate::client::{Paging, Patience, Response, bulk_failures};
 use crate::event::Event;
 use crate::failure::{Fault, Outcome};
@@ -62,7 +62,10 @@ pub(super) async fn write(
         Some(Inverse::Leave(grouping)) => {
             basis.row = undo::groups_before(call, grouping, to_object(before)).await
         }
-        Some(Inverse::Restore(_)) if !needs_row && !basis.covers(&fields_of(&request)) => {
+        // In v2 a body names its fields otherwise than a row does, so a read would seldom help.
+        Some(Inverse::Restore(_))
+            if call.method.api == Api::V1 && !needs_row && !basis.covers(&fields_of(&request)) =>
+        {
             if let Ok(Basis { row, .. }) = concurrent::read_row(call).await {
                 let lacking: Vec<_> = row
                     .into_iter()

@@ -48,18 +48,19 @@ async fn no_write_starts_whichever_request_the_cancellation_follows() {
 
 #[tokio::test]
 async fn the_rest_of_a_batch_is_reported_as_not_attempted() {
-    let mut rig = Rig::new(json!({})).await;
+    let mut rig = Rig::new(json!({"items": 20})).await;
     rig.cancel_at(|event| is_write(&event));
-    let change = json!({"keys": ["ACME-130", "ACME-131", "ACME-124"], "priority": "low"});
+    let keys: Vec<_> = (1..=20).map(|number| format!("BIG-{number}")).collect();
+    let change = json!({"keys": keys, "target_date": "2030-01-01"});
     let reply = rig.call("plane_update_issues", change).await.text;
-    assert_eq!(writes(&rig.plane).len(), 1);
-    assert_has(
-        &reply,
-        &[
-            "ACME-130: priority: high → low",
-            "ACME-131: not attempted",
-            "ACME-124: not attempted",
-        ],
+    // Only the items that were already being written side by side are finished.
+    let written = writes(&rig.plane).len();
+    assert!((1..=6).contains(&written), "{reply}");
+    assert_eq!(reply.matches("→ 2030-01-01").count(), written, "{reply}");
+    assert_eq!(
+        reply.matches(": not attempted").count(),
+        20 - written,
+        "{reply}"
     );
 }
 

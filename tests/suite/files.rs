@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-use plane_mcp::caller::Writes;
 use plane_mcp::environment::AllowedFiles;
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -59,7 +58,7 @@ async fn only_images_go_to_a_dir_outside_the_allowed_folders() {
 #[tokio::test]
 async fn a_dry_run_saves_no_file() {
     let (mut rig, temp) = start(json!({})).await;
-    rig.caller.writes = Writes::Hold;
+    rig.caller.make_dry_run();
     for dir in [None, Some(temp.path().join("new"))] {
         assert_has(
             &save(&rig, dir.as_deref()).await,

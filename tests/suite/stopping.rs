@@ -10,7 +10,9 @@ use crate::hosted::{ADMIN, Hosted, send};
 
 /// A Plane that takes a while over the first write. A request is logged as it arrives.
 fn slow_to_write(delay_ms: u64) -> Demo {
-    plane(json!({"replies": [{"method": "PATCH", "delay_ms": delay_ms, "times": 1}]}))
+    let slow =
+        ["PATCH", "POST"].map(|method| json!({"method": method, "delay_ms": delay_ms, "times": 1}));
+    plane(json!({"replies": slow}))
 }
 
 fn await_write(plane: &Demo) {
@@ -23,12 +25,12 @@ fn await_write(plane: &Demo) {
 
 /// A call, and the bodies of the writes that must follow its first when it is stopped during that one.
 fn cases() -> [(&'static str, Value, Vec<Value>); 2] {
-    let batch = json!({"keys": ["ACME-130", "ACME-131", "ACME-124"], "priority": "low"});
+    let batch = json!({"project": "ACME", "items": [{"title": "One"}, {"title": "Two"}]});
     // Plane drops a guest, and with her the whole list.
     let wipe = json!({"key": "ENG-1", "assignees": ["gita"]});
     let put_back = json!({"assignees": [demo::id("samuel")]});
     [
-        ("plane_update_issues", batch, vec![]),
+        ("plane_create_issues", batch, vec![]),
         ("plane_update_issue", wipe, vec![put_back]),
     ]
 }
@@ -96,7 +98,7 @@ fn sigterm_over_http_stops_a_call_after_its_write_and_repair_even_if_its_client_
         assert_eq!(bodies(&plane), later);
         if later.is_empty() {
             let reply = RUNTIME.block_on(call).unwrap().to_string();
-            assert_has(&reply, &["high → low", "ACME-124: not attempted"]);
+            assert_has(&reply, &["ACME-138", "item 2 not attempted"]);
         }
     }
 }

@@ -1,3 +1,4 @@
+demo: {variants: []}
 requests: all
 calls:
   - {tool: plane_resources, args: {query: cycle}}

@@ -62,7 +62,7 @@ fn toolsets_are_as_documented() {
     );
     assert_eq!(toolset("api"), "call describe read resources");
     assert_eq!(
-        names(|tool| !["tasks", "api", "planning"].contains(&&*tool.toolset)),
+        names(|tool| !["tasks", "api", "planning", "manage"].contains(&&*tool.toolset)),
         ""
     );
 }
@@ -73,8 +73,11 @@ fn effects_are_inferred_as_expected() {
         names(|tool| tool.kind == Kind::Write),
         "add_comment create_issue create_issues edit_description link_issue triage update_issue update_issues"
     );
-    assert_eq!(names(|tool| tool.kind == Kind::Destructive), "call");
+    assert_eq!(names(|tool| tool.kind == Kind::Destructive), "call undo");
     let takes = |tool: &plane_mcp::kit::Tool, name| tool.schema()["properties"].get(name).is_some();
-    assert_eq!(names(|tool| takes(tool, "confirm")), "call");
-    assert_eq!(names(|tool| !takes(tool, "slug")), "describe resources");
+    assert_eq!(names(|tool| takes(tool, "confirm")), "call undo");
+    assert_eq!(
+        names(|tool| !takes(tool, "slug")),
+        "describe resources undo"
+    );
 }
