@@ -1,18 +1,23 @@
-//! Where a hosted server keeps what must outlast it: values that expire, under keys.
+//! Where a hosted server keeps what must outlast it: values and logs that expire, under keys.
 //!
 //! SQLite serves one machine, and Redis or Valkey any number of replicas. Neither is opened until
 //! it is needed, so a server whose callers send keys in headers runs without it.
 
+mod changes;
 mod redis;
+mod seal;
 mod sqlite;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::changes::SealedChanges;
 use self::redis::Redis;
+pub(crate) use self::seal::{seal, unseal};
 use self::sqlite::Sqlite;
 use crate::environment::Store as Location;
 
@@ -102,6 +107,33 @@ impl Store {
         match &self.0 {
             Backend::Sqlite(file) => file.add(key, amount, window).await,
             Backend::Redis(server) => server.add(key, amount, window).await,
+        }
+    }
+
+    /// Adds an entry to a log, and gives its number, which is higher than any before it.
+    pub(crate) async fn append(
+        &self,
+        key: &str,
+        at: Timestamp,
+        entry: String,
+        lifetime: Duration,
+    ) -> Result<u64, StoreError> {
+        let at = at.as_microsecond();
+        match &self.0 {
+            Backend::Sqlite(file) => file.append(key, at, entry, lifetime).await,
+            Backend::Redis(server) => server.append(key, at, entry, lifetime).await,
+        }
+    }
+
+    /// A log's entries from `time` on, with their numbers and in that order.
+    pub(crate) async fn since(
+        &self,
+        key: &str,
+        time: Timestamp,
+    ) -> Result<Vec<(u64, String)>, StoreError> {
+        match &self.0 {
+            Backend::Sqlite(file) => file.since(key, time.as_microsecond()).await,
+            Backend::Redis(server) => server.since(key, time.as_microsecond()).await,
         }
     }
 

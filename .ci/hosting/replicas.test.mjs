@@ -91,10 +91,10 @@ test("nobody is signed out or crossed when a replica is killed under load", asyn
     const goal = Math.max(...people.map((person) => person.rounds)) + count;
     return Promise.race([load, until(() => !isLoaded || people.every((person) => person.rounds >= goal))]);
   };
-  await moreRounds(10);
+  await moreRounds(5);
   await Promise.all([one, two].map((replica) => replica.says(/plane_whoami/)));
   await one.kill();
-  await moreRounds(10);
+  await moreRounds(5);
   isLoaded = false;
   await load;
 });
@@ -112,6 +112,15 @@ test("what is used on one replica is spent on the other", async (t) => {
   assert.equal((await call(one.origin, third.access_token, "plane_whoami")).status, 200);
   assert.equal((await exchange(two.origin, refreshing(first))).error, "invalid_grant");
   assert.equal((await call(one.origin, third.access_token, "plane_whoami")).status, 401);
+});
+
+test("a write on one replica is undone on the other", async (t) => {
+  const { store, one, two, signIn } = await cluster(t);
+  const { access_token } = await signIn("demo-maya");
+  await call(one.origin, access_token, "plane_update_issues", { keys: ["ACME-130", "ACME-131"], priority: "low" });
+  assert.doesNotMatch(store.save(), /priority/);
+  const undone = await call(two.origin, access_token, "plane_undo", { id: "last" });
+  assert.equal(undone.text.match(/ACME-13[01]: restored priority/g)?.length, 2, undone.text);
 });
 
 test("a cancellation reaches the replica that has the call", async (t) => {

@@ -6,17 +6,22 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 
 use super::flags::{option, required};
 use super::serve;
 use super::settings::{self, Settings, Target};
 use super::terminal::stop_signal;
 use crate::demo;
-use crate::environment::{self, SettingError};
+use crate::environment::{self, Cache, SettingError};
 use crate::mcp::{self, Hosting, web_urls};
 use crate::sign_in::{KeyCheck, Options, SignIn};
 use crate::store::Store;
+
+/// Many systems allow a process 1,024 open files unless it asks, and each call can hold several sockets.
+const OPEN_FILES: u64 = 65_536;
+/// With the usual 128, part of a crowd that connects at once has to try again a second later.
+const WAITING_CONNECTIONS: u32 = 4096;
 
 pub fn flags() -> [Arg; 7] {
     let address = |name, help| option(name, "ADDR", help).value_parser(value_parser!(SocketAddr));
@@ -64,11 +69,14 @@ pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<()> {
     )?)?;
     let store = store()?;
     let server = serve::server(settings, &target)?;
-    let listener = listen(*required(matches, "listen")?).await?;
+    if let Err(error) = rlimit::increase_nofile_limit(OPEN_FILES) {
+        tracing::warn!("Cannot raise the limit on open files: {error}");
+    }
+    let listener = listen(*required(matches, "listen")?)?;
     let address = listener.local_addr()?;
     let stop = stop_signal()?;
     let metrics = match matches.get_one("metrics") {
-        Some(address) => Some(listen(*address).await?),
+        Some(address) => Some(listen(*address)?),
         None => None,
     };
     tracing::info!("Serving MCP at http://{address}/mcp");
@@ -101,15 +109,25 @@ pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<()> {
         pinned_workspace: target.caller.workspace.clone().filter(|_| has_allow_list),
         idle_timeout: Duration::from_secs(*required(matches, "idle-timeout")?),
         store,
+        stores_changes: !settings.is_demo() && Cache::read()? != Cache::Off,
         sign_in,
     };
     mcp::serve_http(server, hosting, listener, metrics, stop).await;
     Ok(())
 }
 
-async fn listen(address: SocketAddr) -> Result<TcpListener> {
-    let listener = TcpListener::bind(address).await;
-    listener.with_context(|| format!("cannot listen on {address}"))
+fn listen(address: SocketAddr) -> Result<TcpListener> {
+    let bind = || {
+        let socket = match address {
+            SocketAddr::V4(_) => TcpSocket::new_v4()?,
+            SocketAddr::V6(_) => TcpSocket::new_v6()?,
+        };
+        // On Windows this option would let two servers share the port.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        socket.listen(WAITING_CONNECTIONS)
+    };
+    bind().with_context(|| format!("cannot listen on {address}"))
 }
 
 /// `None` where there is no place for one, since keys in headers need none.

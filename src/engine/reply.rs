@@ -27,7 +27,7 @@ pub struct Reply {
     pub fault: Option<Fault>,
     /// What the answer lacks, where the engine says so and not the kit.
     pub incomplete: Vec<String>,
-    /// Whether Plane refused the key itself.
+    /// Whether Plane refused the key itself before anything was written, so the call can be sent again with another.
     pub key_rejected: bool,
 }
 

@@ -48,13 +48,10 @@ impl Server {
 
     /// Who makes the request behind `context`.
     fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
-        let mut caller = self.caller.clone();
-        if let Some(Sender { identity, .. }) = Sender::of(context).map(Arc::as_ref) {
-            caller.key = Some(identity.key.clone());
-            caller.workspace = identity.workspace.clone().or(caller.workspace);
-            caller.limits = identity.limits.clone();
+        match Sender::of(context) {
+            Some(sender) => sender.caller(self.caller.clone()),
+            None => self.caller.clone(),
         }
-        caller
     }
 
     /// What the tool of this name can do, if there is one.

@@ -204,9 +204,10 @@ impl<'a> Access<'a> {
         lock(&self.remarks).clone()
     }
 
-    /// Whether Plane has refused the key itself.
+    /// Whether Plane has refused the key itself, in a call that has logged no write.
     pub fn key_rejected(&self) -> bool {
-        self.key_rejected.load(Ordering::Relaxed)
+        let is_unlogged = self.logged_as.try_lock().is_ok_and(|id| id.is_none());
+        is_unlogged && self.key_rejected.load(Ordering::Relaxed)
     }
 
     /// Tells this caller from others, without revealing the key.

@@ -138,7 +138,7 @@ impl KeyCheck {
             ));
         }
         let workspace = self.workspace(answers.workspace)?;
-        let wanted = answers.projects.split([',', ';']).map(str::trim);
+        let wanted = answers.projects.split([',', ';', ' ']).map(str::trim);
         let wanted: Vec<_> = wanted.filter(|name| !name.is_empty()).collect();
         if wanted.is_empty() && !answers.projects.is_empty() {
             return Err(Mistake::at(

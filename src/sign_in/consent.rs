@@ -71,7 +71,12 @@ pub async fn submit(
         Ok(grant) => {
             let code = server.grants.begin(binding, &grant).await?;
             let client = request.client.name.as_deref().unwrap_or_default();
-            tracing::info!(who = grant.person, client, grant.read_only, "Signed in");
+            tracing::info!(
+                who = grant.person,
+                client,
+                read_only = grant.read_only,
+                "Signed in"
+            );
             request.send_back(Ok(code.expose()))
         }
         Err(mistake) => {

@@ -30,15 +30,27 @@ const ADD: &str = "
     local count = math.max(0, redis.call('GET', KEYS[1]) + ARGV[1])
     redis.call('SET', KEYS[1], count, 'KEEPTTL')
     return count";
+/// A log is a set sorted by time, of `NUMBER ENTRY`. If the script is sent twice, it finds the first's entry.
+const APPEND: &str = "
+    for _, found in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], ARGV[2], ARGV[2])) do
+        local number, entry = string.match(found, '^(%d+) (.*)')
+        if entry == ARGV[3] then return tonumber(number) end
+    end
+    local number = redis.call('INCR', KEYS[2])
+    redis.call('ZADD', KEYS[1], ARGV[2], string.format('%d ', number) .. ARGV[3])
+    redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', ARGV[2] - ARGV[1] * 1e6)
+    redis.call('EXPIRE', KEYS[1], ARGV[1])
+    return number";
 
 pub(super) struct Redis {
     client: Client,
     connection: Mutex<Option<MultiplexedConnection>>,
 }
 
-fn script(source: &str, key: &str) -> Cmd {
+fn script(source: &str, keys: &[&str]) -> Cmd {
     let mut command = cmd("EVAL");
-    command.arg(source).arg(1).arg(format!("{PREFIX}{key}"));
+    let keys: Vec<_> = keys.iter().map(|key| format!("{PREFIX}{key}")).collect();
+    command.arg(source).arg(keys.len()).arg(keys);
     command
 }
 
@@ -97,7 +109,7 @@ impl Redis {
         lifetime: Duration,
     ) -> Result<bool, StoreError> {
         let arguments = (expected, value, lifetime.as_secs());
-        self.run(script(SWAP, key).arg(arguments)).await
+        self.run(script(SWAP, &[key]).arg(arguments)).await
     }
 
     pub async fn remove(&self, key: &str) -> Result<(), StoreError> {
@@ -105,8 +117,32 @@ impl Redis {
     }
 
     pub async fn add(&self, key: &str, amount: i64, window: Duration) -> Result<i64, StoreError> {
-        self.run(script(ADD, key).arg((amount, window.as_secs())))
+        self.run(script(ADD, &[key]).arg((amount, window.as_secs())))
             .await
+    }
+
+    pub async fn append(
+        &self,
+        key: &str,
+        at: i64,
+        entry: String,
+        lifetime: Duration,
+    ) -> Result<u64, StoreError> {
+        let arguments = (lifetime.as_secs(), at, entry);
+        self.run(script(APPEND, &[key, "last-number"]).arg(arguments))
+            .await
+    }
+
+    pub async fn since(&self, key: &str, time: i64) -> Result<Vec<(u64, String)>, StoreError> {
+        let range = (format!("{PREFIX}{key}"), time, "+inf");
+        let members: Vec<String> = self.run(cmd("ZRANGEBYSCORE").arg(range)).await?;
+        let split = |member: String| {
+            let (number, entry) = member.split_once(' ')?;
+            Some((number.parse().ok()?, entry.to_owned()))
+        };
+        let mut entries: Vec<_> = members.into_iter().filter_map(split).collect();
+        entries.sort();
+        Ok(entries)
     }
 
     pub async fn broadcast(&self, message: String) -> Result<(), StoreError> {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior};
+use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehavior};
 
 use super::StoreError;
 use crate::environment::create_private;
@@ -18,6 +18,12 @@ const SCHEMA: &str = "
         key TEXT PRIMARY KEY, value TEXT NOT NULL, expires INTEGER NOT NULL
     );
     CREATE INDEX IF NOT EXISTS entries_by_expiry ON entries (expires);
+    CREATE TABLE IF NOT EXISTS logs (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        key TEXT NOT NULL, at INTEGER NOT NULL, expires INTEGER NOT NULL, entry TEXT NOT NULL
+    );
+    CREATE INDEX IF NOT EXISTS logs_by_key ON logs (key, at);
+    CREATE INDEX IF NOT EXISTS logs_by_expiry ON logs (expires);
     PRAGMA user_version = 1;";
 
 pub(super) struct Sqlite {
@@ -100,6 +106,7 @@ impl Sqlite {
         self.run(move |connection| {
             let writing = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             writing.execute("DELETE FROM entries WHERE expires <= ?", [now()])?;
+            writing.execute("DELETE FROM logs WHERE expires <= ?", [now()])?;
             let result = work(&writing, &key)?;
             writing.commit()?;
             Ok(result)
@@ -149,6 +156,39 @@ impl Sqlite {
             RETURNING CAST(value AS INTEGER)";
         self.write(key, move |file, key| {
             file.query_row(ADD, (key, amount, after(window)), |row| row.get(0))
+        })
+        .await
+    }
+
+    pub async fn append(
+        self: &Arc<Self>,
+        key: &str,
+        at: i64,
+        entry: String,
+        lifetime: Duration,
+    ) -> Result<u64, StoreError> {
+        const APPEND: &str = "INSERT INTO logs (key, at, expires, entry) VALUES (?, ?, ?, ?)";
+        self.write(key, move |file, key| {
+            file.execute(APPEND, (key, at, after(lifetime), entry))?;
+            Ok(file.last_insert_rowid().cast_unsigned())
+        })
+        .await
+    }
+
+    pub async fn since(
+        self: &Arc<Self>,
+        key: &str,
+        time: i64,
+    ) -> Result<Vec<(u64, String)>, StoreError> {
+        const SINCE: &str =
+            "SELECT number, entry FROM logs WHERE key = ? AND at >= ? ORDER BY number";
+        let key = key.to_owned();
+        self.run(move |connection| {
+            let read = |row: &Row| Ok((row.get::<_, i64>(0)?.cast_unsigned(), row.get(1)?));
+            connection
+                .prepare(SINCE)?
+                .query_map((key, time), read)?
+                .collect()
         })
         .await
     }

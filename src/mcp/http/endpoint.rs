@@ -22,6 +22,7 @@ use super::cancel::{CallName, Cancellations};
 use super::hosting::{Hosting, text};
 use super::identity::{Denial, Identity, identify};
 use super::metrics::Metrics;
+use crate::caller::Caller;
 use crate::engine::Reply;
 use crate::mcp::{Server, message};
 use crate::sign_in::Site;
@@ -37,7 +38,8 @@ pub(super) struct Endpoint {
 
 /// The sender of a request. It travels with the request to the handler.
 pub(in crate::mcp) struct Sender {
-    pub identity: Identity,
+    identity: Identity,
+    hosting: Arc<Hosting>,
     /// Fires if the sender cancels this request.
     pub cancelled: Arc<CancellationToken>,
     /// Whether the sender can read an event stream, which progress needs.
@@ -50,6 +52,17 @@ impl Sender {
     /// The sender of the HTTP request behind `context`. There is none on stdio.
     pub fn of(context: &RequestContext<RoleServer>) -> Option<&Arc<Self>> {
         context.extensions.get::<Parts>()?.extensions.get()
+    }
+
+    /// The server's `base` caller, as this sender.
+    pub fn caller(&self, base: Caller) -> Caller {
+        let Hosting {
+            store,
+            stores_changes,
+            ..
+        } = &*self.hosting;
+        self.identity
+            .caller(base, store.clone().filter(|_| *stores_changes))
     }
 
     /// Logs and counts a call of `tool`, and ends a sign-in whose key no longer works.
@@ -125,6 +138,7 @@ impl Endpoint {
         }
         let sender = Arc::new(Sender {
             identity,
+            hosting: self.hosting.clone(),
             cancelled,
             takes_stream: widen_accept(&mut parts.headers),
             key_rejected: AtomicBool::default(),

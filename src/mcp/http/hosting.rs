@@ -30,6 +30,8 @@ pub struct Hosting {
     pub idle_timeout: Duration,
     /// What it shares with other replicas.
     pub store: Option<Store>,
+    /// Whether the log of changes goes in the store, and not in memory.
+    pub stores_changes: bool,
     /// Without this, callers can only send keys.
     pub sign_in: Option<Arc<SignIn>>,
 }

@@ -1,26 +1,44 @@
 //! Who sent a request: someone with a key, or with the token of a sign-in.
 
+use std::sync::Arc;
+
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use secrecy::SecretString;
 
 use super::hosting::{Hosting, text};
-use crate::caller::Limits;
+use crate::caller::{Caller, Limits};
 use crate::sign_in::{Grants, MAX_KEY_BYTES, Site, Token, hash};
+use crate::store::{SealedChanges, Store};
 
 /// How much of a key's hash names it in the log.
 const NAME_CHARS: usize = 12;
 
-pub(in crate::mcp) struct Identity {
-    pub key: SecretString,
-    pub workspace: Option<String>,
-    pub limits: Limits,
+pub(super) struct Identity {
+    key: SecretString,
+    workspace: Option<String>,
+    limits: Limits,
     /// For the log: the person who signed in, or the start of a hash of the key.
-    pub(super) who: String,
+    pub who: String,
     /// Tells callers apart, and stays the same when a token is refreshed.
-    pub(super) credential: String,
+    pub credential: String,
     /// Where the sign-in is kept, and its id.
-    pub(super) sign_in: Option<(Grants, String)>,
+    pub sign_in: Option<(Grants, String)>,
+}
+
+impl Identity {
+    /// `base` with this key and these limits, and with its writes logged in `changes`.
+    pub fn caller(&self, base: Caller, changes: Option<Store>) -> Caller {
+        let key = self.key.clone();
+        Caller {
+            key: Some(key.clone()),
+            workspace: self.workspace.clone().or(base.workspace),
+            limits: self.limits.clone(),
+            change_store: changes.map(|store| Arc::new(SealedChanges { store, key }) as _),
+            session: Some(self.credential.clone()).filter(|_| self.sign_in.is_some()),
+            ..base
+        }
+    }
 }
 
 /// Why a request is not let in.

@@ -143,3 +143,34 @@ fn a_sign_in_never_widens_the_servers_own_limits() {
         );
     }
 }
+
+#[test]
+fn undo_outlasts_a_restart_and_keeps_to_each_sign_in_and_its_projects() {
+    let plane = plane(json!({}));
+    let sandbox = Sandbox::on(&plane);
+    let app = App::start(&sandbox, &[]);
+    let (wide, narrow) = (
+        app.sign_in(&[]),
+        app.sign_in(&[("projects", "ACME")]).access,
+    );
+    let other = app.sign_in(&[("key", "demo-alex.chen")]).access;
+    for (token, key) in [(&wide.access, "ENG-1"), (&narrow, "ACME-130")] {
+        let change = json!({"key": key, "priority": "low"});
+        text_of(&app.call(token, "plane_update_issue", change), false);
+    }
+    let wide = Tokens::of(&send(app.refresh(&wide.refresh))).access;
+    drop(app);
+    let app = App::start(&sandbox, &[]);
+    plane.take_requests();
+    for token in [&narrow, &other] {
+        let listed = app.call(token, "plane_undo", json!({}));
+        assert!(!text_of(&listed, false).contains("ENG"), "{listed}");
+        text_of(&app.call(token, "plane_undo", json!({"id": "1"})), true);
+    }
+    assert_eq!(writes(&plane), []);
+    let undone = app.call(&wide, "plane_undo", json!({"id": "last"}));
+    assert_has(
+        text_of(&undone, false),
+        &["Undid call 1", "ENG-1: restored priority"],
+    );
+}

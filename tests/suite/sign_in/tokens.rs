@@ -177,6 +177,20 @@ fn a_key_that_plane_rejects_gives_401_and_ends_the_sign_in() {
 }
 
 #[test]
+fn a_key_rejected_after_a_write_still_gets_the_reply_that_tells_of_it() {
+    let gone = json!({"method": "POST", "status": 403, "body": {"detail": "Given API token is not valid"}});
+    let plane = plane(json!({"replies": [gone]}));
+    let sandbox = Sandbox::on(&plane);
+    let server = Hosted::start(&sandbox, &[]);
+    let change = json!({"key": "ACME-130", "priority": "low", "comment": "Hi"});
+    let result = RUNTIME.block_on(server.call(&[ADMIN], "plane_update_issue", change));
+    assert_has(
+        text_of(&result, true),
+        &["rejected the API key", "Already done"],
+    );
+}
+
+#[test]
 fn a_sign_in_outlasts_a_restart_but_opens_for_no_other_site_or_plane() {
     let (plane, other) = (plane(json!({})), plane(json!({})));
     let sandbox = Sandbox::on(&plane);
@@ -216,7 +230,7 @@ fn the_store_and_the_log_hold_no_secret_and_the_log_no_content() {
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
         kept += &String::from_utf8_lossy(&fs::read(file.path()).unwrap());
     }
-    assert_has(&kept, &["grant:"]);
+    assert_has(&kept, &["grant:", "changes:"]);
     app.server.process.signal("TERM");
     app.server.process.wait();
     let log = app.server.process.stderr.rest();
@@ -224,7 +238,7 @@ fn the_store_and_the_log_hold_no_secret_and_the_log_no_content() {
         &log,
         &[r#"who="maya@example.com" tool="plane_add_comment" outcome="ok" ms="#],
     );
-    assert!(!log.contains("Confidential"));
+    assert!(!log.contains("Confidential") && !kept.contains("Confidential"));
     for secret in [
         demo::KEY,
         &code,
