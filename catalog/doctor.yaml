@@ -66,6 +66,29 @@ tools:
       {%- endif %}
     result: {note: "{{ not served }}"}
 
+  doctor_paid:
+    toolset: doctor
+    description: Whether Plane has the routes that the toolset `paid` needs.
+    input:
+      tools: {type: array, items: {type: string}}
+    steps:
+      pages: {call: v1.workspaces.wiki.pages.list, args: {params: {per_page: 1}}, catch: true}
+      unused: {let: "{{ not pages.error and 'paid' not in input.tools | map('lower') }}"}
+    output: |
+      {% if unused -%}
+      This Plane has pages. For their tools and time logging, add paid to PLANE_TOOLS:
+      {{- ' ' ~ (input.tools or ['tasks', 'planning', 'manage', 'api']) | join(',') }},paid
+      {%- elif not pages.error -%}
+      Served.
+      {%- elif pages.status == 404 -%}
+      Not served, as is usual on Community Edition.
+      {%- else -%}
+      {{ pages.error }}
+      {%- endif %}
+    result:
+      note: "{{ unused or pages.error and 'paid' in input.tools | map('lower') }}"
+      unused: "{{ unused }}"
+
   doctor_budget:
     toolset: doctor
     description: How many requests the key has left, from the headers of the replies above.

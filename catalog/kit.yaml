@@ -6,6 +6,7 @@ extends: none
 templates: ../templates
 include:
   - kit/inputs.yaml
+  - kit/editions.yaml
   - kit/people.yaml
   - kit/projects.yaml
   - kit/items.yaml
@@ -20,6 +21,8 @@ include:
   - kit/sections.yaml
   - kit/links.yaml
   - kit/intake.yaml
+  - kit/types.yaml
+  - kit/pages.yaml
   - kit/api.yaml
 
 tools:
@@ -54,12 +57,13 @@ tools:
     input: {offset?: _offset}
     steps:
       projects: {rows: project}
+      usable: {use: _usable_ids}
       rows:
         each: "{{ projects | order('identifier') }}"
         let:
           identifier: "{{ item.identifier }}"
           name: "{{ item.name }}"
-          status: "{{ 'archived' if item.archived_at else 'joined' if item.is_member else 'not joined' }}"
+          status: "{{ 'archived' if item.archived_at else 'joined' if item.id in usable else 'not joined' }}"
     output: |
       {% from "lines.j2" import page %}
       {% call(row) page(rows, input.offset, 'The workspace has no project that this user can see.') -%}
@@ -128,6 +132,7 @@ tools:
       issue: {use: issue, args: {key: "{{ input.key }}", expand: [state, assignees, labels]}}
       description: {use: _description, args: {offset: "{{ input.offset }}"}}
       parent: {when: issue.parent, use: _parent_key}
+      custom: {when: issue.type_id | default, use: _custom_fields, catch: true}
       cycle: {when: "'cycle' in input.include", use: _cycle_of, catch: true}
       comments: {when: "'comments' in input.include", use: _discussion, catch: true}
       children: {when: "'children' in input.include", use: _children, args: {skip: "{{ input.skip }}"}, catch: true}
@@ -142,7 +147,7 @@ tools:
       unread:
         each: >-
           {{ {} | merge(children=children, relations=relations, links=links, attachments=attachments, history=history,
-                        description=description, cycle=cycle, comments=comments) | items }}
+                        description=description, type=custom, cycle=cycle, comments=comments) | items }}
         when: item[1].error
         let: The {{ item[0] }} could not be read. {{ item[1].error }}
     template: issue.j2
@@ -164,6 +169,8 @@ tools:
       url: "{{ issue.url }}"
       description: "{{ description.text }}"
       cycle: "{{ (cycle.value.name if cycle.value.id else none) if cycle.value }}"
+      type: "{{ custom.value.type }}"
+      custom_fields: "{{ custom.value.fields }}"
       comments: "{{ comments.value.rows }}"
       children: "{{ children.value.rows | default }}"
       relations: "{{ relations.value.rows }}"
@@ -187,12 +194,11 @@ tools:
         steps:
           saved:
             when: item.asset
-            call: v1.workspaces.projects.workItems.attachments.retrieve
-            args: {attachment: "{{ item.asset }}"}
-            save:
+            use: _save_image
+            args:
+              asset: "{{ item.asset }}"
               stem: image-{{ position }}
               dir: "{{ input.dir }}"
-              folder: "{{ issue.key }}"
               inline: "{{ input.inline }}"
         result: "{{ saved }}"
       files:
@@ -259,6 +265,7 @@ tools:
       parent?: key
       cycle?: string
       module?: string
+      type?: string
     steps:
       created: {use: create_issue, args: "{{ input }}"}
     output: |
@@ -289,6 +296,7 @@ tools:
       parent?: key
       cycle?: string
       module?: string
+      type?: string
       add_assignees?: _some_names
       remove_assignees?: _some_names
       add_labels?: _some_names
@@ -367,6 +375,7 @@ tools:
       parent?: key
       cycle?: string
       module?: string
+      type?: string
       add_assignees?: _some_names
       remove_assignees?: _some_names
       add_labels?: _some_names
@@ -402,6 +411,7 @@ tools:
             parent?: key
             cycle?: string
             module?: string
+            type?: string
       parent?: key
       format?: format
     steps:
@@ -611,6 +621,80 @@ tools:
     result:
       rows: "{{ report.rows | pick('key', 'status', 'changes', 'error') }}"
       incomplete: "{{ report.incomplete }}"
+
+  # ---- paid
+
+  plane_get_page:
+    toolset: paid
+    optional: true
+    description: A page as Markdown, by its title. Without page, the list. Without project, the workspace's wiki.
+    input: {project?: project, page?: string, offset?: _offset}
+    steps:
+      read: {when: input.page, use: _read_page, args: {title: "{{ input.page }}", project: "{{ project }}"}}
+      pages: {when: not input.page, rows: _page, args: {project: "{{ project }}"}}
+      rows:
+        each: "{{ pages | order('name') }}"
+        let:
+          title: "{{ pages.names[item.id] }}"
+          updated_at: "{{ item.updated_at | time }}"
+          archived: "{{ item.archived_at | default | bool }}"
+    template: page.j2
+    result: "{{ {'title': read.row.name, 'text': read.text} if read else {'rows': rows[input.offset or 0:]} }}"
+
+  plane_save_page:
+    toolset: paid
+    optional: true
+    description: >-
+      Write a page, by its title, in Markdown: the whole text, or append, or replace the one passage that matches find.
+      A new page needs create. Without project, it is in the workspace's wiki.
+    input:
+      project?: project
+      page: title
+      create?: boolean
+      text?: string
+      append?: string
+      find?: string
+      replace?: {type: string, minLength: 0}
+      rename?: title
+    steps:
+      unclear:
+        when: >-
+          [input.text, input.append, input.find] | select | length > 1
+          or (input.find is defined) != (input.replace is defined) and (input.find or input.replace)
+          or not (input.create or input.rename or input.text or input.append or input.find)
+        fail: Send one of text, append, and find with replace; or rename.
+      not_new:
+        when: input.create and (input.append or input.find or input.rename)
+        fail: A new page takes only text.
+      saved:
+        when: input.create
+        use: _create_page
+        args: {title: "{{ input.page }}", text: "{{ input.text }}", project: "{{ project }}"}
+        else: {use: _change_page, args: {given: "{{ input }}", project: "{{ project }}"}}
+      notes: {let: "{{ (input.text or input.append or input.replace) | html_notes(format='markdown') or [] }}"}
+    output: |
+      {% if input.create or saved.changes %}
+      {{ 'Created' if input.create else 'Updated' }} "{{ saved.title }}" in {{ project.identifier or 'the wiki' }}.
+      {{ (saved.changes | pluck('text') + notes) | join('\n') }}
+      {% else %}
+      The page "{{ saved.title }}" is like that already. Nothing was changed.
+      {% endif %}
+    result:
+      title: "{{ saved.title }}"
+      changes: "{{ saved.changes | pick('field', 'old', 'new') }}"
+      notes: "{{ notes }}"
+
+  plane_log_time:
+    toolset: paid
+    optional: true
+    description: Log minutes of my work on an item.
+    input: {key: key, minutes: {type: integer, minimum: 1}, note?: string}
+    steps:
+      logged:
+        call: v1.workspaces.projects.workItems.worklogs.create
+        args: {data: {duration: "{{ input.minutes }}", description: "{{ input.note }}"}}
+    output: "Logged {{ input.minutes | plural('minute') }} on {{ issue.key }}: {{ issue.name }}"
+    result: {key: "{{ issue.key }}", url: "{{ issue.url }}", minutes: "{{ input.minutes }}"}
 
   # ---- api
 

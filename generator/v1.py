@@ -73,6 +73,7 @@ class Table:
             "filters": filters
             and self.parts.groups.add(f"v1.{filters}.filters", self.routes["filters"][filters]),
             "redirects": route.get("redirects"),
+            "file_field": route.get("file_field"),
         }
         return {key: value for key, value in found.items() if value}
 

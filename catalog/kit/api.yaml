@@ -1,4 +1,4 @@
-# What the generic tools need: which edition this Plane is, and ids for the names in a call.
+# What the generic tools need: ids for the names in a call.
 lookups:
   # The rows of any list method, by whichever of the usual fields they have.
   _row:
@@ -21,36 +21,6 @@ routines:
     steps:
       rows: {call: "{{ input.list }}", allow: read, args: "{{ input.args }}"}
     result: "{{ rows }}"
-
-  # What this Plane offers: `v2`, its `edition` as the catalog names them, and its `title`.
-  _offer:
-    steps:
-      v2: {use: _has_v2}
-      about: {when: v2 is false, call: v1.instance.retrieve, cache: 1h, catch: true}
-      offer: {use: _offer_from, args: {v2: "{{ v2 is not false }}", about: "{{ about.value }}"}}
-    result: "{{ offer }}"
-
-  # The same, from what earlier calls have learned. It sends nothing.
-  _known_offer:
-    steps:
-      probe: {call: users.me, cache: 1h, send: false, catch: true}
-      about: {call: v1.instance.retrieve, cache: 1h, send: false, catch: true}
-      offer: {use: _offer_from, args: {v2: "{{ probe.status != 404 }}", about: "{{ about.value }}"}}
-    result: "{{ offer }}"
-
-  # A Plane that does not call itself Community Edition may have anything.
-  _offer_from:
-    input: [v2, about?]
-    steps:
-      instance: {let: "{{ (input.about | default({})).instance | default({}) }}"}
-      community:
-        when: instance.edition | default == 'PLANE_COMMUNITY'
-        steps:
-          version: {let: "{{ instance.current_version | default }}"}
-        result:
-          title: "{{ ('Community Edition ' ~ version) | trim }}"
-          edition: "{{ 'community' if version | matches('^v?(0|1[.][0-3])[.]') else '1.4' }}"
-    result: "{{ {'v2': input.v2, 'edition': 'paid', 'title': none} | merge(community) }}"
 
   # A call's `args`, with the project filled in if an item is named without it.
   _with_project:

@@ -60,7 +60,7 @@ routines:
         use: _names
         args:
           row: "{{ data }}"
-          wanted: [state, assignees, "{{ 'labels' if data.labels }}"]
+          wanted: [state, assignees, "{{ 'labels' if data.labels }}", "{{ 'type_id' if data.type_id }}"]
           parents: ["{{ fields.parent }}"]
     result:
       project: "{{ project }}"
@@ -94,7 +94,7 @@ routines:
       stored: {use: _by_name}
       unstored: {when: sent.error, use: _unstored}
       lines:
-        each: [state, priority, assignees, labels, start_date, target_date, parent]
+        each: [state, priority, assignees, labels, start_date, target_date, type, parent]
         when: stored.data[item] or item == 'assignees'
         let: "{{ item }}: {{ stored.text[item] }}"
       moves:

@@ -14,6 +14,7 @@ routines:
       target_date?: _date_or_null
       cycle?: {resolve: cycle}
       module?: {resolve: module}
+      type?: {resolve: _type}
       parent?: key
       add_labels?: {like: names, resolve: label}
       remove_labels?: {like: names, resolve: label}
@@ -42,6 +43,7 @@ routines:
         start_date: "{{ start_date }}"
         target_date: "{{ target_date }}"
         parent: "{{ parent.id }}"
+        type_id: "{{ type.id }}"
       add: {labels: "{{ add_labels | pluck('id') }}", assignees: "{{ add_assignees | pluck('id') }}"}
       remove: {labels: "{{ remove_labels | pluck('id') }}", assignees: "{{ remove_assignees | pluck('id') }}"}
       parent: "{{ parent }}"
@@ -67,7 +69,8 @@ routines:
         ids: "{{ row.assignees }}"
         args: {project: "{{ project }}"}
       labels: {when: "'labels' in wanted", rows: label, ids: "{{ row.labels }}"}
-    result: "{{ parents | index('id', 'key') | merge(states.names, people.names, labels.names) }}"
+      types: {when: "'type_id' in wanted", rows: _type}
+    result: "{{ parents | index('id', 'key') | merge(states.names, people.names, labels.names, types.names) }}"
 
   # The fields of `row` with names in place of ids: as `data`, and as `text` to print.
   _by_name:
@@ -82,6 +85,7 @@ routines:
           labels: "{{ row.labels | default([]) | named(names, '(deleted)') | sort }}"
           start_date: "{{ row.start_date | default(none) }}"
           target_date: "{{ row.target_date | default(none) }}"
+          type: "{{ row.type_id | named(names, '(another)') if row.type_id | default }}"
           parent: "{{ row.parent | default(none) | named(names, '(another)') }}"
     result:
       data: "{{ data }}"
@@ -93,6 +97,7 @@ routines:
         labels: "{{ data.labels | listed or '(none)' }}"
         start_date: "{{ data.start_date or '(none)' }}"
         target_date: "{{ data.target_date or '(none)' }}"
+        type: "{{ data.type or '(none)' }}"
         parent: "{{ data.parent or '(none)' }}"
 
   # In words, what `row` lacks of the `data` that was `sent`. `stored` is that row from `_by_name`.
@@ -102,7 +107,7 @@ routines:
       wanted: {use: _by_name, args: {row: "{{ data }}"}}
       refused: {let: "{{ sent.details.dropped.assignees | default | reject('in', row.assignees | default([])) }}"}
       sentences:
-        each: "{{ data | unlike(row) | list | named({'name': 'title'}) }}"
+        each: "{{ data | unlike(row) | list | named({'name': 'title', 'type_id': 'type'}) }}"
         let: >-
           {% if item == 'assignees' and refused -%}
           Plane will not assign {{ refused | named(names, '(a former member)') | sort | listed }}: guests and

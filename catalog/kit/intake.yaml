@@ -67,9 +67,19 @@ routines:
           intake: "{{ request }}"
           data: {status: "{{ 1 if status == 'accepted' else -1 }}"}
         catch: [unstored, forbidden, invalid]
+      # The paid editions may take a status only at a route of its own.
+      plane: {when: sent.error, use: _edition}
+      again:
+        when: plane.edition == 'paid'
+        call: v1.workspaces.projects.intakes.updateStatus
+        args:
+          project: "{{ request.project }}"
+          intake: "{{ request }}"
+          data: {status: "{{ 1 if status == 'accepted' else -1 }}"}
+        catch: [unstored, forbidden, invalid, not_plane]
       # Plane silently ignores anyone but an admin.
       ignored:
-        when: sent.error
+        when: sent.error and (not again or again.error)
         fail: >-
           It is still {{ request.status }}: only an admin of the project may
           {{ 'accept' if status == 'accepted' else 'decline' }} it. {{ sent.error if sent.kind == 'invalid' }}

@@ -57,7 +57,27 @@ routines:
         call: v1.workspaces.projects.iterate
         args: {params: {fields: [id, identifier, name, is_member, archived_at, intake_view, timezone]}}
         cache: 0s
-    result: "{{ all | selectattr('is_member') | rejectattr('archived_at') | order('identifier') }}"
+      usable: {use: _usable_ids, args: {projects: "{{ all }}"}}
+    result: "{{ all | where('id', 'in', usable) | order('identifier') }}"
+
+  # In the paid editions a teamspace gives access to a project without membership, so there Plane is asked.
+  _usable_ids:
+    input: [projects]
+    steps:
+      open: {let: "{{ projects | rejectattr('archived_at') }}"}
+      plane: {when: open | rejectattr('is_member'), use: _edition}
+      tried:
+        when: plane.edition == 'paid'
+        each: "{{ open | rejectattr('is_member') }}"
+        rows: state
+        args: {project: "{{ item }}"}
+        catch: true
+      # After any other failure the project stays, so that what reads it says what went wrong.
+      granted:
+        each: "{{ tried }}"
+        when: item.kind not in ['forbidden', 'not_found', 'invalid']
+        let: "{{ item.item }}"
+    result: "{{ (open | selectattr('is_member') + granted) | pluck('id') }}"
 
   # One of those by name, id, link or row, or an error that says why it is not among them.
   project:

@@ -111,3 +111,20 @@ routines:
         {%- elif values -%}
         : {{ values.old | cut(40) or '(none)' }} → {{ values.new | cut(40) or '(none)' }}
         {%- elif row.field %} {{ row.verb }}{% endif %}
+
+  # Saves an inline image. Community Edition serves it as an attachment, and other editions may do so only as an asset.
+  _save_image:
+    input: [issue, asset, stem, dir?, inline?]
+    steps:
+      attached:
+        call: v1.workspaces.projects.workItems.attachments.retrieve
+        args: {attachment: "{{ asset }}"}
+        save: {stem: "{{ stem }}", dir: "{{ dir }}", folder: "{{ issue.key }}", inline: "{{ inline }}"}
+        catch: [400, 403, 404]
+      direct:
+        when: attached.error
+        call: v1.workspaces.assets.retrieve
+        save: {stem: "{{ stem }}", dir: "{{ dir }}", folder: "{{ issue.key }}", inline: "{{ inline }}"}
+        catch: true
+      neither: {when: direct.error, fail: "{{ attached.error }}"}
+    result: "{{ attached.value or direct.value }}"

@@ -196,7 +196,7 @@ routines:
         when: data.assignees
         let: "{{ data.assignees | reject('in', row.assignees) | select('in', issue.assignees) }}"
       fields:
-        each: "{{ changed | reject('eq', 'description_html') | named({'name': 'title'}) }}"
+        each: "{{ changed | reject('eq', 'description_html') | named({'name': 'title', 'type_id': 'type'}) }}"
         let:
           field: "{{ item }}"
           old: "{{ old.data[item] }}"
@@ -236,6 +236,7 @@ routines:
           fields: >-
             {{ ['id', 'sequence_id', 'state', 'priority', 'start_date', 'target_date', 'parent',
                 'assignees' if given.assignees is defined or given.add_assignees or given.remove_assignees,
+                'type_id' if given.type,
                 'labels' if given.labels is defined or given.add_labels or given.remove_labels] }}
           expand: [parent]
           order_by: -sequence_id

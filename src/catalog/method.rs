@@ -190,6 +190,8 @@ pub struct Method {
     /// Whether it answers with a redirect to a file.
     #[serde(default)]
     pub redirects: bool,
+    /// The field of its answer that holds the URL of a file.
+    pub file_field: Option<String>,
     /// Which project a call concerns.
     #[serde(default)]
     pub scope: Scope,

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
@@ -9,11 +10,15 @@ use serde_json::{Map, Value, json};
 use super::own_tools;
 use super::settings::{Settings, Target};
 use super::terminal::say;
+use crate::client::CLOUD_API;
 use crate::engine::{Caller, Event};
 
 const CHECKS: &str = include_str!("../../catalog/doctor.yaml");
 /// The toolset of the checks, and the start of each one's name.
 const TOOLSET: &str = "doctor";
+const CLOUD_ADVICE: &str = "Plane's cloud has pages and time logging. For their tools, set PLANE_TOOLS to tasks,planning,manage,api,paid";
+/// `setup` works without Plane, so it does not wait long for it.
+const ADVICE_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Verdict {
@@ -72,7 +77,10 @@ async fn check_plane(settings: &Settings, target: &Target) -> Result<bool> {
         observer: Some(Arc::new(move |event| drop(sender.send(event)))),
         ..target.caller.clone()
     };
-    let mut facts = Map::from_iter([("projects".to_owned(), json!(settings.policy.projects))]);
+    let mut facts = Map::from_iter([
+        ("projects".to_owned(), json!(settings.policy.projects)),
+        ("tools".to_owned(), json!(settings.policy.tools)),
+    ]);
     for check in engine.tools() {
         let schema = Value::Object(check.schema());
         let mut args = facts.clone();
@@ -95,6 +103,30 @@ async fn check_plane(settings: &Settings, target: &Target) -> Result<bool> {
         }
     }
     Ok(true)
+}
+
+/// The advice to select the toolset `paid`, if this Plane quickly shows that it has the routes.
+pub async fn paid_advice(settings: &Settings) -> Option<String> {
+    let target = settings.target().await.ok()?;
+    // The cloud is the default URL, so the key may be meant for another Plane. It is not sent there.
+    if target.connection().ok()?.base_url() == CLOUD_API {
+        let is_selected = settings
+            .policy
+            .tools
+            .iter()
+            .any(|name| name.eq_ignore_ascii_case("paid"));
+        return (target.caller.key.is_some() && !is_selected).then(|| CLOUD_ADVICE.to_owned());
+    }
+    let caller = Caller {
+        wants_result: true,
+        ..target.caller.clone()
+    };
+    let args = Map::from_iter([("tools".to_owned(), json!(settings.policy.tools))]);
+    let engine = own_tools::engine(TOOLSET, CHECKS, &target).ok()?;
+    let reply = tokio::time::timeout(ADVICE_TIME, engine.call("doctor_paid", args, caller))
+        .await
+        .ok()?;
+    (reply.result?.get("unused")? == true).then_some(reply.text)
 }
 
 fn remaining_requests(event: Event) -> Option<u64> {

@@ -87,10 +87,15 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode> {
         "http" => super::http::run(&settings, matches).await?,
         "demo" => serve::demo(matches).await?,
         "init" => init::run(required::<PathBuf>(matches, "dir")?)?,
-        "setup" => say(setup::instructions(
-            *required(matches, "client")?,
-            &settings,
-        )?)?,
+        "setup" => {
+            say(setup::instructions(
+                *required(matches, "client")?,
+                &settings,
+            )?)?;
+            if let Some(advice) = doctor::paid_advice(&settings).await {
+                say(advice)?;
+            }
+        }
         "check" => say(settings.kit.check()?.1)?,
         "schema" => say(format!("{:#}", kit::schema()))?,
         "completions" => {

@@ -17,7 +17,7 @@ use crate::kit::{Action, Node, SLUG, Step, Target};
 use crate::lock;
 use crate::plane::{Access, Change, Context, Keep, Permit, Read, RowTest, Selection, Written};
 use crate::template::Scope;
-use crate::value::{Value, absent, field, is_absent, to_object};
+use crate::value::{Value, absent, field, is_absent, record, to_object};
 
 /// Plane, for one tool call.
 pub(super) struct PlaneBackend<'a> {
@@ -118,6 +118,11 @@ impl PlaneBackend<'_> {
         let Some(save) = step.get(&keys::SAVE) else {
             return Ok(value);
         };
+        let url = method
+            .file_field
+            .as_ref()
+            .and_then(|name| field(&value, name));
+        let value = url.map_or(value.clone(), |url| record([("url", url.clone())]));
         files::save(
             &self.access,
             self.caller,

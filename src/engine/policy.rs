@@ -13,7 +13,7 @@ pub struct Policy {
     pub read_only: bool,
     /// The identifiers of the only projects that can be reached. Empty means all.
     pub projects: Vec<String>,
-    /// The only tools and toolsets that are served. Empty means all.
+    /// The only tools and toolsets that are served. Empty means all that are not `optional`.
     pub tools: Vec<String>,
 }
 
@@ -40,7 +40,7 @@ impl Policy {
             Some("can write, and this server is read-only. Nothing was changed.".into())
         } else if tool.kind > Kind::Read && caller.limits.read_only {
             Some("can write, and this connection is read-only. Nothing was changed.".into())
-        } else if !self.tools.is_empty() && !self.tools.iter().any(selects) {
+        } else if (tool.optional || !self.tools.is_empty()) && !self.tools.iter().any(selects) {
             Some(format!(
                 "is not among the tools that {} selects.",
                 caller.audience.calls("PLANE_TOOLS", "this server")

@@ -67,6 +67,8 @@ pub(super) struct ToolForm {
     pub description: Option<String>,
     /// The group that `--tools` selects it by. Default: `custom`.
     pub toolset: Option<String>,
+    /// Whether it is offered only if `--tools` names it or its toolset.
+    pub optional: Option<bool>,
     /// Each input's JSON Schema, or the name of a shared input. `name?` is optional.
     pub input: Option<IndexMap<String, Json>>,
     /// What the tool does, as if from top to bottom.

@@ -79,7 +79,9 @@ const UPDATES: Methods = ("an update, or a move into a group", |method| {
     method.verb.updates() || matches!(method.inverse, Some(Inverse::Leave(_)))
 });
 const CREATES: Methods = ("a method that creates", |method| method.verb == Verb::Post);
-const LEADS_TO_FILE: Methods = ("a method that leads to a file", |method| method.redirects);
+const LEADS_TO_FILE: Methods = ("a method that leads to a file", |method| {
+    method.redirects || method.file_field.is_some()
+});
 /// Refuses every method that is written out.
 const COMPUTED: Methods = ("a computed method", |_| false);
 

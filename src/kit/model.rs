@@ -22,6 +22,8 @@ pub struct Tool {
     pub description: String,
     /// The group that it is selected by.
     pub toolset: String,
+    /// Whether it is offered only if it, or its toolset, is selected.
+    pub optional: bool,
     /// The most that it can do to data.
     pub kind: Kind,
     /// Whether it never runs without `confirm`: it names a destructive method, and has no `confirm` step.

@@ -258,7 +258,7 @@ mod settings {
     fn the_url_variables_of_planes_own_servers_are_the_base_url() {
         let plane = plane(json!({}));
         for name in ["PLANE_API_HOST_URL", "PLANE_INTERNAL_BASE_URL"] {
-            // `setup` asks nothing of Plane, so a regression here cannot reach the cloud.
+            // `setup` asks nothing of the cloud, so a regression here cannot reach it.
             let sandbox = Sandbox::new()
                 .env("PLANE_BASE_URL", "")
                 .env(name, plane.url());
@@ -483,6 +483,26 @@ mod doctor {
             ],
         );
         assert!(!report.contains(demo::KEY));
+    }
+
+    #[test]
+    fn suggests_the_paid_toolset_where_it_would_work_and_so_does_setup() {
+        for (variants, tools, is_suggested) in [
+            (json!(["paid"]), "", true),
+            (json!(["paid"]), "paid", false),
+            (json!([]), "", false),
+        ] {
+            let plane = plane(json!({"variants": variants}));
+            let sandbox = Sandbox::on(&plane).env("PLANE_TOOLS", tools);
+            for command in [&["doctor"][..], &["setup", "cursor"]] {
+                let said = sandbox.run(command).ok();
+                assert_eq!(
+                    said.contains("add paid to PLANE_TOOLS"),
+                    is_suggested,
+                    "{said}"
+                );
+            }
+        }
     }
 
     #[test]

@@ -103,7 +103,7 @@ fn the_environment_wins_over_a_login() {
     assert_has(&sandbox.run(&elsewhere).ok(), &[other.url()]);
     // A key and another workspace are whole settings for the cloud. `setup` shows that without calling it.
     let cloud = sandbox.run(&["setup", "cursor", "--workspace", "other"]);
-    assert_has(&cloud.ok(), &["https://api.plane.so"]);
+    assert_has(&cloud.ok(), &["https://api.plane.so", "api,paid"]);
     assert_eq!(own.take_requests(), []);
 }
 

@@ -114,7 +114,8 @@ pub(super) fn tool(
 ) -> Option<Tool> {
     let place = versions.last()?.1.clone();
     let toolset = versions.iter().rev().find_map(|own| own.0.toolset.clone());
-    // New steps replace all of a tool but its toolset, so that `--tools` still selects it.
+    let optional = versions.iter().rev().find_map(|own| own.0.optional);
+    // New steps replace all of a tool but these two, so that `--tools` still selects it.
     let replacing = versions.iter().rposition(|(form, _)| form.steps.is_some());
     versions.drain(..replacing.unwrap_or(0));
     let mut draft = Draft::default();
@@ -138,6 +139,7 @@ pub(super) fn tool(
         name: name.to_owned(),
         description: draft.description.unwrap_or_default().trim().to_owned(),
         toolset: toolset.unwrap_or_else(|| "custom".into()),
+        optional: optional.unwrap_or_default(),
         kind: kind.unwrap_or(Kind::Read),
         needs_confirm: effect.destroys && !effect.asks,
         overwrites: effect.overwrites || effect.asks,

@@ -60,9 +60,11 @@ fn toolsets_are_as_documented() {
         toolset("tasks"),
         "add_comment create_issue get_issue get_issue_images list_comments list_labels list_members list_my_issues list_projects list_states search_issues update_issue whoami"
     );
+    assert_eq!(toolset("paid"), "get_page log_time save_page");
+    assert_eq!(names(|tool| tool.optional), toolset("paid"));
     assert_eq!(toolset("api"), "call describe read resources");
     assert_eq!(
-        names(|tool| !["tasks", "api", "planning", "manage"].contains(&&*tool.toolset)),
+        names(|tool| !["tasks", "api", "planning", "manage", "paid"].contains(&&*tool.toolset)),
         ""
     );
 }
@@ -71,7 +73,7 @@ fn toolsets_are_as_documented() {
 fn effects_are_inferred_as_expected() {
     assert_eq!(
         names(|tool| tool.kind == Kind::Write),
-        "add_comment create_issue create_issues edit_description link_issue triage update_issue update_issues"
+        "add_comment create_issue create_issues edit_description link_issue log_time save_page triage update_issue update_issues"
     );
     assert_eq!(names(|tool| tool.kind == Kind::Destructive), "call undo");
     let takes = |tool: &plane_mcp::kit::Tool, name| tool.schema()["properties"].get(name).is_some();

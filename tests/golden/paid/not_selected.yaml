@@ -1,0 +1,2 @@
+tool: plane_log_time
+args: {key: ACME-130, minutes: 90}

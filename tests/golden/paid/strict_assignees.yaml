@@ -1,0 +1,5 @@
+demo: {variants: [strict-assignees]}
+calls:
+  - {tool: plane_update_issue, args: {key: ENG-1, assignees: [gita]}}
+  - {tool: plane_update_issue, args: {key: ENG-3, add_assignees: [me]}}
+  - {tool: plane_create_issue, args: {project: ENG, title: For a guest, assignees: [gita]}}

@@ -1,0 +1,7 @@
+# ENG is reached through a teamspace, and PUB not at all.
+demo: {variants: [teamspace]}
+calls:
+  - {tool: plane_list_projects}
+  - {tool: plane_search_issues, args: {count_by: project}}
+  - {tool: plane_list_states, args: {project: ENG}}
+  - {tool: plane_list_states, args: {project: PUB}}
