@@ -12,7 +12,10 @@ include:
   - kit/items.yaml
   - kit/text.yaml
   - kit/membership.yaml
+  - kit/tables.yaml
+  - kit/views.yaml
   - kit/search.yaml
+  - kit/asking.yaml
   - kit/moves.yaml
   - kit/fields.yaml
   - kit/batch.yaml
@@ -77,20 +80,29 @@ tools:
     input: {project?: project, state_groups?: state_groups, limit?: {like: limit, default: 50}}
     steps:
       me: {use: _my_id}
-      project: {when: input.project, use: project, args: {name: "{{ input.project }}"}}
       groups: {let: "{{ input.state_groups or ['backlog', 'unstarted', 'started'] }}"}
-      found: {use: search, args: {project: "{{ project }}", person: "{{ me }}", state_groups: "{{ groups }}"}}
+      where: {let: {projects: "{{ [project.id] if project }}", person: "{{ me }}", state_groups: "{{ groups }}"}}
+      found: {use: _find, args: {limit: "{{ input.limit }}", whole: "{{ as_data }}"}}
+      people: {when: as_data, use: _assigned, args: {rows: "{{ found.rows }}", project: "{{ project }}"}}
+      rows: {when: as_data, use: _item_rows, args: {rows: "{{ found.rows }}"}}
     template: my_issues.j2
+    result:
+      rows: "{{ rows }}"
+      total: "{{ found.total }}"
+      columns: [key, state, priority, target_date, title]
+      incomplete: "{{ found.incomplete }}"
 
   plane_search_issues:
     toolset: tasks
     description: >-
-      Find or count items, open or closed, matching all filters, in one project or all. query is a phrase in title or description.
-      Items have any of priority and all of labels. assignee may be me or none; cycle, current or none.
+      Find or count items, open or closed, matching all filters, in one project or all. query: words in title or
+      description, or a "phrase". similar_to: a key or a report's text, to find duplicates. Items have any of priority
+      and all of labels. assignee may be me or none; cycle, current, next, previous or none.
     input:
       project?: project
       assignee?: string
       query?: string
+      similar_to?: string
       state_groups?: state_groups
       state?: string
       priority?: {items: priority}
@@ -106,17 +118,53 @@ tools:
       limit?: {like: limit, default: 30}
       offset?: _offset
     steps:
-      project: {when: input.project, use: project, args: {name: "{{ input.project }}"}}
+      both:
+        when: input.similar_to and (input.query or input.count_by)
+        fail: similar_to ranks items by likeness, so it cannot go with query or count_by. Send one of them.
       person: {resolve: member, name: "{{ input.assignee }}", args: {project: "{{ project.id }}"}}
-      with_people: {let: "{{ input.count_by is undefined or input.count_by == 'assignee' }}"}
-      # Reading many projects may use up the rate limit, so the names are cached first.
-      early: {when: with_people and not input.project, rows: member, catch: true}
-      found: {use: search, args: "{{ input | merge(project=project, person=person and person.id) }}"}
-      page: {let: "{{ found.rows if input.count_by else found.rows[input.offset or 0:][:input.limit] }}"}
-      assigned: {when: with_people, let: "{{ page | group('assignees') | pluck('key') | select }}"}
-      people: {when: assigned, use: _people_names, args: {ids: "{{ assigned }}", project: "{{ project.id }}"}}
-      counts: {when: input.count_by, use: _counts, args: {found: "{{ found }}", by: "{{ input.count_by }}", people: "{{ people }}"}}
+      # Reading many projects may use up the rate limit, so the names are cached beside the first request.
+      early:
+        when: input.count_by | default('assignee') == 'assignee'
+        rows: member
+        args: {project: "{{ project.id }}"}
+        catch: true
+      alike: {when: input.similar_to, use: _alike, args: {text: "{{ input.similar_to }}"}}
+      filters:
+        use: _filters
+        args: "{{ input | merge(project=project, person=person and person.id, words=input.query) }}"
+      where: {let: "{{ filters.where }}"}
+      counted: {when: input.count_by, use: _count, args: {by: "{{ input.count_by }}", project: "{{ project }}"}}
+      found:
+        when: not input.count_by
+        use: _find
+        args: {alike: "{{ alike }}", limit: "{{ input.limit }}", offset: "{{ input.offset }}", whole: "{{ as_data }}"}
+      first_page: {let: "{{ input.query and not (input.count_by or input.offset) }}"}
+      # A request in intake has no state, assignee or dates to filter by.
+      intake:
+        when: first_page and not input | list | reject('in', ['project', 'query', 'limit', 'sort', 'offset', 'slug'])
+        use: _in_intake
+      commented: {when: first_page and found, use: _find, args: {in_comments: true, held: true, limit: 5}}
+      nearest:
+        when: first_page and not (found.total or commented.total or intake.total)
+        use: _find
+        args: {alike: {title: "{{ input.query }}"}, held: true, limit: 5}
+      people:
+        use: _assigned
+        args: {rows: "{{ found.rows + commented.rows + nearest.rows }}", project: "{{ project }}"}
+      rows: {when: as_data and found, use: _item_rows, args: {rows: "{{ found.rows }}"}}
+      lacking: {let: "{{ filters.incomplete + found.incomplete + counted.incomplete + intake.incomplete }}"}
+      apart:
+        let:
+          - "{{ 'Awaiting triage: ' ~ intake.rows | pluck('key') | listed ~ '.' if intake.rows }}"
+          - "{{ 'By a comment: ' ~ commented.rows | pluck('key') | listed ~ '.' if commented.rows }}"
+          - "{{ 'Nearest, though they do not match: ' ~ nearest.rows | pluck('key') | listed ~ '.' if nearest.rows }}"
     template: search.j2
+    result:
+      rows: "{{ counted.rows if counted else rows }}"
+      total: "{{ (counted or found).total }}"
+      columns: "{{ ['name', 'count'] if counted else ['key', 'state', 'priority', 'assignees', 'target_date', 'title'] }}"
+      notes: "{{ filters.notes + apart }}"
+      incomplete: "{{ lacking }}"
 
   plane_get_issue:
     toolset: tasks
@@ -567,6 +615,60 @@ tools:
       rows: "{{ rows }}"
       columns: [status, start_date, target_date, done, total, name]
       incomplete: ["{{ uncounted }}"]
+
+  plane_query:
+    toolset: planning
+    description: >-
+      Any question that plane_search_issues cannot ask, as one SQLite SELECT. Tables:
+      items(key,project,title,description,state,state_group,priority,parent,estimate,start_date,target_date,created_by,created_at,updated_at,completed_at),
+      assignees(key,person), labels(key,label), cycles(project,cycle,start_date,end_date,status),
+      cycle_items(key,cycle), module_items(key,module), members(project,person,name,email).
+      These cost a request an item, so set details, a condition on items that picks whose to read:
+      comments(key,person,at,text), history(key,person,at,field,old,new), relations(key,relation,other),
+      links(key,url,title). history logs requests, not results; imported items have none.
+      state_group: backlog, unstarted, started, completed, cancelled. status: draft, upcoming, current, ended.
+      relation: blocking, blocked_by, duplicate, relates_to. Times are UTC. Also me(), median(x), matches(words,text).
+    input: {sql: string, project?: project, details?: string}
+    steps:
+      answer: {use: select, args: "{{ input | merge(project=project, limit=2000 if not as_data) }}"}
+      cells:
+        each: "{{ answer.rows[:2000] }}"
+        let: "{{ item | items | map('last') | map('default', '') | join(' | ') }}"
+      lines: {let: "{{ cells | fit(17000) }}"}
+    template: query.j2
+    result:
+      rows: "{{ answer.rows }}"
+      total: "{{ answer.total }}"
+      columns: "{{ answer.columns }}"
+      notes: "{{ answer.notes }}"
+      incomplete: "{{ answer.incomplete }}"
+
+  plane_activity:
+    toolset: planning
+    description: Who changed or said what, by item, since a date or for the last day. person and mentioning may be me.
+    input: {since?: date, project?: project, person?: string, mentioning?: string}
+    steps:
+      since: {let: "{{ input.since or now | shift(days=-1) }}"}
+      people:
+        each: ["{{ input.person or none }}", "{{ input.mentioning or none }}"]
+        resolve: member
+        name: "{{ item }}"
+      activity:
+        use: _activity
+        args:
+          project: "{{ project }}"
+          person: "{{ people[0] and people[0].id }}"
+          mentioned: "{{ people[1] and people[1].id }}"
+      by_item: {let: "{{ activity.rows | group('key') }}"}
+      rows:
+        when: as_data
+        each: "{{ activity.rows }}"
+        let: "{{ item | merge(at=item.at | time) }}"
+    template: activity.j2
+    result:
+      rows: "{{ rows }}"
+      columns: [at, key, person, field, old, new]
+      incomplete: "{{ activity.incomplete }}"
 
   plane_list_intake:
     toolset: planning

@@ -10,6 +10,7 @@ mod journal;
 mod names;
 mod policy;
 mod postponed;
+mod query;
 mod reply;
 mod run;
 mod server;

@@ -21,6 +21,7 @@ mod report;
 mod shape;
 mod source;
 mod step;
+mod table_form;
 mod yaml;
 
 pub use crate::template::{filter_names, function_names};

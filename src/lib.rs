@@ -17,6 +17,7 @@ mod files;
 pub mod golden;
 pub mod kit;
 pub mod mcp;
+pub mod mirror;
 pub mod plane;
 pub mod sign_in;
 pub mod store;

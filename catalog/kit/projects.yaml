@@ -32,6 +32,8 @@ lookups:
     args: {params: {fields: [id, name, start_date, end_date, created_at]}}
     aliases:
       current: {where: row.start_date and row.end_date and row.start_date | time <= now <= row.end_date | time}
+      next: {where: "row.start_date and row.start_date | time == rows | pluck('start_date') | select | map('time') | select('gt', now) | min"}
+      previous: {where: "row.end_date and row.end_date | time == rows | pluck('end_date') | select | map('time') | select('lt', now) | max"}
       none: null
     # Cycles may share a name, and even their dates.
     match:

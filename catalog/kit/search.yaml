@@ -1,13 +1,13 @@
-# Searching and counting items.
+# Searching and counting items. Community Edition cannot filter, so it is all SQL over the mirror.
 routines:
-  # The matching items of one project or all, as sorted `rows`. `project` is a row, and `person` a user's id or null for nobody.
+  # The matching items of one project or all, as sorted `rows`. `person` is a user's id, or null for nobody.
   # `gaps` are the projects that could not be read, and `skipped` those that have no such state, label, cycle or module.
   search:
     input:
-      project?: _row
+      project?: project
       person?: {like: _id, nullable: true}
-      parent_id?: _id
       query?: string
+      words?: string
       state_groups?: state_groups
       state?: string
       priority?: {items: priority}
@@ -21,168 +21,222 @@ routines:
       sort?: {enum: [updated, created, priority, due]}
       count_by?: {enum: [state, assignee, label, priority, project]}
     steps:
-      mine: {when: not input.project, use: _my_projects}
-      parent: {when: input.parent, use: issue, args: {key: "{{ input.parent }}"}}
-      filters: {let: "{{ input | merge(parent=parent.id or input.parent_id) }}"}
-      # v2's list lacks what these filters need. If it fails in any way, `rows` is absent and each project is read by v1.
-      wide:
-        when: not (input.query or input.cycle or input.module or input.updated_since or input.completed_since)
-        use: _wide_items
-        args: "{{ filters }}"
+      mine: {when: not project, use: _my_projects, else: {let: ["{{ project }}"]}}
+      filters: {use: _filters, args: "{{ input | merge(project=project) }}"}
+      found: {use: _find, args: {where: "{{ filters.where }}", phrase: "{{ input.query }}", whole: true}}
+      projects: {let: "{{ mine | index('id') }}"}
+      unread:
+        each: "{{ found.gaps }}"
+        let: {item: "{{ projects[item.item.project] | default(mine[0]) }}", error: "{{ item.error }}"}
+    result:
+      rows: "{{ found.rows }}"
+      projects: "{{ projects }}"
+      gaps: "{{ filters.gaps + unread | unique(attribute='item.id') }}"
+      skipped: "{{ filters.skipped }}"
+    gaps: "{{ (filters.incomplete + found.incomplete) | join(' ') }}"
+
+  # A search's inputs with ids in place of names, as `where`. Each project has its own states, labels, cycles and modules.
+  _filters:
+    input: [project?, person?, words?, state_groups?, state?, priority?, labels?, cycle?, module?, parent?, due_before?,
+            updated_since?, completed_since?, sort?]
+    steps:
+      names:
+        let: "{{ ['state' if state, 'label' if labels, 'cycle' if cycle, 'module' if module] }}"
+      mine: {when: names and not project, use: _my_projects}
+      above: {when: parent, use: issue, args: {key: "{{ parent }}"}}
+      tried:
+        when: names
+        each: "{{ [project] if project else mine }}"
+        use: _named_in
+        args: "{{ input | merge(project=item) }}"
         catch: true
-      parts:
-        each: "{{ [input.project] if input.project else mine }}"
-        use: _matching_items
-        args: {project: "{{ item.id }}", filters: "{{ filters }}", rows: "{{ wide.value | where('project', '==', item.id) }}"}
-        catch: true
-      read: {let: "{{ parts | selectattr('value') }}"}
-      failed: {let: "{{ parts | selectattr('error') | where('kind', '!=', 'no_match') }}"}
+      places: {let: "{{ tried | selectattr('value') | pluck('value') }}"}
+      failed: {let: "{{ tried | selectattr('error') | where('kind', '!=', 'no_match') | list or [] }}"}
       ambiguous: {let: "{{ failed | where('kind', '==', 'ambiguous') }}"}
       no_answer:
-        when: ambiguous or (parts and not read)
+        when: ambiguous or (tried and not places)
         fail: >-
-          {% for same in ((ambiguous or failed or parts) | group('error'))[:5] -%}
+          {% for same in ((ambiguous or failed or tried) | group('error'))[:5] -%}
           {{ same.rows | join(', ', attribute='item.identifier') ~ ': ' if mine }}{{ same.key }} {% endfor %}
-      stale: {each: "{{ read | selectattr('value.gap') }}", let: "{{ item | merge(error=item.value.gap) }}"}
-      first: {let: "{{ {'created': ['-created_at'], 'priority': ['priority'], 'due': ['target_date']}[input.sort] | default([]) }}"}
+      skipped: {let: "{{ tried | where('kind', '==', 'no_match') | pluck('item.identifier') or [] }}"}
+      cycles: {let: "{{ places | selectattr('cycle') | pluck('cycle') }}"}
+      modules: {let: "{{ places | selectattr('module') | pluck('module') }}"}
+      meant:
+        each: "{{ cycles | group('name') }}"
+        when: cycle | fold in ['current', 'next', 'previous']
+        let: "The {{ cycle | fold }} cycle {{ 'of ' ~ item.rows | pluck('owner') | listed ~ ' ' if mine }}is {{ item.key }}."
+      incomplete:
+        each: "{{ failed | group('error') }}"
+        let: "{{ item.rows | join(', ', attribute='item.identifier') }} could not be read. {{ item.key }}"
     result:
-      rows: >-
-        {{ read | pluck('value.rows') | flatten
-           | order(*first, '-updated_at', '-sequence_id', priority=['urgent', 'high', 'medium', 'low', 'none']) }}
-      projects: "{{ parts | pluck('item') | index('id') }}"
-      labels: "{{ read | pluck('value.labels') | merge }}"
-      gaps: "{{ failed + stale }}"
-      skipped: "{{ parts | where('kind', '==', 'no_match') | pluck('item.identifier') }}"
-    gaps: >-
-      {% for same in (failed + stale) | group('error') %}{{ same.rows | join(', ', attribute='item.identifier') }}
-      could not be read. {{ same.key }} {% endfor %}
+      where:
+        projects: "{{ places | pluck('project') if names else [project.id] if project }}"
+        states: "{{ places | pluck('state') if state }}"
+        labels: "{{ places | pluck('labels') | flatten if labels }}"
+        cycles: "{{ cycles if cycles }}"
+        modules: "{{ modules if modules }}"
+        module_too: "{{ cycles and modules }}"
+        no_cycle: "{{ cycle and not cycles }}"
+        no_module: "{{ module and not modules }}"
+        parent: "{{ above.id }}"
+        person: "{{ person }}"
+        nobody: "{{ person is none }}"
+        words: "{{ words }}"
+        state_groups: "{{ state_groups }}"
+        priority: "{{ priority }}"
+        due_before: "{{ due_before }}"
+        updated_since: "{{ updated_since }}"
+        completed_since: "{{ completed_since }}"
+        sort: "{{ sort }}"
+      skipped: "{{ skipped }}"
+      notes: "{{ meant + ['No such ' ~ names | join(' or ') ~ ' in ' ~ skipped | listed ~ '.' if skipped] }}"
+      gaps: "{{ failed }}"
+      incomplete: "{{ incomplete }}"
 
-  # With v2, one filtered list serves every project. Its rows are put in the form of v1's. Absent without v2.
-  _wide_items:
-    input: [project?, person?, state_groups?, priority?, parent?, due_before?]
+  # What a search's names mean in one project.
+  _named_in:
+    input: [project, state?, labels?, cycle?, module?]
     steps:
-      v2: {use: _has_v2}
-      fields:
-        let: [id, sequence_id, name, project_id, state_id, priority, assignee_ids, label_ids, parent_id, target_date, created_at,
-              is_draft, archived_at]
-      rows:
-        when: v2
-        call: workspaces.workItems.iterate
-        limit: 10000
-        args:
-          params:
-            fields: "{{ fields }}"
-            expand: [state]
-            order_by: -updated_at
-            per_page: 200
-            project_id: "{{ input.project.id }}"
-            assignee_id: "{{ input.person if input.person }}"
-            assignee_id__isnull: "{{ true if input.person is none }}"
-            state_group__in: "{{ input.state_groups if input.state_groups }}"
-            priority__in: "{{ input.priority if input.priority }}"
-            parent_id: "{{ input.parent }}"
-            target_date__lte: "{{ input.due_before }}"
-      too_many: {when: rows.more, fail: The list is longer than v2 pages.}
-      other_form:
-        each: "{{ rows }}"
-        when: >-
-          item is not mapping or (fields + ['state']) | reject('in', item)
-          or [item.project_id, item.name, item.priority, item.created_at, item.target_date or '', item.parent_id or ''] | reject('string')
-          or (item.state_id and (item.state is not mapping or ['id', 'name', 'group'] | reject('in', item.state)))
-          or [item.assignee_ids, item.label_ids] | reject('sequence') or (item.assignee_ids + item.label_ids) | reject('string')
-        fail: A row is not of the form that was asked for.
-      items:
-        each: "{{ rows }}"
-        when: not (item.is_draft or item.archived_at or (item.state and item.state.group == 'triage'))
-        # v2 never gives updated_at, so the position in its order stands in.
-        let: >-
-          {{ item | merge(project=item.project_id, assignees=item.assignee_ids, labels=item.label_ids, parent=item.parent_id,
-                          updated_at=-position) }}
-    result: "{{ items }}"
+      its_state: {resolve: state, name: "{{ state }}"}
+      its_labels: {resolve: label, name: "{{ labels if labels }}"}
+      its_cycle: {resolve: cycle, name: "{{ cycle }}"}
+      its_module: {resolve: module, name: "{{ module }}"}
+      here: {let: {project: "{{ project.id }}", owner: "{{ project.identifier }}"}}
+    result:
+      project: "{{ project.id }}"
+      state: "{{ its_state.id }}"
+      labels: "{{ its_labels | map('merge', here) }}"
+      cycle: "{{ its_cycle | merge(here) if its_cycle }}"
+      module: "{{ its_module | merge(here) if its_module }}"
 
-  # The items of one project that pass the `filters` of `search`. Community Edition cannot filter, so it is all done here.
-  _matching_items:
-    input: [project, filters, rows?]
+  # The `rows` that pass `where`, and their `total`. With `whole`, they have their labels too.
+  # `alike` is a {title, text, id}, and keeps the ten that are most like it. `in_comments` looks for the words there instead.
+  _find:
+    input: [where, phrase?, alike?, in_comments?, whole?, held?, limit?, offset?]
     steps:
-      want: {let: "{{ input.filters }}"}
-      here: {let: {project: "{{ input.project }}"}}
-      state: {resolve: state, name: "{{ want.state }}", args: "{{ here }}"}
-      labels: {resolve: label, name: "{{ want.labels if want.labels }}", args: "{{ here }}"}
-      cycle: {resolve: cycle, name: "{{ want.cycle }}", args: "{{ here }}"}
-      module: {resolve: module, name: "{{ want.module }}", args: "{{ here }}"}
-      # Every field costs Plane time on each row, so labels and descriptions are read only when needed.
-      params:
+      page:
+        query: "{% include 'search_rows.sql.j2' %}"
+        args: "{{ where | merge(phrase=phrase, alike=alike, limit=limit, offset=offset, web=web_url ~ '/' ~ workspace) }}"
+        json: [state, assignees, labels, label_names]
+        held: "{{ true if held }}"
+    result:
+      rows: "{{ page | selectattr('id') }}"
+      total: "{{ page[0].total }}"
+      gaps: "{{ page.gaps }}"
+      incomplete: "{{ page.incomplete }}"
+
+  # The `total` of the items that pass `where`, and {name, count} for each group, largest first.
+  _count:
+    input: [where, by, project?]
+    steps:
+      groups: {query: "{% include 'search_counts.sql.j2' %}", args: "{{ where }}"}
+      ids: {when: by == 'assignee', let: "{{ groups | pluck('name') | select }}"}
+      people: {when: ids, use: _people_names, args: {ids: "{{ ids }}", project: "{{ project.id }}"}}
+      named:
+        each: "{{ groups | selectattr('name') }}"
         let:
-          fields: [id, sequence_id, name, project, state, priority, assignees, parent, target_date, created_at, updated_at, completed_at,
-                   "{{ 'labels' if labels or want.count_by == 'label' }}", "{{ 'description_html' if want.query }}"]
-          expand: [state]
-          order_by: sequence_id
-      # A cycle or module is shorter than its project, so the first of them gives the rows.
-      inside:
-        each: "{{ [['cycle', cycle] if cycle, ['module', module] if module] }}"
-        use: _group_items
-        args: "{{ here | merge(type=item[0], group=item[1], params=params if position == 1) }}"
-      outside:
-        each: "{{ ['cycle' if cycle is none, 'module' if module is none] }}"
-        use: _all_group_items
-        args: "{{ here | merge(type=item) }}"
-      # Naming `state` makes this wait for it, so that a project without that state is not read.
-      read:
-        when: input.rows is undefined and not inside and (state or not want.state)
-        call: v1.workspaces.projects.workItems.iterate
-        args: "{{ here | merge(params=params) }}"
-        sync: updated_at
-        catch: true
-      unread: {when: read.error and read.partial is undefined, fail: "{{ read.error }}"}
-      rows: {let: "{{ inside[0].rows if inside else input.rows | default(read.value) | default(read.partial) }}"}
-      # Changing a state does not touch its items, so kept rows get their states from the lookup. Up to 25 rows are read anew each time.
-      states: {when: "state or read.value | length > 25", rows: state, args: "{{ here }}"}
-      found:
-        let: >-
-          {{ rows
-            | where('assignees', '==' if want.person is none else 'has', [] if want.person is none else want.person)
-            | where('priority', 'in', want.priority if want.priority)
-            | where('parent', '==', want.parent)
-            | where('target_date', '<', want.due_before)
-            | where('updated_at', '>=', want.updated_since)
-            | where('completed_at', '>=', want.completed_since)
-            | where('labels', 'has', labels | pluck('id'))
-            | where('id', 'in', inside[1].ids if inside | length > 1)
-            | where('id', 'not in', outside | flatten | pluck('ids') | flatten if outside)
-            | relink('state', states)
-            | where('state.id', '==', state.id)
-            | where('state.group', 'in', want.state_groups if want.state_groups)
-            | containing(want.query, 'name', 'description_html') }}
-      named: {when: want.count_by == 'label' and found, rows: label, ids: "{{ found | pluck('labels') | flatten }}", args: "{{ here }}"}
-    result: {rows: "{{ found }}", labels: "{{ named.names }}", gap: "{{ read.error }}"}
+          name: "{{ people[item.name] | default('(a former member)') if ids else item.name }}"
+          count: "{{ item.count }}"
+      rest: {let: "{{ groups | rejectattr('name') | pluck('count') | sum }}"}
+    result:
+      rows: "{{ named | order('-count', 'name') + [{'name': '(none)', 'count': rest} if rest] }}"
+      total: "{{ groups[0].total if groups else 0 }}"
+      incomplete: "{{ groups.incomplete }}"
 
-  # {name, count} for each group of what `search` found, largest first. States and labels of one name count as one.
-  _counts:
-    input: [found, by, people?]
+  # What `similar_to` stands for: an item, or a report whose first line is its title.
+  _alike:
+    input: [text]
     steps:
-      field: {let: "{{ {'state': 'state.name', 'assignee': 'assignees', 'label': 'labels'}[input.by] | default(input.by) }}"}
-      names:
+      given: {when: not text | matches('\s'), use: _key}
+      issue: {when: given, use: issue, args: {key: "{{ text }}"}, catch: [failed, no_match, forbidden]}
+      known: {when: issue.error, resolve: project, name: "{{ given.identifier }}", catch: [no_match]}
+      # A word such as UTF-8 only looks like a key.
+      missing: {when: issue.error and not known.error, fail: "{{ issue.error }}"}
+      item:
+        when: issue.value
         let:
-          assignee: "{{ input.people }}"
-          label: "{{ input.found.labels }}"
-          project: "{{ input.found.projects | items | map('last') | index('id', 'identifier') }}"
-      groups:
-        each: "{{ input.found.rows | group(field) }}"
-        # A label that was deleted may still be on kept rows.
-        when: item.key and (input.by != 'label' or item.key in names.label)
-        let: "{{ item | merge(name=names[input.by][item.key] | default('(a former member)') if input.by in names else item.key) }}"
-      totals: {each: "{{ groups | group('name') }}", let: {name: "{{ item.key }}", count: "{{ item.rows | sum(attribute='count') }}"}}
-      rest: {let: "{{ input.found.rows | where('id', 'not in', groups | pluck('rows') | flatten | pluck('id')) | length }}"}
-    result: "{{ totals | order('-count', 'name') + [{'name': '(none)', 'count': rest} if rest] }}"
+          id: "{{ issue.value.id }}"
+          key: "{{ issue.value.key }}"
+          title: "{{ issue.value.name }}"
+          text: "{{ issue.value.description_html | markdown }}"
+        else: {let: {title: "{{ text | trim | lines | first }}", text: "{{ (text | trim | lines)[1:] | join(' ') }}"}}
+    result: "{{ item }}"
 
-  # The sub-items in the item's own project. No route lists them, and Plane 1.4 cannot order by parent, so the project is searched.
+  # The pending intake requests that have these words. Plane lists them apart from items.
+  _in_intake:
+    input: [where]
+    steps:
+      requests:
+        query: >-
+          SELECT key, name FROM _intake_requests
+          WHERE status IN (-2, 0) AND (matches(:words, name, description) OR key = :words)
+          ORDER BY matches(:words, name, description) DESC, created_at DESC
+        args: "{{ where }}"
+        limit: 5
+        catch: [unavailable, not_attempted, rate_limited, not_found, not_plane]
+    result:
+      rows: "{{ requests.value }}"
+      total: "{{ requests.value.total }}"
+      incomplete: "{{ requests.value.incomplete + ['Intake could not be read. ' ~ requests.error if requests.error] }}"
+
+  # Names by id for the assignees of these rows.
+  _assigned:
+    input: [rows?, project?]
+    steps:
+      ids: {let: "{{ rows | pluck('assignees') | flatten | unique }}"}
+      names: {when: ids, use: _people_names, args: {ids: "{{ ids }}", project: "{{ project.id }}"}}
+    result: "{{ names or {} }}"
+
+  # Rows of `_find` as the command line prints them.
+  _item_rows:
+    input: [rows, people]
+    steps:
+      shown:
+        each: "{{ rows }}"
+        as: row
+        steps:
+          names: {each: "{{ row.assignees }}", let: "{{ people[item] | default('(a former member)') }}"}
+        result:
+          key: "{{ row.key }}"
+          title: "{{ row.name }}"
+          project: "{{ row.identifier }}"
+          state: "{{ row.state.name if row.state else none }}"
+          state_group: "{{ row.state.group if row.state else none }}"
+          priority: "{{ row.priority }}"
+          assignees: "{{ names }}"
+          labels: "{{ row.label_names }}"
+          start_date: "{{ row.start_date }}"
+          target_date: "{{ row.target_date }}"
+          created_at: "{{ row.created_at | time }}"
+          updated_at: "{{ row.updated_at | time }}"
+          completed_at: "{{ row.completed_at | time if row.completed_at else none }}"
+          url: "{{ row.url }}"
+    result: "{{ shown }}"
+
+  # The sub-items in the item's own project. No route lists them.
   _children:
     input: [issue, skip?]
     steps:
-      project: {let: "{{ input.issue.project }}"}
-      found: {use: search, args: {project: "{{ project }}", parent_id: "{{ input.issue.id }}"}}
-      unread: {when: found.gaps, fail: "{{ found.gaps[0].error }}"}
-      lines:
-        each: "{{ found.rows | order('sequence_id') }}"
-        let: "{{ project.identifier }}-{{ item.sequence_id }} | {{ item.state.name if item.state else 'no state' }} | {{ item.name }}"
-    result: {lines: "{{ lines[input.skip or 0:] }}", count: "{{ lines | length }}"}
+      rows:
+        query: >-
+          SELECT key, name AS title, (SELECT name FROM _states WHERE id = i.state) AS state
+          FROM _items i WHERE parent = :parent ORDER BY sequence_id
+        args: {projects: ["{{ issue.project.id }}"], parent: "{{ issue.id }}"}
+      unread: {when: rows.gaps, fail: "{{ rows.gaps[0].error }}"}
+      lines: {each: "{{ rows }}", let: "{{ item.key }} | {{ item.state or 'no state' }} | {{ item.title }}"}
+    result: {rows: "{{ rows }}", lines: "{{ lines[skip or 0:] }}", count: "{{ lines | length }}"}
+
+  # The items that a new one probably repeats. It costs no request unless the mirror holds one.
+  _duplicates:
+    input: [project, row]
+    steps:
+      where: {let: {projects: ["{{ project.id }}"]}}
+      held:
+        use: _find
+        args:
+          alike: {id: "{{ row.id }}", title: "{{ row.name }}", text: "{{ row.description_html | markdown }}", least: 0.6}
+          held: true
+          limit: 3
+      # They may have been closed or deleted since they were read.
+      now: {when: held.rows, use: _find, args: {where: "{{ where | merge(ids=held.rows | pluck('id')) }}"}}
+    result: "{{ now.rows if not now.gaps }}"

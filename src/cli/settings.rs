@@ -31,6 +31,8 @@ pub struct Target {
     pub base_url: String,
     pub headers: Option<SecretString>,
     pub caller: Caller,
+    /// The folder of the mirror. `None` is memory.
+    pub cache: Option<PathBuf>,
     /// Serves until it is dropped.
     _demo: Option<Demo>,
 }
@@ -61,6 +63,7 @@ impl Settings {
         let Some(access) = &self.access else {
             let mut target = Target::demo().await?;
             target.caller.allowed_files = AllowedFiles::read()?;
+            target.cache = Cache::read()?.named_folder();
             return Ok(target);
         };
         let mut target = Target::new(access.base_url(None), access.headers.clone());
@@ -70,6 +73,7 @@ impl Settings {
             .changes_folder()
             .map(|folder| SqliteChanges::in_folder(&folder));
         target.caller.change_store = log.map(|log| Arc::new(log) as _);
+        target.cache = Cache::read()?.mirror_folder();
         let identified = access.login().and_then(|login| {
             target.base_url = access.base_url(login.as_ref());
             target.caller.workspace = access.workspace(login.as_ref())?;
@@ -93,12 +97,13 @@ impl Settings {
         );
         let mut target = Target::new(access.base_url(None), access.headers.clone());
         target.caller.workspace = access.workspace(None)?;
+        target.cache = Cache::read()?.named_folder();
         Ok(target)
     }
 
     pub fn engine(&self, kit: Kit, target: &Target) -> Result<Arc<Engine>> {
         let engine = Engine::new(kit, target.connection()?, self.policy.clone())?;
-        Ok(Arc::new(engine))
+        Ok(Arc::new(engine.keeping_in(target.cache.clone())))
     }
 }
 
@@ -109,6 +114,7 @@ impl Target {
             base_url,
             headers,
             caller: Caller::default(),
+            cache: None,
             _demo: None,
         }
     }

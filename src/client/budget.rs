@@ -41,6 +41,10 @@ impl Budget {
         crate::lock(&self.state)
     }
 
+    pub fn remaining(&self) -> Option<u64> {
+        self.state().remaining
+    }
+
     /// Waits for room. `Err` gives the time before which Plane admits nothing.
     pub async fn reserve(&self) -> Result<Slot<'_>, Instant> {
         let _turn = self.queue.lock().await;

@@ -28,6 +28,8 @@ const REPLY_RESERVE: Duration = Duration::from_secs(2);
 pub enum Patience {
     /// As long as the call's time limit allows.
     Normal,
+    /// Likewise, but it is not attempted if the rate limit means a wait of more than a moment.
+    Brief,
     /// It is not attempted unless it can start by then.
     Until(Instant),
     /// It finds out or undoes what a write did, so no limit or cancellation stops it.
@@ -60,8 +62,7 @@ impl Deadline {
 
     /// When the call will have taken `time`. With a stopped clock, a slow machine uses none of it up.
     fn after(&self, time: Duration) -> Instant {
-        let taken = self.clock.now().duration_since(self.began).unsigned_abs();
-        Instant::now() + time.saturating_sub(taken)
+        Instant::now() + time.saturating_sub(self.elapsed())
     }
 
     fn before_end(&self, reserve: Duration) -> Instant {
@@ -84,7 +85,7 @@ impl Deadline {
     pub(super) fn last_start(&self, patience: Patience, writing: bool) -> Option<Instant> {
         let last = self.before_end(if writing { WRITE_RESERVE } else { READ_RESERVE });
         match patience {
-            Patience::Normal => Some(last),
+            Patience::Normal | Patience::Brief => Some(last),
             Patience::Until(own) => Some(own.min(last)),
             Patience::Repair => None,
         }
@@ -99,6 +100,21 @@ impl Deadline {
             _ => self.before_end(REPLY_RESERVE),
         };
         usual.min(end.saturating_duration_since(Instant::now()))
+    }
+
+    /// How long the call has run.
+    pub fn elapsed(&self) -> Duration {
+        self.clock.now().duration_since(self.began).unsigned_abs()
+    }
+
+    /// Whether it is too late to start a read.
+    pub fn is_over(&self) -> bool {
+        self.elapsed() + READ_RESERVE >= self.limit
+    }
+
+    /// Whether the call has sent a request.
+    pub fn has_sent(&self) -> bool {
+        self.sent.load(Ordering::Relaxed) > 0
     }
 
     pub(super) fn count_request(&self) -> Result<(), Failure> {

@@ -23,6 +23,8 @@ use crate::value::{Value, parse_json};
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REPLY_MIB: usize = 32;
 
+const BRIEF_WAIT: Duration = Duration::from_secs(2);
+
 /// How often a long wait is announced, so that a client that listens for progress keeps waiting.
 const HEARTBEAT: Duration = Duration::from_secs(10);
 
@@ -95,6 +97,11 @@ impl Session {
     /// Fails if there is no key.
     pub fn require_key(&self) -> Result<(), Failure> {
         self.account().map(drop)
+    }
+
+    /// How many more requests Plane last said that it would admit.
+    pub fn remaining(&self) -> Option<u64> {
+        self.account.as_ref()?.budget.remaining()
     }
 
     fn account(&self) -> Result<&Account, Failure> {
@@ -269,7 +276,8 @@ impl Session {
                 };
                 let wait = until.saturating_duration_since(Instant::now());
                 let seconds = wait.as_secs() + 1;
-                if last_start.is_some_and(|last| until > last) {
+                let too_long = patience == Patience::Brief && wait > BRIEF_WAIT;
+                if too_long || last_start.is_some_and(|last| until > last) {
                     return Err(not_attempted(format!(
                         "Plane's rate limit is reached for another {} s.",
                         seconds.next_multiple_of(10)

@@ -6,6 +6,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 
+use super::query;
 use super::run::Backend;
 use super::undo;
 use crate::caller::Caller;
@@ -15,14 +16,17 @@ use crate::files::{self, Opened, Saved};
 use crate::kit::keys::{self, Key};
 use crate::kit::{Action, Node, SLUG, Step, Target};
 use crate::lock;
-use crate::plane::{Access, Change, Context, Keep, Permit, Read, RowTest, Selection, Written};
+use crate::plane::{
+    Access, Change, Context, Keep, Permit, Read, RowTest, Selection, Tables, Written,
+};
 use crate::template::Scope;
-use crate::value::{Value, absent, field, is_absent, record, to_object};
+use crate::value::{Value, absent, field, record, to_object};
 
 /// Plane, for one tool call.
 pub(super) struct PlaneBackend<'a> {
     pub access: Access<'a>,
     pub caller: &'a Caller,
+    pub tables: &'a Tables,
     pub saved: Mutex<Saved>,
     pub opened: Mutex<Opened>,
 }
@@ -52,6 +56,17 @@ impl Backend for PlaneBackend<'_> {
                 Action::File => step
                     .value(&keys::FILE, scope)
                     .and_then(|source| lock(&self.opened).open(self.caller, &source.to_string())),
+                Action::Query { computed } => {
+                    query::run(
+                        &self.access,
+                        self.tables,
+                        (step, scope),
+                        args,
+                        &context,
+                        computed,
+                    )
+                    .await
+                }
                 _ => Err(step.blame("this kind of step does not reach Plane")),
             };
             Written { outcome, changes }
@@ -153,13 +168,7 @@ fn how_to_read<'a>(step: &'a Step, scope: &'a Scope) -> Result<Read<'a>, Failure
             Ok(test.run(&scope)?.is_true())
         }))
     };
-    let limit = match (step.get(&keys::LIMIT), step.value(&keys::LIMIT, scope)?) {
-        (Some(node), limit) if !is_absent(&limit) && !limit.is_none() => {
-            let wrong = || node.blame("`limit` needs a whole number");
-            Some(limit.as_usize().ok_or_else(wrong)?)
-        }
-        _ => None,
-    };
+    let limit = step.count(&keys::LIMIT, scope)?;
     let constant = |key| step.get(key).and_then(Node::constant);
     let seconds = constant(&keys::CACHE).and_then(|time| f64::try_from(time.clone()).ok());
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());

@@ -47,6 +47,12 @@ impl Engine {
         })
     }
 
+    /// Keeps what is read in this folder, for later processes too. `None` keeps it in memory.
+    pub fn keeping_in(mut self, folder: Option<std::path::PathBuf>) -> Self {
+        self.plane.keep_in(folder);
+        self
+    }
+
     /// Serves `kit` from now on. Calls in flight finish on the kit that they began with.
     pub fn replace_kit(&self, kit: Kit) -> Result<(), Failure> {
         self.policy.check(&kit)?;
@@ -105,6 +111,7 @@ impl Engine {
         let backend = PlaneBackend {
             access: Access::new(&self.plane, caller, label, confirmed),
             caller,
+            tables: kit.tables(),
             saved: Mutex::default(),
             opened: Mutex::default(),
         };
@@ -123,6 +130,7 @@ impl Engine {
                 ("now", format!("{now:.0}").into()),
                 ("today", now.strftime("%F").to_string().into()),
                 ("base_url", connection.base_url().into()),
+                ("as_data", caller.wants_result.into()),
                 ("web_url", connection.web_url().into()),
             ]),
             batched: Default::default(),

@@ -15,10 +15,10 @@ use super::block::run_block;
 use super::run::{Frame, Run};
 use crate::event::Event;
 use crate::failure::{Failure, Fault, Outcome};
-use crate::kit::{Action, Block, Catch, Caught, Step, keys};
+use crate::kit::{Action, Block, Catch, Caught, SLUG, Step, keys};
 use crate::lock;
 use crate::template::Scope;
-use crate::value::{Rows, Value, absent, record};
+use crate::value::{Rows, Value, absent, field, list, record};
 
 fn catches(step: &Step, failure: &Failure) -> bool {
     let named = |caught: &Caught| {
@@ -131,6 +131,7 @@ impl Run<'_> {
             Action::Call(_) | Action::Changes | Action::Undo | Action::File => {
                 return self.perform(step, scope, frame).boxed();
             }
+            Action::Query { .. } => return self.query(step, scope, frame).boxed(),
             Action::Use(name) => return routine::run(self, step, name, scope, frame).boxed(),
             Action::Resolve(name) => {
                 return lookup::resolve(self, step, name, scope, frame).boxed();
@@ -160,6 +161,23 @@ impl Run<'_> {
             cut_short.fetch_or(failure.kind == Fault::NotAttempted, Ordering::Relaxed);
         }
         written.outcome
+    }
+
+    /// Runs a query. What it lacks ends the reply, unless the kit says so itself.
+    async fn query(&self, step: &Step, scope: &Scope, frame: &Frame) -> Outcome {
+        let mut frame = frame.clone();
+        frame.context.fresh |= self.fresh_lookups;
+        if step.get(&keys::ARGS).is_some_and(|args| args.has_key(SLUG)) {
+            frame.enter_workspace(field(&step.arguments(scope)?, SLUG));
+        }
+        let rows = self.perform(step, scope, &frame).await?;
+        if !frame.reads_gaps {
+            let sentences = rows.get_attr(super::query::INCOMPLETE).unwrap_or_default();
+            lock(&frame.journal)
+                .gaps
+                .extend(list(&sentences).iter().map(Value::to_string));
+        }
+        Ok(rows)
     }
 
     /// Runs a step's own `steps`. If one fails, the values of the others are the failure's `partial`.

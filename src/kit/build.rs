@@ -4,6 +4,7 @@
 mod builder;
 mod parts;
 mod step;
+mod table;
 mod tool;
 
 use std::collections::HashSet;
@@ -72,6 +73,7 @@ pub(super) fn build(layers: Vec<Layer>, library: Library) -> (Kit, Vec<Mistake>)
     let (mut inputs, mut context) = (Entries::default(), Entries::default());
     let (mut lookups, mut routines) = (Entries::default(), Entries::default());
     let (mut tools, mut tool_inputs) = (Entries::default(), IndexMap::new());
+    let mut tables = Entries::default();
     for Layer {
         form,
         source,
@@ -88,6 +90,7 @@ pub(super) fn build(layers: Vec<Layer>, library: Library) -> (Kit, Vec<Mistake>)
         }
         inputs.add(form.inputs, &at("inputs"), &includes, &mut mistakes);
         context.add(form.context, &at("context"), &includes, &mut mistakes);
+        tables.add(form.tables, &at("tables"), &includes, &mut mistakes);
         lookups.add(form.lookups, &at("lookups"), &includes, &mut mistakes);
         routines.add(form.routines, &at("routines"), &includes, &mut mistakes);
         tools.add(form.tools, &at("tools"), &includes, &mut mistakes);
@@ -95,6 +98,7 @@ pub(super) fn build(layers: Vec<Layer>, library: Library) -> (Kit, Vec<Mistake>)
     let inputs = Inputs::new(inputs.0, &mut mistakes);
     let mut builder = Builder::new(library, inputs, mistakes);
     let mut kit = Kit::default();
+    builder.tables = table::tables(&mut builder, tables.latest().collect());
 
     // A step inherits the required inputs of what it uses, so all of those are declared first.
     let mut lookups: Vec<_> = lookups.latest().collect();
@@ -124,5 +128,6 @@ pub(super) fn build(layers: Vec<Layer>, library: Library) -> (Kit, Vec<Mistake>)
         let tool = tool::tool(&mut builder, &name, versions, &kit);
         kit.tools.extend(tool.map(|tool| (name, tool)));
     }
+    kit.tables = builder.tables;
     (kit, builder.mistakes)
 }

@@ -91,7 +91,7 @@ impl<'a, 'm> Checker<'a, 'm> {
         for (_, alias) in &lookup.aliases {
             match alias {
                 Alias::Name(step) => self.step(step),
-                Alias::Row(test) => self.codes([&**test], &["row"], None),
+                Alias::Row(test) => self.codes([&**test], &["row", "rows"], None),
                 Alias::Nothing => {}
             }
         }

@@ -115,7 +115,7 @@ impl Effects {
                     ..Effect::default()
                 }
             }
-            Action::Changes => Effect {
+            Action::Changes | Action::Query { .. } => Effect {
                 kind: Some(Kind::Read),
                 ..Effect::default()
             },

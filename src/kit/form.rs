@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value as Json};
 
 use super::keys::{self, Holds};
+use super::table_form::TableForm;
 use crate::catalog::Kind;
 use crate::failure::Fault;
 
@@ -43,6 +44,8 @@ pub(super) struct KitForm {
     pub context: Section<String>,
     /// JSON Schema fragments that tools use by name.
     pub inputs: Section<Json>,
+    /// What `query` steps can read.
+    pub tables: Section<TableForm>,
     /// Ways to turn a name into a row.
     pub lookups: Section<LookupForm>,
     /// Reusable steps.

@@ -66,12 +66,13 @@ pub(super) type Methods = (&'static str, fn(&Method) -> bool);
 const ITERATES: Methods = ("an `iterate` method", |method| {
     method.shape == Shape::Iterate
 });
-const ITERATES_IN_ORDER: Methods = ("a v1 `iterate` method that takes `order_by`", |method| {
-    let mut params = method.names_at(&["params"]).into_iter().flatten();
-    method.shape == Shape::Iterate
-        && method.api == Api::V1
-        && params.any(|param| param.name == "order_by")
-});
+pub(super) const ITERATES_IN_ORDER: Methods =
+    ("a v1 `iterate` method that takes `order_by`", |method| {
+        let mut params = method.names_at(&["params"]).into_iter().flatten();
+        method.shape == Shape::Iterate
+            && method.api == Api::V1
+            && params.any(|param| param.name == "order_by")
+    });
 const READS: Methods = ("a method that reads data", |method| {
     method.kind == Kind::Read && !method.redirects
 });
@@ -134,6 +135,7 @@ macro_rules! keys {
 
 keys! {
     CALL = kind("call", Holds::Text, "Runs a catalog method.");
+    QUERY = kind("query", Holds::Text, "Gives the rows of a SELECT over the kit's tables.");
     RESOLVE = kind("resolve", Holds::Name, "Turns `name` into a row of this lookup.");
     ROWS = kind("rows", Holds::Name, "Gives all rows of this lookup.");
     USE = kind("use", Holds::Name, "Runs a routine.");
@@ -145,8 +147,8 @@ keys! {
     FAIL = kind("fail", Holds::Message, "Stops with this message.");
     CONFIRM = kind("confirm", Holds::Message, "Stops with this message, unless the caller sent `confirm`.");
 
-    ARGS = option("args", Holds::Value, "The arguments of the method, lookup or routine.")
-        .with(&["call", "resolve", "rows", "use"]);
+    ARGS = option("args", Holds::Value, "The arguments of the method, query, lookup or routine.")
+        .with(&["call", "query", "resolve", "rows", "use"]);
     NAME = option("name", Holds::Value, "A name, or a list of names.").with(&["resolve"]);
     IDS = option("ids", Holds::Value, "If one of these ids is missing, a cached list is read again.")
         .with(&["rows"]);
@@ -179,6 +181,11 @@ keys! {
     SAVE = option("save", Holds::Destination, "Where to put the file.").for_call(LEADS_TO_FILE);
     UPLOAD = option("upload", Holds::Value, "What a `file` step gave, to send where the answer says.").for_call(CREATES);
     ALLOW = option("allow", Holds::Effect, "The most that a computed method may do.").for_call(COMPUTED);
+    ROW_LIMIT = option("limit", Holds::Count, "").with(&["query"]);
+    HELD = option("held", Holds::Value, "`true`, or the tables to take as they were last read, with no request.")
+        .with(&["query"]);
+    JSON = option("json", Holds::Value, "The columns whose text is read as JSON.").with(&["query"]);
+    FUNCTIONS = option("functions", Holds::Value, "Values that the SQL can call as `name()`.").with(&["query"]);
     SEND = option("send", Holds::Flag, "`false` only checks the arguments and the guards.").with(&["call"]);
 }
 

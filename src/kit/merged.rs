@@ -10,6 +10,7 @@ use super::model::{Lookup, Routine, Tool};
 use super::step::{Action, Step};
 use crate::catalog::Kind;
 use crate::failure::{Failure, Fault};
+use crate::plane::Tables;
 
 /// Tools, and the lookups and routines that they use.
 #[derive(Debug, Default)]
@@ -17,6 +18,7 @@ pub struct Kit {
     pub(super) tools: IndexMap<String, Tool>,
     pub(super) lookups: IndexMap<String, Lookup>,
     pub(super) routines: IndexMap<String, Routine>,
+    pub(super) tables: Tables,
     pub(super) effects: Effects,
     pub(super) watched: Vec<PathBuf>,
 }
@@ -32,6 +34,11 @@ impl Kit {
         if let Some(tool) = self.tools.get_mut(tool) {
             tool.signature = tool.signature.without_maximum(input).into();
         }
+    }
+
+    /// What `query` steps can read.
+    pub fn tables(&self) -> &Tables {
+        &self.tables
     }
 
     /// The lookup of this name.

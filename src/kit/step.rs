@@ -17,7 +17,15 @@ use crate::template::Scope;
 use crate::value::{Value, absent, is_absent, pairs, record};
 
 /// What every expression can see, besides the steps above it.
-pub(super) const GLOBALS: [&str; 6] = ["web_url", "base_url", "workspace", "today", "now", "input"];
+pub(super) const GLOBALS: [&str; 7] = [
+    "as_data",
+    "web_url",
+    "base_url",
+    "workspace",
+    "today",
+    "now",
+    "input",
+];
 
 /// The variables of one round of `each`.
 pub(super) const ROUND: [&str; 3] = ["item", "position", "previous"];
@@ -52,6 +60,11 @@ pub(super) struct Variables {
 pub enum Action {
     /// Runs a catalog method.
     Call(Target),
+    /// Runs SQL. If that is computed, it can name only the public tables.
+    Query {
+        /// Whether the SQL is the value of an expression.
+        computed: bool,
+    },
     /// Finds a name in this lookup.
     Resolve(String),
     /// Gives the rows of this lookup.
@@ -117,6 +130,20 @@ impl Step {
     pub fn value(&self, key: &'static Key, scope: &Scope) -> Result<Value, Failure> {
         self.get(key)
             .map_or_else(|| Ok(absent()), |node| node.run(scope))
+    }
+
+    /// The value of a key that holds a whole number.
+    pub fn count(&self, key: &'static Key, scope: &Scope) -> Result<Option<usize>, Failure> {
+        let value = self.value(key, scope)?;
+        let given = self
+            .get(key)
+            .filter(|_| !is_absent(&value) && !value.is_none());
+        let count = |node: &Node| {
+            value
+                .as_usize()
+                .ok_or_else(|| node.blame(&format!("`{}` needs a whole number", key.name)))
+        };
+        given.map(count).transpose()
     }
 
     /// The value of a key that holds `true` or `false`.
@@ -268,11 +295,13 @@ impl Block {
         first.is_some_and(|task| !task.step.variables().contains(name))
     }
 
-    /// Whether any code of the block reads a field named `gaps`.
+    /// Whether any code of the block reads a field named `gaps` or `incomplete`.
     pub fn reads_gaps(&self) -> bool {
         *self.reads_gaps.get_or_init(|| {
-            self.ending.iter().any(|node| node.reads_field("gaps"))
-                || self.steps.iter().any(|step| step.reads_field("gaps"))
+            ["gaps", "incomplete"].into_iter().any(|field| {
+                self.ending.iter().any(|node| node.reads_field(field))
+                    || self.steps.iter().any(|step| step.reads_field(field))
+            })
         })
     }
 }

@@ -11,7 +11,7 @@ use tokio::sync::OnceCell;
 use url::Url;
 use uuid::Uuid;
 
-use super::cache;
+use super::cache::{self, Held};
 use super::change::Change;
 use super::concurrent::Turns;
 use super::gate::{self, Admitted, Permit};
@@ -19,6 +19,7 @@ use super::instance::Plane;
 use super::log::{self, CallLabel, LoggedCall};
 use super::order;
 use super::principal::Principal;
+use super::query::{self, Answer, Query};
 use super::read::{self, Read};
 use super::undo::{self, Undone};
 use super::visible::project_of;
@@ -30,7 +31,7 @@ use crate::event::Event;
 use crate::failure::{Failure, Fault, Outcome, Remedy};
 use crate::lock;
 use crate::text::quoted;
-use crate::value::{Value, absent};
+use crate::value::{Rows, Value, absent};
 
 /// Reads and writes Plane for one tool call.
 pub struct Access<'a> {
@@ -46,6 +47,7 @@ pub struct Access<'a> {
     pub(super) reads: Mutex<HashMap<String, SharedRead>>,
     /// What the call has been given, each with the time at which it was true.
     pub(super) seen: Mutex<Vec<(Value, Timestamp)>>,
+    pub(super) held: Held,
     pub(super) turns: Turns,
     pub(super) label: CallLabel,
     /// By id, the names that the log had for the rows of a call that is being undone.
@@ -67,6 +69,10 @@ pub struct Context {
     pub fresh: bool,
     /// Whether it is for one item of many. Then an answer in time is worth more than a long wait.
     pub in_batch: bool,
+    /// Whether an older result is at hand, so that it is not worth a wait for the rate limit.
+    pub brief: bool,
+    /// Whether its ids come from Plane's own lists, so that an item is known to be in the project named.
+    pub listed: bool,
     /// How far to indent its lines in a trace.
     pub depth: usize,
 }
@@ -87,6 +93,7 @@ impl<'a> Access<'a> {
             began: caller.clock.now(),
             reads: Mutex::default(),
             seen: Mutex::default(),
+            held: Held::default(),
             turns: Turns::default(),
             logged_as: Default::default(),
             label,
@@ -121,11 +128,9 @@ impl<'a> Access<'a> {
         context: &Context,
     ) -> Outcome {
         let call = gate::check(self, method, args, Permit::Read, context)?;
-        let unread = async { Err(Fault::NotAttempted.saying("It has not been read.")) };
-        match cache::cached(&call, time, true, unread).await {
-            Err(failure) if failure.kind == Fault::NotAttempted => Ok(absent()),
-            kept => kept.map(|(value, _)| value),
-        }
+        let known = cache::recall(&call).await;
+        let known = known.filter(|known| known.will_do(&call, time));
+        known.map_or_else(|| Ok(absent()), |known| known.outcome)
     }
 
     /// The result of a method that reads. For one that leads to a file, it is `{url}`.
@@ -139,6 +144,20 @@ impl<'a> Access<'a> {
         let mut call = gate::admit(self, method, args, Permit::Read, context).await?;
         order::ask_for_field(&mut call);
         self.explained(&call, read::read(&call, how).await)
+    }
+
+    /// The answer to SQL over the kit's tables, which are brought up to date first.
+    pub async fn query(&self, query: &Query<'_>, context: &Context) -> Result<Answer, Failure> {
+        let answer = Box::pin(query::answer(self, query, context)).await?;
+        if !query.untrusted {
+            let time = if answer.gaps.is_empty() {
+                self.began
+            } else {
+                Timestamp::MIN
+            };
+            self.saw(&Rows::new(answer.found.rows.clone()).into(), time);
+        }
+        Ok(answer)
     }
 
     /// Sends a write, once, and compares it with what Plane stored.
@@ -229,9 +248,10 @@ impl<'a> Access<'a> {
     }
 
     pub(super) fn patience(&self, context: &Context) -> Patience {
-        match context.in_batch {
-            true => self.session.deadline.for_batch(),
-            false => Patience::Normal,
+        match context {
+            Context { brief: true, .. } => Patience::Brief,
+            Context { in_batch: true, .. } => self.session.deadline.for_batch(),
+            _ => Patience::Normal,
         }
     }
 
@@ -246,7 +266,7 @@ impl<'a> Access<'a> {
     }
 
     /// Plane gives the same 403 for several causes, so the possible ones are added to it.
-    fn explained(&self, call: &Admitted<'_>, outcome: Outcome) -> Outcome {
+    pub(super) fn explained(&self, call: &Admitted<'_>, outcome: Outcome) -> Outcome {
         let project = match (&call.method.scope, &outcome) {
             (Scope::Argument(name), _) => call.id(name).map(str::to_owned),
             (Scope::Key(_), Ok(row)) => project_of(row).map(ToString::to_string),
@@ -296,6 +316,12 @@ impl<'a> Access<'a> {
                 .mended_by(Remedy::CheckWorkspace),
             _ => failure.adding(format!("The key's user has too low a role for this, or is not in a workspace {workspace}.")),
         })
+    }
+}
+
+impl Drop for Access<'_> {
+    fn drop(&mut self) {
+        cache::leave(self);
     }
 }
 

@@ -209,7 +209,7 @@ async fn has_own_item(call: &Admitted<'_>) -> Result<bool, Failure> {
         .ends_with(&format!("{{{}}}/", items.path_id));
     let Some(id) = call
         .id(&items.path_id)
-        .filter(|id| !is_own_route && !has_seen(call, id))
+        .filter(|id| !is_own_route && !call.context.listed && !has_seen(call, id))
     else {
         return Ok(true);
     };

@@ -1,89 +1,223 @@
-//! Results that outlive a call, for each principal and under one memory cap.
+//! What outlives a call: each principal's mirror, under one memory cap, and the cached reads in it.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use jiff::Timestamp;
 use moka::policy::EvictionPolicy;
-use tokio::sync::MutexGuard;
+use once_cell::sync::Lazy;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use serde_json::value::RawValue;
 
+use super::access::Access;
+use super::change::Change;
 use super::gate::Admitted;
-use super::read::result_key;
-use super::sync::Synced;
+use super::read::{fetch, result_key};
+use crate::catalog::{Reading, directory};
 use crate::failure::{Failure, Fault, Outcome};
-use crate::value::Value;
+use crate::lock;
+use crate::mirror::{Broken, Mirror, Visit};
+use crate::value::{Rows, parse_json};
 
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_KIB: u64 = 192 << 10;
 const IDLE_TIME: Duration = Duration::from_secs(3600);
 
-/// Rows in memory take about this many times the bytes of their JSON.
-const MEMORY_PER_BYTE: usize = 2;
-const ENTRY_OVERHEAD: usize = 512;
+/// A damaged file is made again, and then given up for memory. The third try is in memory.
+const TRIES: usize = 3;
 
-pub(super) struct Cache(moka::sync::Cache<String, Arc<Entry>>);
-
-/// One kept read. Whoever holds the lock loads it, so concurrent calls ask Plane once.
-#[derive(Default)]
-pub(super) struct Entry {
-    kept: tokio::sync::Mutex<Kept>,
-    weight: AtomicU32,
+/// The mirrors that this process has used lately, by principal.
+pub(super) struct Mirrors {
+    /// `None` keeps them in memory.
+    folder: Option<PathBuf>,
+    open: Lazy<moka::sync::Cache<String, Arc<Mirror>>>,
 }
 
+/// What one call has taken from its mirror.
 #[derive(Default)]
-pub(super) enum Kept {
-    #[default]
-    Nothing,
-    /// A result, and when its read began.
-    Cached(Outcome, Timestamp),
-    Synced(Box<Synced>),
+pub(super) struct Held {
+    /// The mirror, and the memory that it took when the call first used it.
+    mirror: OnceLock<(Arc<Mirror>, u64)>,
+    results: Mutex<HashMap<String, Recalled>>,
+    last_write: Mutex<Option<Timestamp>>,
 }
 
-impl Cache {
-    pub fn new() -> Self {
-        let weigh = |key: &String, entry: &Arc<Entry>| {
-            let overhead = u32::try_from(ENTRY_OVERHEAD + key.len()).unwrap_or(u32::MAX);
-            entry
-                .weight
-                .load(Ordering::Relaxed)
-                .saturating_add(overhead)
+/// The result of an earlier read.
+#[derive(Clone)]
+pub(super) struct Recalled {
+    pub outcome: Outcome,
+    pub read_at: Timestamp,
+    /// Whether a write has changed it since.
+    outdated: bool,
+}
+
+/// A result as the mirror keeps it.
+#[derive(Serialize, Deserialize)]
+enum Saved<T> {
+    Value(T),
+    /// A 404, with its kind and message.
+    Missing(Fault, String),
+}
+
+impl Mirrors {
+    pub fn new(folder: Option<PathBuf>) -> Self {
+        let open = Lazy::<_>::new(|| {
+            let kib = |_: &String, mirror: &Arc<Mirror>| {
+                u32::try_from(mirror.memory() >> 10).unwrap_or(u32::MAX)
+            };
+            let cache = moka::sync::Cache::builder()
+                .max_capacity(MAX_KIB)
+                .weigher(kib);
+            cache
+                .eviction_policy(EvictionPolicy::lru())
+                .time_to_idle(IDLE_TIME)
+                .build()
+        });
+        Self { folder, open }
+    }
+}
+
+impl From<Broken> for Failure {
+    fn from(error: Broken) -> Self {
+        Fault::Unavailable.saying(format!(
+            "What was read from Plane could not be kept: {error}."
+        ))
+    }
+}
+
+pub(super) fn mirror<'a>(access: &'a Access<'_>) -> &'a Arc<Mirror> {
+    let (mirror, _) = access.held.mirror.get_or_init(|| {
+        let Mirrors { folder, open } = &*access.plane.mirrors;
+        let mirror = match access.principal_id() {
+            Some(id) => open.get_with_by_ref(id, || Mirror::new(folder.as_deref(), id)),
+            None => Mirror::new(None, ""),
         };
-        let cache = moka::sync::Cache::builder()
-            .max_capacity(MAX_BYTES)
-            .weigher(weigh)
-            .eviction_policy(EvictionPolicy::lru())
-            .time_to_idle(IDLE_TIME);
-        Self(cache.build())
-    }
-
-    /// `key` must start with the principal's id.
-    pub fn entry(&self, key: &str) -> Arc<Entry> {
-        self.0.get_with_by_ref(key, Arc::default)
-    }
-
-    /// Counts an entry against the cap, by the size of the JSON that it was read from.
-    pub fn weigh(&self, key: &str, entry: &Arc<Entry>, bytes: usize) {
-        let weight = u32::try_from(bytes * MEMORY_PER_BYTE).unwrap_or(u32::MAX);
-        entry.weight.store(weight, Ordering::Relaxed);
-        self.0.insert(key.to_owned(), entry.clone());
-        self.0.run_pending_tasks();
-    }
+        (mirror.clone(), mirror.memory())
+    });
+    mirror
 }
 
-impl Entry {
-    /// Waits for whoever is loading the entry, but no longer than `call` may wait.
-    pub async fn hold(&self, call: &Admitted<'_>) -> Result<MutexGuard<'_, Kept>, Failure> {
-        match self.kept.try_lock() {
-            Ok(kept) => Ok(kept),
-            Err(_) => {
-                call.access
-                    .session
-                    .deadline
-                    .within(call.patience(), self.kept.lock())
-                    .await
-            }
+/// Runs `work`, and again if the database was lost under it.
+pub(super) async fn visiting<T, F: Future<Output = Result<T, Failure>>>(
+    access: &Access<'_>,
+    work: impl Fn(Visit) -> F,
+) -> Result<T, Failure> {
+    let mut tries = 1..TRIES;
+    loop {
+        let visit = mirror(access).visit();
+        match (work(visit.clone()).await, visit.is_lost()) {
+            (_, true) if tries.next().is_some() => {}
+            (Ok(_), true) => return Err(Broken::lost().into()),
+            (outcome, _) => return outcome,
         }
     }
+}
+
+/// Ends a call: counts its mirror against the cap, or deletes it if Plane has refused the key.
+pub(super) fn leave(access: &Access<'_>) {
+    let open = &access.plane.mirrors.open;
+    let Some(id) = access.principal_id() else {
+        return;
+    };
+    if access.key_rejected() {
+        mirror(access).delete_files();
+        open.invalidate(id);
+    } else if let Some((mirror, memory)) = access.held.mirror.get()
+        && mirror.memory() != *memory
+    {
+        open.insert(id.to_owned(), mirror.clone());
+        open.run_pending_tasks();
+    }
+}
+
+/// What was read since this time is as fresh as a call can ask for.
+pub(super) fn fresh_since(access: &Access<'_>) -> Timestamp {
+    lock(&access.held.last_write).unwrap_or(access.began)
+}
+
+/// Outdates, for every process, what a write may have changed.
+pub(super) async fn outdate(access: &Access<'_>, change: &Change) {
+    fn texts(json: &Json) -> Vec<String> {
+        match json {
+            Json::String(text) if uuid::Uuid::try_parse(text).is_ok() => vec![text.clone()],
+            Json::Array(entries) => entries.iter().flat_map(texts).collect(),
+            Json::Object(fields) => fields.values().flat_map(texts).collect(),
+            _ => Vec::new(),
+        }
+    }
+    let (method, at) = (change.method, change.at);
+    let resources = &Vec::from_iter(method.outdates.iter().chain([&method.rows]).cloned());
+    // The project's id is in the path of all its lists, and a write changes few of them.
+    let named = change
+        .ids
+        .iter()
+        .filter(|(name, _)| **name != directory().projects.path_id);
+    let ids = &Vec::from_iter(named.map(|(_, id)| id).chain(&change.sent).flat_map(texts));
+    let outdate = |visit: Visit| async move {
+        let (resources, ids) = (resources.clone(), ids.clone());
+        Ok(visit
+            .with(move |database| database.outdate(&resources, &ids, at))
+            .await?)
+    };
+    // A database that is lost has nothing left to outdate.
+    visiting(access, outdate).await.ok();
+    lock(&access.held.results).clear();
+    *lock(&access.held.last_write) = Some(at);
+}
+
+impl Recalled {
+    /// Whether it will do for a read that accepts a result as old as `time`.
+    pub fn will_do(&self, call: &Admitted<'_>, time: Duration) -> bool {
+        let age = call.access.caller.clock.age(self.read_at);
+        let from_this_call = self.read_at >= call.access.began && age != Duration::MAX;
+        !self.outdated && (from_this_call || (!call.context.fresh && age < time))
+    }
+}
+
+/// The latest result of the call's read, however old.
+pub(super) async fn recall(call: &Admitted<'_>) -> Option<Recalled> {
+    let key = &result_key(call, &call.bound.request);
+    let known = lock(&call.access.held.results).get(key).cloned();
+    match known {
+        Some(known) => Some(known),
+        None => load(call, key).await,
+    }
+}
+
+async fn load(call: &Admitted<'_>, key: &str) -> Option<Recalled> {
+    let load = |visit: Visit| async move {
+        let key = key.to_owned();
+        Ok(visit.with(move |database| database.kept(&key)).await?)
+    };
+    let kept = visiting(call.access, load).await.ok()??;
+    let outcome = match serde_json::from_str::<Saved<&RawValue>>(&kept.json).ok()? {
+        Saved::Missing(kind, message) => Err(Failure {
+            status: Some(404),
+            ..kind.saying(message)
+        }),
+        Saved::Value(json) => {
+            let value = parse_json(json.get().as_bytes()).ok()?;
+            let rows = Rows::of(&value).filter(|_| call.bound.reading == Reading::Rows);
+            Ok(rows
+                .map(|rows| rows.clone().with("more", false).into())
+                .unwrap_or(value))
+        }
+    };
+    let recalled = Recalled {
+        outcome,
+        read_at: kept.read_at,
+        outdated: kept.outdated,
+    };
+    let mut results = lock(&call.access.held.results);
+    let newest = results
+        .entry(key.to_owned())
+        .or_insert_with(|| recalled.clone());
+    if newest.read_at < recalled.read_at {
+        *newest = recalled;
+    }
+    Some(newest.clone())
 }
 
 /// A result that is at most `time` old, and when its read began. With `missing`, a 404 is kept too.
@@ -91,34 +225,81 @@ pub(super) async fn cached(
     call: &Admitted<'_>,
     time: Duration,
     missing: bool,
-    fetch: impl Future<Output = Result<(Value, usize), Failure>>,
-) -> Result<(Value, Timestamp), Failure> {
-    let (access, clock) = (call.access, &call.access.caller.clock);
-    let Some(principal) = &access.principal else {
-        return Ok((fetch.await?.0, access.began));
+) -> Result<Recalled, Failure> {
+    let access = call.access;
+    let key = &result_key(call, &call.bound.request);
+    let will_do = |known: &Recalled| {
+        let time = if known.outcome.is_ok() || missing {
+            time
+        } else {
+            Duration::ZERO
+        };
+        known.will_do(call, time)
     };
-    let key = format!("{} {}", principal.id, result_key(call, &call.bound.request));
-    let entry = access.plane.cache.entry(&key);
-    let mut kept = entry.hold(call).await?;
-    if let Kept::Cached(outcome, read_at) = &*kept {
-        // Any other failure counts only for the calls that were running when it happened.
-        let lasts = outcome
-            .as_ref()
-            .err()
-            .is_none_or(|failure| missing && failure.status == Some(404));
-        let young = lasts && !call.context.fresh && clock.age(*read_at) < time;
-        if (young || *read_at >= access.began) && !principal.has_outdated(call.method, *read_at) {
-            access.trace(call, "cached");
-            return Ok((outcome.clone()?, *read_at));
-        }
+    let known = lock(&access.held.results).get(key).cloned();
+    if let Some(known) = known.filter(will_do) {
+        access.trace(call, "cached");
+        return Ok(known);
     }
-    let began = clock.now();
-    let (outcome, bytes) = match fetch.await {
-        Ok((value, bytes)) => (Ok(value), bytes),
-        Err(failure) if failure.kind == Fault::NotAttempted => return Err(failure),
-        Err(failure) => (Err(failure), 0),
+    // Whoever has the lock asks Plane, so that concurrent calls ask once.
+    let turn = access
+        .principal
+        .as_ref()
+        .map(|principal| principal.lock(key))
+        .unwrap_or_default();
+    let _turn = match turn.try_lock() {
+        Ok(turn) => turn,
+        Err(_) => {
+            access
+                .session
+                .deadline
+                .within(call.patience(), turn.lock())
+                .await?
+        }
     };
-    *kept = Kept::Cached(outcome.clone(), began);
-    access.plane.cache.weigh(&key, &entry, bytes);
-    Ok((outcome?, began))
+    let known = load(call, key)
+        .await
+        .or_else(|| lock(&access.held.results).get(key).cloned());
+    if let Some(known) = known.filter(will_do) {
+        access.trace(call, "cached");
+        return Ok(known);
+    }
+    let (read_at, outcome) = (access.caller.clock.now(), fetch(call).await);
+    let saved = match &outcome {
+        Ok(value) => Some(Saved::Value(value)),
+        Err(failure) if missing && failure.status == Some(404) => {
+            Some(Saved::Missing(failure.kind, failure.message.clone()))
+        }
+        // The request may get its turn when it is asked for again.
+        Err(failure) if failure.kind == Fault::NotAttempted => return Err(failure.clone()),
+        Err(_) => None,
+    };
+    let json = &saved.and_then(|saved| serde_json::to_string(&saved).ok());
+    let refused = outcome.as_ref().is_err_and(is_refusal);
+    let keep = |visit: Visit| async move {
+        let (key, json, resource) = (key.clone(), json.clone(), &call.method.rows);
+        let keep = visit.with(move |database| match json {
+            Some(json) => database.keep(&key, resource, read_at, &json),
+            None if refused => database.forget(&key),
+            None => Ok(()),
+        });
+        Ok(keep.await?)
+    };
+    // The result is right even if it cannot be kept.
+    visiting(access, keep).await.ok();
+    let recalled = Recalled {
+        outcome,
+        read_at,
+        outdated: false,
+    };
+    lock(&access.held.results).insert(key.clone(), recalled.clone());
+    Ok(recalled)
+}
+
+/// Whether Plane says that the user may not have these rows. They are not shown then, even as old ones.
+pub(super) fn is_refusal(failure: &Failure) -> bool {
+    matches!(
+        failure.kind,
+        Fault::Unauthorized | Fault::Forbidden | Fault::NotFound | Fault::Refused
+    )
 }

@@ -65,6 +65,19 @@ impl Admitted<'_> {
         Ok(Response { value, ..response })
     }
 
+    /// The same call with another request, for rows that are kept whole and filtered on the way out.
+    pub fn unfiltered(&self, request: Request) -> Self {
+        Self {
+            ids: self.ids.clone(),
+            bound: Bound {
+                request,
+                reading: self.bound.reading.clone(),
+            },
+            visible: None,
+            ..*self
+        }
+    }
+
     pub fn patience(&self) -> Patience {
         self.access.patience(self.context)
     }

@@ -1,23 +1,25 @@
 //! One Plane instance.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use once_cell::sync::Lazy;
 
-use super::cache::Cache;
+use super::cache::Mirrors;
 use super::principal::Principals;
 use crate::caller::Limits;
 use crate::change_store::SqliteChanges;
 use crate::client::Connection;
 
 /// A Plane instance, and what is shared by all the calls that this process makes to it.
+#[derive(Clone)]
 pub struct Plane {
     pub(super) connection: Arc<Connection>,
     pub(super) limits: Limits,
     /// The log of changes for callers that bring none.
-    pub(super) changes_in_memory: SqliteChanges,
-    pub(super) principals: Lazy<Principals>,
-    pub(super) cache: Lazy<Cache>,
+    pub(super) changes_in_memory: Arc<SqliteChanges>,
+    pub(super) principals: Arc<Lazy<Principals>>,
+    pub(super) mirrors: Arc<Mirrors>,
 }
 
 impl Plane {
@@ -26,10 +28,15 @@ impl Plane {
         Self {
             connection: Arc::new(connection),
             limits,
-            changes_in_memory: SqliteChanges::default(),
-            principals: Lazy::new(Principals::new),
-            cache: Lazy::new(Cache::new),
+            changes_in_memory: Arc::default(),
+            principals: Arc::new(Lazy::new(Principals::new)),
+            mirrors: Arc::new(Mirrors::new(None)),
         }
+    }
+
+    /// Keeps what is read in this folder, for later processes too. `None` keeps it in memory.
+    pub fn keep_in(&mut self, folder: Option<PathBuf>) {
+        self.mirrors = Arc::new(Mirrors::new(folder));
     }
 
     /// Where the instance is.

@@ -43,7 +43,7 @@ fn store<'a>(access: &'a Access<'_>) -> &'a dyn ChangeStore {
         .caller
         .change_store
         .as_deref()
-        .unwrap_or(&access.plane.changes_in_memory)
+        .unwrap_or(&*access.plane.changes_in_memory)
 }
 
 /// Adds a write that may have changed something. If the log fails, the write stands, and the reply says so.

@@ -15,14 +15,14 @@ use crate::event::Event;
 use crate::failure::{Failure, Fault, Outcome, Remedy};
 use crate::value::{Rows, Value, field, list};
 
-const MAX_ROWS: usize = 200_000;
+pub(super) const MAX_ROWS: usize = 200_000;
 const MAX_LIST_MIB: usize = 128;
 
 /// How many pages of one list are read at once.
-const CONCURRENCY: usize = 4;
+pub(super) const CONCURRENCY: usize = 4;
 
 /// The page sizes to try, in turn, when a page is too large to read.
-const SMALLER_PAGES: [usize; 2] = [100, 10];
+pub(super) const SMALLER_PAGES: [usize; 2] = [100, 10];
 
 /// Which rows of a list are wanted. By default, all.
 #[derive(Default)]
@@ -92,6 +92,10 @@ impl Selection<'_> {
     }
 }
 
+pub(super) fn repeated_page() -> Failure {
+    Fault::Incomplete.saying("Plane repeated a page instead of sending the next one.")
+}
+
 /// The time in one field of a row.
 pub(super) fn stamp(row: &Value, name: &str) -> Option<Timestamp> {
     field(row, name)?.as_str()?.parse().ok()
@@ -101,7 +105,7 @@ pub(super) fn stamp(row: &Value, name: &str) -> Option<Timestamp> {
 #[derive(Default)]
 pub(super) struct Listing {
     pub rows: Vec<Value>,
-    pub bytes: usize,
+    bytes: usize,
     /// The totals that the pages gave.
     pub totals: Vec<usize>,
     /// A time on Plane's clock before the first page was asked for.
@@ -155,6 +159,23 @@ impl Listing {
         }
     }
 
+    /// A time before which every change, by its stamp in the field `name`, was in the list when it was read.
+    pub fn horizon(&self, name: &str) -> Option<Timestamp> {
+        // Without Plane's clock, the newest row still shows how late it was, give or take a slow answer.
+        let newest = || {
+            self.rows
+                .iter()
+                .filter_map(|row| stamp(row, name))
+                .max()?
+                .checked_sub(Duration::from_secs(30))
+                .ok()
+        };
+        self.began
+            .or_else(newest)?
+            .checked_sub(Self::STAMP_MARGIN)
+            .ok()
+    }
+
     /// Whether the rows come latest first. Plane ignores an order that it does not know.
     pub fn is_latest_first(&self, name: &str) -> bool {
         self.rows
@@ -206,9 +227,7 @@ impl Listing {
         self.following = page.following;
         let repeats = |next: &Request| self.count == before || self.asked.contains(&next.query);
         if self.following.first().is_some_and(repeats) {
-            return Err(
-                Fault::Incomplete.saying("Plane repeated a page instead of sending the next one.")
-            );
+            return Err(repeated_page());
         }
         if self.count > MAX_ROWS || self.bytes > MAX_LIST_MIB << 20 {
             return Err(Fault::Incomplete.saying(format!(

@@ -10,7 +10,7 @@ use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 
 use super::change::Change;
-use crate::catalog::{Method, Verb};
+use crate::catalog::Verb;
 use crate::client::Account;
 use crate::lock;
 
@@ -35,10 +35,9 @@ pub(super) struct Principals(moka::sync::Cache<String, Arc<Principal>>);
 pub(super) struct Principal {
     pub id: String,
     pub account: Arc<Account>,
-    /// A lock for each thing that is being written.
+    /// A lock for each thing that is being written, or read to be cached.
     locks: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
-    /// For each kind of row, when a write last made earlier reads of it out of date.
-    outdated: Mutex<HashMap<&'static str, Timestamp>>,
+
     /// The latest first.
     writes: Mutex<VecDeque<RowWrite>>,
 }
@@ -65,7 +64,7 @@ impl Principals {
                 id,
                 account: Arc::new(Account::new(key.clone())),
                 locks: Mutex::default(),
-                outdated: Mutex::default(),
+
                 writes: Mutex::default(),
             })
         })
@@ -73,8 +72,8 @@ impl Principals {
 }
 
 impl Principal {
-    /// The lock that writes to `target` take turns with.
-    pub fn write_lock(&self, target: &str) -> Arc<tokio::sync::Mutex<()>> {
+    /// The lock that writes to `target`, or cached reads of it, take turns with.
+    pub fn lock(&self, target: &str) -> Arc<tokio::sync::Mutex<()>> {
         let mut locks = lock(&self.locks);
         locks.retain(|_, known| known.strong_count() > 0);
         let found = locks
@@ -87,8 +86,6 @@ impl Principal {
 
     /// Takes note of a write that may have changed something.
     pub fn record(&self, change: &Change) {
-        let kinds = change.method.outdates.iter().chain([&change.method.rows]);
-        lock(&self.outdated).extend(kinds.map(|kind| (kind.as_str(), change.at)));
         if let Some(row) = change.row_id() {
             let mut writes = lock(&self.writes);
             writes.push_front(RowWrite {
@@ -98,14 +95,6 @@ impl Principal {
             });
             writes.truncate(REMEMBERED_WRITES);
         }
-    }
-
-    /// Whether a write has changed what `method` gives since a read that began at `read_at`.
-    pub fn has_outdated(&self, method: &Method, read_at: Timestamp) -> bool {
-        let outdated = lock(&self.outdated);
-        outdated
-            .get(method.rows.as_str())
-            .is_some_and(|at| *at > read_at)
     }
 
     /// Whether a write to this row has ended since `time`.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use jiff::Timestamp;
 
 use super::cache;
@@ -10,7 +11,7 @@ use super::order;
 use super::pages::{self, Selection};
 use super::sync;
 use crate::catalog::{Bound, Reading, Request};
-use crate::client::Page;
+use crate::client::{Page, Paging};
 use crate::failure::{Failure, Fault, Outcome};
 use crate::lock;
 use crate::value::{Rows, Value, field, from_json, list, record};
@@ -41,7 +42,7 @@ pub enum Keep<'a> {
     Synced(&'a str),
 }
 
-/// Equal for requests with equal results.
+/// Equal for requests with equal results. It starts with the path.
 pub(super) fn result_key(call: &Admitted<'_>, request: &Request) -> String {
     let mut allowed: Vec<_> = call
         .visible
@@ -49,9 +50,18 @@ pub(super) fn result_key(call: &Admitted<'_>, request: &Request) -> String {
         .flat_map(|visible| &visible.allowed)
         .collect();
     allowed.sort();
+    // The order of the fields makes no difference, so a table and a lookup share a list.
+    let query = request.query.iter().map(|(name, value)| {
+        let mut parts = Vec::from_iter(value.split(','));
+        if name == Paging::FIELDS {
+            parts.sort_unstable();
+        }
+        (name, parts)
+    });
+    let query = Vec::from_iter(query);
     format!(
-        "{:?} {} {:?} {allowed:?}",
-        call.bound.reading, request.path, request.query
+        "{} {query:?} {:?} {allowed:?}",
+        request.path, call.bound.reading
     )
 }
 
@@ -94,10 +104,13 @@ pub(super) async fn whole(
 ) -> Result<(Value, Timestamp), Failure> {
     match keep {
         Keep::Synced(field) if call.bound.reading == Reading::Rows => {
-            once(call, "synced", sync::sync(call, field)).await
+            once(call, "synced", sync::rows(call, field).boxed()).await
         }
-        Keep::Cached { time, missing } => cache::cached(call, time, missing, fetch(call)).await,
-        _ => once(call, "", async { Ok(fetch(call).await?.0) }).await,
+        Keep::Cached { time, missing } => {
+            let known = cache::cached(call, time, missing).boxed().await?;
+            Ok((known.outcome?, known.read_at))
+        }
+        _ => once(call, "", fetch(call)).await,
     }
 }
 
@@ -124,19 +137,19 @@ async fn once(
     cell.get_or_try_init(attempt).await?.clone()
 }
 
-/// Asks Plane for the whole result. Also gives the number of bytes that it was read from.
-async fn fetch(call: &Admitted<'_>) -> Result<(Value, usize), Failure> {
+/// Asks Plane for the whole result.
+pub(super) async fn fetch(call: &Admitted<'_>) -> Outcome {
     let Bound { request, reading } = &call.bound;
     match reading {
         Reading::Rows => {
             let mut all = pages::all_rows(call, request).await?;
             order::sort(call, &mut all.rows);
-            Ok((Rows::new(all.rows).with("more", false).into(), all.bytes))
+            Ok(Rows::new(all.rows).with("more", false).into())
         }
         Reading::Scan { field: name, value } => {
             let (mut all, wanted) = (pages::all_rows(call, request).await?, from_json(value));
             all.rows.retain(|row| field(row, name) == Some(&wanted));
-            Ok((only(&all.rows, &format!("{name} {value}"))?, all.bytes))
+            only(&all.rows, &format!("{name} {value}"))
         }
         _ => {
             let response = call.send(request).await?;
@@ -145,7 +158,7 @@ async fn fetch(call: &Admitted<'_>) -> Result<(Value, usize), Failure> {
                 Reading::One { wanted } => only(list(&Page::read(request, &answer)?.rows), wanted)?,
                 _ => answer,
             };
-            Ok((value, response.bytes))
+            Ok(value)
         }
     }
 }

@@ -57,7 +57,7 @@ impl RowLock {
             .filter(|_| call.method.verb.updates());
         let waiting = async {
             let in_process = match &access.principal {
-                Some(principal) => Some(principal.write_lock(&target).lock_owned().await),
+                Some(principal) => Some(principal.lock(&target).lock_owned().await),
                 None => None,
             };
             // Without a usable folder, other processes are like any other writer.

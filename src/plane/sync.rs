@@ -1,205 +1,258 @@
-//! `sync`: keeping a list's rows, and bringing them up to date with one small request.
+//! Keeping a long list in the mirror, and bringing it up to date with one small request.
 //!
-//! The request asks for the most recently changed rows. It is enough when its last row is older than
-//! anything the kept rows could have missed. A count that then differs from Plane's means a deletion.
+//! The list is read whole once, in a *pass* that commits page by page and can be resumed. After that
+//! a *probe* asks for the most recently changed rows. It is enough when its last row is older than
+//! anything that the kept rows could have missed. A count that then differs from Plane's means that
+//! rows are gone, and a list of the live ids says which.
 
-use std::cmp::Reverse;
+mod pass;
+mod probe;
+mod rows;
+
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
-use indexmap::IndexMap;
 use jiff::Timestamp;
-use tokio::time::Instant;
+use serde::{Deserialize, Serialize};
 
-use super::cache::Kept;
-use super::gate::Admitted;
-use super::pages::{Listing, all_rows, stamp};
-use super::read::result_key;
+use self::pass::Pass;
+pub(super) use self::rows::rows;
+use super::access::{Access, Context};
+use super::cache;
+use super::gate::{self, Admitted, Permit};
+use super::tables::{Ids, Synced};
+use crate::caller::Caller;
 use crate::catalog::Request;
 use crate::client::{Paging, set_query};
-use crate::clock::Clock;
-use crate::failure::{Failure, Fault, Outcome};
-use crate::value::{Rows, Value, field};
+use crate::failure::{Failure, Fault};
+use crate::mirror::{List, Removal, Table, Visit};
+use crate::value::Value;
 
-/// The size of the first page that a refresh tries.
-const SMALL_PAGE: usize = 25;
+/// After this long the list is read again, a little in each call, in case something changed it without a trace.
+const LIFETIME: Duration = Duration::from_secs(20 * 3600);
 
-/// After this long the list is read whole again, in case something changed it without a trace.
-const LIFETIME: Duration = Duration::from_secs(3600);
+/// How long a server goes on with a first read that outlasted its call.
+const BACKGROUND_TIME: Duration = Duration::from_secs(1800);
 
-pub(super) struct Synced {
-    /// The fields that the rows have. `None` is all.
-    fields: Option<BTreeSet<String>>,
-    /// By id, the latest change first, so that the order is the same however the rows came.
-    rows: IndexMap<Value, Value>,
-    bytes_per_row: usize,
-    read_at: Timestamp,
-    /// Every change stamped before this is in the rows.
+/// A list to keep.
+#[derive(Clone)]
+pub(super) struct Wanted {
+    pub table: Arc<Table>,
+    /// Tells the list from the table's others.
+    pub key: String,
+    /// The row that the list is read for.
+    pub parent: Value,
+    pub how: Synced,
+    /// The fields that the rows must have besides those that the request names.
+    pub fields: BTreeSet<String>,
+}
+
+/// What is kept with a list, for the next refresh.
+#[derive(Default, Serialize, Deserialize)]
+struct Progress {
+    /// The further fields that every row has.
+    fields: BTreeSet<String>,
+    /// Every change stamped before this, on Plane's clock, is in the rows.
     horizon: Option<Timestamp>,
+    /// The latest stamp among the rows.
     newest: Option<Timestamp>,
+    /// When the last whole pass began.
+    read_at: Option<Timestamp>,
+    /// The number of the latest pass.
+    round: i64,
+    /// Whether the rows may be the wrong ones even if their number is right.
+    doubted: bool,
+    /// A smaller page size, if the usual pages were too large.
+    page_size: Option<usize>,
+    pass: Option<Pass>,
 }
 
-impl Synced {
-    fn merge(&mut self, listing: Listing, name: &str, asked: Instant) {
-        self.newest = listing
-            .rows
-            .iter()
-            .filter_map(|row| stamp(row, name))
-            .chain(self.newest)
-            .max();
-        // Without Plane's clock, the newest row still proves how late it was when the read ended.
-        let began = listing
-            .began
-            .or_else(|| self.newest?.checked_sub(asked.elapsed()).ok());
-        self.horizon = began.and_then(|began| began.checked_sub(Listing::STAMP_MARGIN).ok());
-        let mut moved = false;
-        for row in listing.rows {
-            if let Some(id) = field(&row, Paging::ID) {
-                let old = self.rows.insert(id.clone(), row.clone());
-                moved |= old.is_none_or(|old| field(&old, name) != field(&row, name));
-            }
-        }
-        if moved {
-            self.rows
-                .sort_by_cached_key(|id, row| (Reverse(stamp(row, name)), id.clone()));
-        }
-    }
+/// One refresh of one list, by whoever has the turn.
+struct Refresh<'a> {
+    call: &'a Admitted<'a>,
+    visit: &'a Visit,
+    wanted: &'a Wanted,
+    list: List,
+    progress: Progress,
+}
 
-    /// Whether a page of the latest changes, which ends at `last`, holds all that the rows lack.
-    fn is_covered_by(&self, last: Option<Timestamp>) -> bool {
-        last.is_some() && last < self.horizon && last <= self.newest
-    }
-
-    fn value(&self, clock: &Clock) -> Rows {
-        Rows::new(self.rows.values().cloned().collect())
-            .with("more", false)
-            .with("age", clock.age(self.read_at).as_secs())
+impl Progress {
+    fn of(list: &List) -> Self {
+        let progress = list.progress.as_deref().map(serde_json::from_str);
+        progress.and_then(Result::ok).unwrap_or_default()
     }
 }
 
-fn with_fields(request: &Request, fields: Option<&BTreeSet<String>>) -> Request {
-    let mut request = request.clone();
-    request.query.retain(|(key, _)| key != Paging::FIELDS);
-    if let Some(fields) = fields {
-        set_query(
-            &mut request,
-            Paging::FIELDS,
-            Vec::from_iter(fields.iter().map(String::as_str)).join(","),
+/// Whether a list has all of its rows, with these fields, however old.
+pub(super) fn is_whole(list: &List, fields: &BTreeSet<String>) -> bool {
+    list.checked_at.is_some() && fields.is_subset(&Progress::of(list).fields)
+}
+
+async fn load(call: &Admitted<'_>, visit: &Visit, wanted: &Wanted) -> Result<List, Failure> {
+    let (table, key, path) = (
+        wanted.table.clone(),
+        wanted.key.clone(),
+        call.bound.request.path.clone(),
+    );
+    Ok(visit
+        .with(move |database| database.list(&table, &key, &path))
+        .await?)
+}
+
+/// Brings a list up to date. Gives what is known of it then, and why that is not all, if it is not.
+pub(super) async fn refresh(
+    call: &Admitted<'_>,
+    visit: &Visit,
+    wanted: &Wanted,
+) -> Result<(List, Option<Failure>), Failure> {
+    let access = call.access;
+    let list = load(call, visit, wanted).await?;
+    let turn = access
+        .session
+        .deadline
+        .within(call.patience(), visit.turn(list.id))
+        .await;
+    // Whoever had the turn before may have done the work.
+    let list = load(call, visit, wanted).await?;
+    let is_fresh = |time| (cache::fresh_since(access)..=access.caller.clock.now()).contains(&time);
+    if is_whole(&list, &wanted.fields) && list.checked_at.is_some_and(is_fresh) {
+        access.trace(call, "repeated");
+        return Ok((list, None));
+    }
+    let _turn = match turn {
+        Ok(turn) => turn,
+        Err(failure) => return Ok((list, Some(failure))),
+    };
+    let mut refresh = Refresh {
+        progress: Progress::of(&list),
+        call,
+        visit,
+        wanted,
+        list,
+    };
+    let before = refresh.list.progress.clone();
+    let failure = refresh.run().await.err();
+    match &failure {
+        Some(failure) if cache::is_refusal(failure) => {
+            let path = call.bound.request.path.clone();
+            visit.with(move |database| database.forget(&path)).await?;
+            return Err(failure.clone());
+        }
+        Some(_) if access.session.deadline.is_over() && refresh.list.progress != before => {
+            go_on(call, wanted)
+        }
+        _ => {}
+    }
+    Ok((refresh.list, failure))
+}
+
+/// Goes on reading after the call has answered, for as long as the process lives.
+fn go_on(call: &Admitted<'_>, wanted: &Wanted) {
+    let (plane, method, ids, wanted) = (
+        call.access.plane.clone(),
+        call.method,
+        call.ids.clone(),
+        wanted.clone(),
+    );
+    let (request, mirror) = (
+        call.bound.request.clone(),
+        cache::mirror(call.access).clone(),
+    );
+    let caller = Caller {
+        time_limit: Some(BACKGROUND_TIME),
+        cancel: Default::default(),
+        observer: None,
+        ..call.access.caller.clone()
+    };
+    if caller.time_limit == call.access.caller.time_limit {
+        return;
+    }
+    tokio::spawn(async move {
+        let (access, context) = (
+            Access::new(&plane, &caller, Default::default(), false),
+            Context::default(),
         );
-    }
-    request
-}
-
-/// The rows of a list as they are now. A failure leaves those known, which may be out of date.
-pub(super) async fn sync(call: &Admitted<'_>, name: &str) -> Outcome {
-    let (request, cache, clock) = (
-        &call.bound.request,
-        &call.access.plane.cache,
-        &call.access.caller.clock,
-    );
-    let wanted = request.query.iter().find(|(key, _)| key == Paging::FIELDS);
-    let mut fields: Option<BTreeSet<String>> = wanted.map(|(_, names)| {
-        names
-            .split(',')
-            .chain([Paging::ID, name])
-            .map(str::to_owned)
-            .collect()
+        if let Ok(mut call) = gate::check(&access, method, ids, Permit::Read, &context) {
+            call.bound.request = request;
+            // The next call reports whatever goes wrong.
+            boxed_refresh(&call, &mirror.visit(), &wanted).await;
+        }
     });
-    let Some(principal) = &call.access.principal else {
-        return all_rows(call, request)
-            .await
-            .map(|all| Rows::new(all.rows).into());
-    };
-    let key = format!(
-        "{} {} {name} {}",
-        principal.id,
-        result_key(call, &with_fields(request, None)),
-        fields.is_some()
-    );
-    let entry = cache.entry(&key);
-    let mut kept = entry.hold(call).await?;
-
-    if let Kept::Synced(synced) = &mut *kept {
-        let enough = fields
-            .iter()
-            .zip(&synced.fields)
-            .all(|(wanted, known)| wanted.is_subset(known));
-        if enough && clock.age(synced.read_at) < LIFETIME {
-            let before = synced.rows.len();
-            match refresh(call, synced, name).await {
-                Ok(true) => {
-                    if synced.rows.len() != before {
-                        cache.weigh(&key, &entry, synced.rows.len() * synced.bytes_per_row);
-                    }
-                    return Ok(synced.value(clock).into());
-                }
-                Ok(false) => {}
-                // Rows that the user may no longer read are not shown, even as old ones.
-                Err(failure)
-                    if matches!(
-                        failure.kind,
-                        Fault::NotAttempted | Fault::RateLimited | Fault::Unavailable
-                    ) =>
-                {
-                    return Err(failure.leaving(synced.value(clock)));
-                }
-                Err(failure) => return Err(failure),
-            }
-        }
-        // Searches that need different fields share one list.
-        fields
-            .iter_mut()
-            .zip(&synced.fields)
-            .for_each(|(wanted, known)| wanted.extend(known.iter().cloned()));
-    }
-
-    *kept = Kept::Nothing;
-    let (read_at, asked) = (clock.now(), Instant::now());
-    let all = all_rows(call, &with_fields(request, fields.as_ref())).await;
-    let all =
-        all.map_err(
-            |failure| match failure.partial.as_ref().and_then(Rows::of).cloned() {
-                Some(rows) => failure.leaving(rows.with("age", 0)),
-                None => failure,
-            },
-        )?;
-    let (bytes, bytes_per_row) = (all.bytes, all.bytes / all.rows.len().max(1));
-    let mut synced = Synced {
-        fields,
-        rows: IndexMap::new(),
-        bytes_per_row,
-        read_at,
-        horizon: None,
-        newest: None,
-    };
-    synced.merge(all, name, asked);
-    let rows = synced.value(clock);
-    *kept = Kept::Synced(Box::new(synced));
-    cache.weigh(&key, &entry, bytes);
-    Ok(rows.into())
 }
 
-/// Merges the latest changes. False if only a full read can tell what the list is.
-async fn refresh(call: &Admitted<'_>, synced: &mut Synced, name: &str) -> Result<bool, Failure> {
-    let mut largest = with_fields(&call.bound.request, synced.fields.as_ref());
-    largest.query.retain(|(key, _)| key != Paging::SIZE);
-    set_query(&mut largest, Paging::ORDER, format!("-{name}"));
-    let mut small = largest.clone();
-    set_query(&mut small, Paging::SIZE, SMALL_PAGE);
-    for request in [small, largest] {
-        let (asked, mut page) = (Instant::now(), Listing::default());
-        page.read_page(call, &request).await?;
-        let total = page.totals.first().copied();
-        if page.following.is_empty() {
-            synced.rows.clear();
-            synced.read_at = call.access.caller.clock.now();
-        } else if !page.is_latest_first(name) {
-            break;
-        } else if !synced.is_covered_by(page.rows.last().and_then(|row| stamp(row, name))) {
-            continue;
+/// `refresh` starts the task that calls this, and the compiler needs one of the two to have a plain type.
+fn boxed_refresh<'a>(
+    call: &'a Admitted<'a>,
+    visit: &'a Visit,
+    wanted: &'a Wanted,
+) -> futures_util::future::BoxFuture<'a, ()> {
+    Box::pin(async move { drop(refresh(call, visit, wanted).await) })
+}
+
+impl Refresh<'_> {
+    async fn run(&mut self) -> Result<(), Failure> {
+        let clock = &self.call.access.caller.clock;
+        let age = self
+            .progress
+            .read_at
+            .map_or(Duration::MAX, |time| clock.age(time));
+        let mut pages = match is_whole(&self.list, &self.wanted.fields) {
+            false => usize::MAX,
+            true if age > LIFETIME * 2 => pass::CONCURRENCY,
+            true => usize::from(age > LIFETIME),
+        };
+        for _ in 0..3 {
+            let began = clock.now();
+            if (pages > 0 && self.read_pages(pages).await?) || self.probe().await? {
+                self.list.checked_at = Some(began);
+                return self.save(&[], Removal::Nothing).await;
+            }
+            pages = usize::MAX;
         }
-        synced.merge(page, name, asked);
-        return Ok(total == Some(synced.rows.len()));
+        Err(Fault::Incomplete
+            .saying("The list kept changing while it was read, so rows may be missing. Try again."))
     }
-    Ok(false)
+
+    /// The list's request, for rows with every field that any of them has.
+    fn request(&self) -> Request {
+        let mut request = self.call.bound.request.clone();
+        let under_way = self.progress.pass.iter().flat_map(|pass| &pass.fields);
+        for name in self.progress.fields.iter().chain(under_way) {
+            Paging::ask_for(&mut request, name);
+        }
+        if let Some(size) = self.progress.page_size {
+            set_query(&mut request, Paging::SIZE, size);
+        }
+        request
+    }
+
+    fn ids(&self) -> Option<&Ids> {
+        self.wanted.how.ids.as_ref()
+    }
+
+    /// Commits rows together with the progress.
+    async fn save(&mut self, rows: &[Value], removal: Removal) -> Result<(), Failure> {
+        let stamps = rows
+            .iter()
+            .filter_map(|row| super::pages::stamp(row, &self.wanted.how.stamp));
+        self.progress.newest = stamps.chain(self.progress.newest).max();
+        self.list.progress = serde_json::to_string(&self.progress).ok();
+        let (table, parent, rows) = (
+            self.wanted.table.clone(),
+            self.wanted.parent.clone(),
+            rows.to_vec(),
+        );
+        let (list, round, now) = (
+            self.list.clone(),
+            self.progress.round,
+            self.call.access.caller.clock.now(),
+        );
+        let save = self.visit.with(move |database| {
+            let cells = Vec::from_iter(rows.iter().map(|row| table.cells(&parent, row)));
+            database.save(&table, &list, (&cells, round), &removal, now)
+        });
+        self.list.rows = save.await?;
+        Ok(())
+    }
 }

@@ -4,6 +4,7 @@ use serde_json::{Map, Value as Json};
 use tokio::time::Instant;
 use uuid::Uuid;
 
+use super::cache;
 use super::change::{Change, Ending};
 use super::compare::{Losses, members};
 use super::concurrent::{self, Basis, MAX_READ_AGE};
@@ -253,6 +254,7 @@ async fn send(
             .principal
             .iter()
             .for_each(|principal| principal.record(&change));
+        Box::pin(cache::outdate(access, &change)).await;
         lock(&access.reads).clear();
     }
     if let Ok(answer) = &outcome {

@@ -143,6 +143,7 @@ fn pick(
         Alias::Nothing => Vec::new(),
         Alias::Name(_) => index.find(&value.to_string()),
         Alias::Row(test) => {
+            let scope = scope.with([("rows", Rows::new(rows.to_vec()).into())]);
             let holds = |row: &Value| Ok(test.run(&scope.with([("row", row.clone())]))?.is_true());
             let holding = rows
                 .iter()

@@ -14,6 +14,7 @@ use crate::kit::parameters::Parameters;
 use crate::kit::report::Mistake;
 use crate::kit::source::Place;
 use crate::kit::step::Step;
+use crate::plane::Tables;
 use crate::template::Library;
 
 pub(super) struct Builder {
@@ -23,6 +24,7 @@ pub(super) struct Builder {
     pub parameters: HashMap<Part, Parameters>,
     /// One step for each name of the kit's `context`.
     pub context: Vec<Arc<Step>>,
+    pub tables: Tables,
     pub mistakes: Vec<Mistake>,
 }
 
@@ -33,6 +35,7 @@ impl Builder {
             inputs,
             parameters: HashMap::new(),
             context: Vec::new(),
+            tables: Tables::default(),
             mistakes,
         }
     }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::builder::Builder;
-use crate::catalog::{self, Kind};
+use crate::catalog::{self, Kind, Method};
 use crate::kit::code::Node;
 use crate::kit::effect::part_of;
 use crate::kit::form::{Catch, StepForm};
@@ -239,6 +239,9 @@ fn action(builder: &mut Builder, step: &mut Step, form: &StepForm, given: &[&Key
             }
             Action::Resolve(named)
         }
+        "query" => Action::Query {
+            computed: super::table::query(builder, step, &named),
+        },
         "rows" => Action::Rows(named),
         "use" => Action::Use(named),
         "steps" => {
@@ -276,16 +279,7 @@ fn target(builder: &mut Builder, step: &Step, name: &str, form: &StepForm) -> Op
         }
         return Some(Target::Computed(allowed.unwrap_or(Kind::Read)));
     }
-    if builder.mistakes.len() >= MAX_MISTAKES {
-        return None;
-    }
-    let method = catalog::method(name).map_err(|error| {
-        let spot = place.at("call").value();
-        let help = error.suggestion().map_or(error.to_string(), did_you_mean);
-        let mistake = spot.mistake(format!("unknown method `{name}`"));
-        builder.mistakes.push(mistake.help(help));
-    });
-    let method = method.ok()?;
+    let method = named_method(builder, name, place)?;
     let options = step.options.iter().map(|own| own.0);
     for key in options.chain(form.get("allow").map(|_| &keys::ALLOW)) {
         if let Some((needed, _)) = key.needs.filter(|(_, suits)| !suits(method)) {
@@ -315,4 +309,22 @@ fn inherited(builder: &Builder, step: &Step) -> Vec<String> {
     };
     required.retain(|name| name != SLUG && !written.iter().any(|own| own.0 == *name));
     required
+}
+
+/// The method that the `call` under `place` names.
+pub(super) fn named_method(
+    builder: &mut Builder,
+    name: &str,
+    place: &Place,
+) -> Option<&'static Method> {
+    if builder.mistakes.len() >= MAX_MISTAKES {
+        return None;
+    }
+    let method = catalog::method(name).map_err(|error| {
+        let spot = place.at("call").value();
+        let help = error.suggestion().map_or(error.to_string(), did_you_mean);
+        let mistake = spot.mistake(format!("unknown method `{name}`"));
+        builder.mistakes.push(mistake.help(help));
+    });
+    method.ok()
 }

@@ -13,7 +13,7 @@ replies:
             請求書の文字化けを直すために、書体の埋め込みと印刷の設定を確認してから、担当者に連絡する。\
             請求書の文字化けを直すために、書体の埋め込みと印刷の設定を確認してから、担当者に連絡する。\
             請求書の文字化けを直すために、書体の埋め込みと印刷の設定を確認してから、担当者に連絡する。"
-          <<: {project: "${3D}", state: {id: s, name: Todo, group: unstarted}, priority: none, assignees: [], parent: null,
+          <<: {project: "${3D}", state: "${3D/Todo}", priority: none, assignees: [], parent: null,
                target_date: null, completed_at: null, created_at: &at "2027-01-04T09:00:00Z", updated_at: *at}
         - {<<: *item, id: i2, sequence_id: 2}
         - {<<: *item, id: i3, sequence_id: 3}

@@ -1,0 +1,80 @@
+# An agent's own SQL, and what people have done lately.
+routines:
+  # The answer to one SELECT over the public tables. `details` is a condition on `items`, and chooses whose
+  # comments, history, relations and links are read. `notes` point out quoted names that are nearly right.
+  select:
+    input: {sql: string, project?: project, details?: string, limit?: integer}
+    steps:
+      text: {let: "{{ sql }} {{ details }}"}
+      me: {when: "text | matches('(?i)\\bme\\s*\\(')", use: _my_name}
+      projects: {let: "{{ [project.id] if project }}"}
+      chosen:
+        when: details
+        query: "{{ 'SELECT key FROM items WHERE (' ~ details | trim | trim(';') ~ '\n)' }}"
+        args: {projects: "{{ projects }}"}
+        functions: {me: "{{ me }}"}
+        catch: [refused]
+      wrong: {when: chosen.error, fail: "details must be a condition on items. {{ chosen.error }}"}
+      rows:
+        query: "{{ sql }}"
+        args: {projects: "{{ projects }}", details: "{{ chosen.value | pluck('key') }}"}
+        functions: {me: "{{ me }}"}
+        limit: "{{ limit }}"
+      quoted: {let: "{{ text | matches(\"(?i)(?:=|<>|[(,]|\\\\bis|\\\\bnot)\\\\s*'((?:[^']|'')+)'|'[^']*'\") | flatten | select }}"}
+      # The lists that the statement compared its names with have just been read.
+      near:
+        when: quoted and rows is defined
+        query: "{% include 'near_names.sql.j2' %}"
+        args: {projects: "{{ projects }}", quoted: "{{ quoted | unique }}", text: "{{ text }}"}
+        held: true
+      notes: {each: "{{ near }}", let: "No {{ item.kind }} is named '{{ item.wanted }}'. Closest: '{{ item.name }}'."}
+      by_item: {let: "{{ rows.gaps | where('table', 'in', ['_comments', '_history', '_relations', '_links']) }}"}
+      incomplete:
+        let:
+          - "{{ (chosen.value.incomplete + rows.incomplete) | unique }}"
+          - ["{{ 'Choose fewer items with details, or call again to read on.' if by_item }}"]
+    result:
+      rows: "{{ rows }}"
+      columns: "{{ rows.columns }}"
+      total: "{{ rows.total }}"
+      notes: "{{ notes or [] }}"
+      incomplete: "{{ incomplete | flatten }}"
+    gaps: "{{ incomplete | flatten | join(' ') }}"
+
+  # The key's user, as the tables name them.
+  _my_name:
+    steps:
+      me: {use: me}
+      rows: {query: SELECT person FROM _people WHERE id = :me, args: {me: "{{ me.id }}", projects: []}}
+    result: "{{ rows[0].person if rows else me.display_name }}"
+
+  # What was changed or said since a day or a time, oldest first within each item. `person` and `mentioned` are ids.
+  _activity:
+    input: [since, project?, person?, mentioned?]
+    steps:
+      args: {let: "{{ input | merge(projects=[project.id] if project) }}"}
+      # Every change and comment moves its item's updated_at. Plane writes times in the zone of the key's user.
+      changed:
+        query: >-
+          SELECT key FROM _items
+          WHERE iif(length(:since) > 10, datetime(updated_at) >= datetime(:since), updated_at >= :since)
+        args: "{{ args }}"
+      events:
+        query: "{% include 'activity.sql.j2' %}"
+        args: "{{ args | merge(details=changed | pluck('key')) }}"
+    result: {rows: "{{ events }}", incomplete: "{{ events.incomplete }}"}
+
+  # Reads every table into the mirror, for `plane-mcp sync`.
+  _sync:
+    input: [all?]
+    steps:
+      counts:
+        query: |
+          SELECT count(*) AS items, count(DISTINCT project) AS projects,
+            count(description) + count(estimate) + count(state) + count(created_by) + (SELECT count(*) FROM labels) AS read
+            {% if all %}
+            , (SELECT count(*) FROM comments) AS comments, (SELECT count(*) FROM history) AS changes
+            , (SELECT count(*) FROM links) AS links
+            {% endif %}
+          FROM items
+    result: {counts: "{{ counts[0] }}", incomplete: "{{ counts.incomplete }}"}

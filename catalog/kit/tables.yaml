@@ -1,0 +1,212 @@
+# What the mirror keeps of Plane, and how each table stays fresh. Rows hold ids, and kit/views.yaml adds the names.
+# A query's `args` choose the lists: `projects` (ids), `details` (keys), and `cycles` and `modules` ({project, owner, id}).
+tables:
+  # ---- Names. With the same fields as a lookup, a table shares its requests.
+
+  # A query of all projects must not miss a new one.
+  _projects:
+    each: SELECT :projects IS NULL AS fresh
+    call: v1.workspaces.projects.iterate
+    columns: {id: text, identifier: key, name: name, is_member: number, archived_at: text, intake_view: number, timezone: text}
+    cache: 5m
+
+  _states:
+    each: &projects >-
+      SELECT id AS project, identifier AS owner FROM _projects
+      WHERE iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+      ORDER BY identifier
+    call: v1.workspaces.projects.states.iterate
+    columns: {id: text, project: text, name: name, group: text, sequence: number, default: number, color: text}
+    lazy: [color]
+    cache: 5m
+
+  _labels:
+    each: *projects
+    call: v1.workspaces.projects.labels.iterate
+    columns: {id: text, project: text, name: name}
+    cache: 5m
+
+  _workspace_members:
+    call: v1.workspaces.members.list
+    columns: &person {id: text, email: name, display_name: name, first_name: text, last_name: text}
+    cache: 5m
+    optional: true
+
+  # A guest may list only the members of their projects.
+  _fellow_members:
+    each: >-
+      SELECT id AS project, identifier AS owner FROM _projects
+      WHERE is_member AND archived_at IS NULL AND NOT EXISTS (SELECT 1 FROM _workspace_members)
+    call: v1.workspaces.projects.members.list
+    columns: *person
+    cache: 5m
+
+  _members:
+    each: *projects
+    call: v1.workspaces.projects.members.list
+    columns: {id: text, project: text, owner: key}
+    cache: 5m
+
+  # ---- Items
+
+  _items:
+    each: *projects
+    call: v1.workspaces.projects.workItems.iterate
+    # In this order a new item lands at the end, and moves no other to another page.
+    params: {order_by: sequence_id, expand: [estimate_point]}
+    columns: &item
+      id: text
+      key: {type: key, from: "{owner}-{sequence_id}"}
+      project: text
+      owner: key
+      sequence_id: number
+      changed: {type: micros, from: updated_at}
+      state: {refers: _states}
+      priority: key
+      assignees: {type: ids, refers: _workspace_members}
+      target_date: text
+      start_date: text
+      parent: text
+      created_by: {refers: _workspace_members}
+      created_at: text
+      updated_at: text
+      completed_at: text
+      estimate: {type: number, from: estimate_point.value}
+      labels: {type: ids, refers: _labels}
+      name: name
+      description: {type: html, from: description_html}
+    # These cost Plane a query for each row, or are long.
+    lazy: [estimate, labels, description]
+    index: [key]
+    sync: updated_at
+    # A search for a project's identifier finds all of its items, in a fraction of the time of one page.
+    ids: {call: v1.workspaces.workItems.search, params: {search: "{owner}", project_id: "{project}", limit: 1000000}}
+
+  _intake_requests:
+    each: >-
+      SELECT id AS project, identifier AS owner, :projects IS NOT NULL AS fresh FROM _projects
+      WHERE intake_view
+        AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+    call: v1.workspaces.projects.intakes.iterate
+    columns:
+      id: text
+      key: {type: key, from: "{owner}-{issue_detail.sequence_id}"}
+      status: number
+      created_at: text
+      name: {from: issue_detail.name}
+      description: {type: html, from: issue_detail.description_html}
+    cache: 5m
+    optional: true
+
+  # ---- Cycles and modules. Joining or leaving one need not change an item, so they are read for each call.
+
+  _cycles:
+    each: >-
+      SELECT id AS project, identifier AS owner FROM _projects
+      WHERE :cycles IS NULL
+        AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+    call: v1.workspaces.projects.cycles.iterate
+    columns: &cycle {id: text, project: text, owner: key, name: name, start_date: text, end_date: text, total_issues: number}
+
+  # Archiving a cycle takes it off the other list.
+  _archived_cycles:
+    each: >-
+      SELECT id AS project, identifier AS owner, (SELECT group_concat(id) FROM _cycles WHERE project = p.id) AS live
+      FROM _projects p
+      WHERE :cycles IS NULL
+        AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+    call: v1.workspaces.projects.cycles.archived.iterate
+    columns: *cycle
+    version: live
+    cache: 5m
+
+  _cycle_items:
+    each: >-
+      SELECT project, owner, id AS cycle FROM _all_cycles WHERE total_issues
+      UNION ALL SELECT value ->> 'project', value ->> 'owner', value ->> 'id' FROM json_each(:cycles)
+    call: v1.workspaces.projects.cycles.workItems.iterate
+    columns: {<<: *item, cycle: text}
+    lazy: &most_columns [changed, state, priority, assignees, target_date, start_date, parent, created_by, created_at,
+                         updated_at, completed_at, estimate, labels, name, description]
+    index: [key]
+
+  _modules:
+    each: >-
+      SELECT id AS project, identifier AS owner FROM _projects
+      WHERE :modules IS NULL
+        AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+    call: v1.workspaces.projects.modules.iterate
+    columns: &module {id: text, project: text, owner: key, name: name, total_issues: number}
+
+  _archived_modules:
+    each: >-
+      SELECT id AS project, identifier AS owner, (SELECT group_concat(id) FROM _modules WHERE project = p.id) AS live
+      FROM _projects p
+      WHERE :modules IS NULL
+        AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+    call: v1.workspaces.projects.modules.archived.iterate
+    columns: *module
+    version: live
+    cache: 5m
+
+  _module_items:
+    each: >-
+      SELECT project, owner, id AS module FROM _all_modules WHERE total_issues
+      UNION ALL SELECT value ->> 'project', value ->> 'owner', value ->> 'id' FROM json_each(:modules)
+    call: v1.workspaces.projects.modules.workItems.iterate
+    columns: {<<: *item, module: text}
+    lazy: *most_columns
+    index: [key]
+
+  # ---- What costs a request for each item. It is read again once the item has changed.
+
+  _comments:
+    each: &items >-
+      SELECT project, id AS workItem, key AS owner, updated_at AS version FROM _items
+      WHERE :details IS NULL OR key IN (SELECT value FROM json_each(:details))
+      ORDER BY changed DESC
+    call: v1.workspaces.projects.workItems.comments.iterate
+    columns:
+      id: text
+      key: {type: key, from: owner}
+      actor: {refers: _workspace_members}
+      created_at: text
+      text: {type: html, from: comment_html}
+    index: [key]
+    version: version
+    cache: 24h
+
+  _history:
+    each: *items
+    call: v1.workspaces.projects.workItems.activities.iterate
+    columns:
+      id: text
+      key: {type: key, from: owner}
+      actor: {refers: _workspace_members}
+      created_at: text
+      verb: text
+      field: key
+      old_identifier: text
+      new_identifier: text
+      old_value: text
+      new_value: text
+    index: [key]
+    version: version
+    cache: 24h
+
+  _links:
+    each: *items
+    call: v1.workspaces.projects.workItems.links.iterate
+    columns: {id: text, key: {type: key, from: owner}, url: text, title: name}
+    index: [key]
+    version: version
+    cache: 24h
+
+  # A new relation changes only the item that it was made from, so these expire like names.
+  _relations:
+    each: *items
+    call: v1.workspaces.projects.workItems.relations.list
+    columns: {key: {type: key, from: owner}, relation: {type: key, from: list}, issue_id: text, bare_id: {from: id}}
+    index: [key]
+    version: version
+    cache: 5m

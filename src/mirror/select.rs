@@ -1,0 +1,229 @@
+//! Running a `SELECT`: it sees only the rows that it is shown, and stops when it takes too much.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rusqlite::limits::Limit;
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, Error, ErrorCode, params_from_iter};
+
+use super::database::Database;
+use super::plan::{allow_all, message, only_reading};
+use super::schema::{Cells, Content, Schema, Table, quote, to_sql};
+use super::{functions, lists};
+use crate::value::{Value, pairs, parse_json, record};
+
+const MAX_TIME: Duration = Duration::from_secs(5);
+const MAX_ANSWER_MIB: usize = 128;
+
+/// What a value takes in memory, besides its text.
+const CELL_BYTES: usize = 32;
+
+/// The longest text in an agent's statement. SQLite cannot be stopped within one search of a text.
+const MAX_TEXT_BYTES: i32 = 1 << 20;
+
+/// The rows of a table that a statement sees. A table that is not shown is empty.
+#[derive(Debug, Clone)]
+pub enum Shown {
+    /// These lists of a stored table.
+    Lists(Vec<i64>),
+    /// These rows.
+    Rows(Arc<Vec<Cells>>),
+}
+
+/// A statement that a [`Planner`](super::Planner) has accepted, and all that it runs with.
+#[derive(Debug, Clone, Default)]
+pub struct Select {
+    /// The tables.
+    pub schema: Arc<Schema>,
+    /// The statement.
+    pub sql: String,
+    /// Whether it came from outside the kit.
+    pub untrusted: bool,
+    /// A map of the values of `:name`. One that is missing is null.
+    pub params: Value,
+    /// A map of the values of `name()`.
+    pub constants: Value,
+    /// The rows, by table.
+    pub shown: HashMap<String, Shown>,
+    /// The columns whose text is read as JSON.
+    pub json: Vec<String>,
+    /// The most rows to give. The rest are only counted.
+    pub limit: Option<usize>,
+}
+
+/// What a statement gave.
+#[derive(Debug, Default)]
+pub struct Answer {
+    /// The names of its columns.
+    pub columns: Vec<String>,
+    /// The rows within the limit, each a map from those names.
+    pub rows: Vec<Value>,
+    /// How many rows there are in all.
+    pub total: usize,
+}
+
+/// The names of a statement's columns, with a number after one that is repeated.
+fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut columns = Vec::new();
+    for name in names {
+        let numbered = (2..).map(|number| format!("{name}_{number}"));
+        let free = [name.to_owned()]
+            .into_iter()
+            .chain(numbered)
+            .find(|name| !columns.contains(name));
+        columns.extend(free);
+    }
+    columns
+}
+
+fn from_sql(cell: ValueRef<'_>) -> Value {
+    match cell {
+        ValueRef::Null => ().into(),
+        ValueRef::Integer(number) => number.into(),
+        ValueRef::Real(number) => number.into(),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
+            String::from_utf8_lossy(bytes).as_ref().into()
+        }
+    }
+}
+
+/// The message for an error that is the statement's own. Any other is the database's.
+fn mistake(error: Error) -> rusqlite::Result<String> {
+    use ErrorCode::*;
+    let simpler = "Join on keys, and narrow it with WHERE.";
+    match error.sqlite_error_code() {
+        Some(OperationInterrupted) => Ok(format!(
+            "The statement was stopped after {} seconds. {simpler}",
+            MAX_TIME.as_secs()
+        )),
+        Some(OutOfMemory) => Ok(format!("The statement needs too much memory. {simpler}")),
+        Some(
+            DatabaseCorrupt
+            | NotADatabase
+            | DiskFull
+            | SystemIoFailure
+            | CannotOpen
+            | DatabaseBusy
+            | FileLockingProtocolFailed,
+        ) => Err(error),
+        _ => Ok(message(&error)),
+    }
+}
+
+impl Select {
+    /// Makes a table, under its own name, for the time of one transaction.
+    fn show(&self, connection: &Connection, table: &Table) -> rusqlite::Result<()> {
+        let name = quote(&table.name);
+        let make = |sql: String| connection.execute(&sql, []);
+        match (&table.content, self.shown.get(&table.name)) {
+            (Content::View(select), _) if table.index.is_empty() => {
+                return make(format!("CREATE TEMP VIEW {name} AS {select}")).map(drop);
+            }
+            (Content::View(select), _) => make(format!("CREATE TEMP TABLE {name} AS {select}"))?,
+            (_, Some(Shown::Lists(lists))) if !lists.is_empty() => {
+                let shape = lists::shape(connection, table)?.unwrap_or_default();
+                let lists = Vec::from_iter(lists.iter().map(i64::to_string)).join(",");
+                // Without `likelihood`, SQLite expects ten rows in a list, and joins by nested scans.
+                let sql = format!(
+                    "CREATE TEMP VIEW {name} AS SELECT {} FROM main.rows_{shape}
+                     WHERE likelihood(_list IN ({lists}), 0.1)",
+                    table.column_names()
+                );
+                return make(sql).map(drop);
+            }
+            _ => make(format!(
+                "CREATE TEMP TABLE {name} ({})",
+                table.definitions()
+            ))?,
+        };
+        if let Some(Shown::Rows(rows)) = self.shown.get(&table.name) {
+            let sql = format!("INSERT INTO temp.{name} VALUES ({})", table.placeholders());
+            let mut insert = connection.prepare(&sql)?;
+            for cells in rows.iter() {
+                insert.execute(params_from_iter(cells))?;
+            }
+        }
+        table.index.iter().try_for_each(|column| {
+            let index = quote(&format!("{} by {column}", table.name));
+            make(format!(
+                "CREATE INDEX temp.{index} ON {name} ({})",
+                quote(column)
+            ))
+            .map(drop)
+        })
+    }
+
+    fn answer(&self, connection: &mut Connection) -> rusqlite::Result<Result<Answer, String>> {
+        for (name, value) in pairs(&self.constants) {
+            functions::constant(connection, &name, to_sql(&value))?;
+        }
+        for table in self.schema.named_in(&self.sql) {
+            self.show(connection, table)?;
+        }
+        only_reading(connection, |_| true)?;
+        let mut statement = connection.prepare(&self.sql)?;
+        for (name, value) in pairs(&self.params) {
+            if let Some(number) = statement.parameter_index(&format!(":{name}"))? {
+                statement.raw_bind_parameter(number, to_sql(&value))?;
+            }
+        }
+        if self.untrusted {
+            connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_TEXT_BYTES)?;
+        }
+
+        let mut answer = Answer {
+            columns: distinct(statement.column_names()),
+            ..Answer::default()
+        };
+        let (mut rows, mut bytes) = (statement.raw_query(), 0);
+        while let Some(row) = rows.next()? {
+            answer.total += 1;
+            if self.limit.is_some_and(|limit| answer.total > limit) {
+                continue;
+            }
+            let cells = (0..answer.columns.len()).map(|column| row.get_ref(column).map(from_sql));
+            let cells: Vec<_> = cells.collect::<Result<_, _>>()?;
+            let size = |cell: &Value| CELL_BYTES + cell.as_str().map_or(0, str::len);
+            bytes += cells.iter().map(size).sum::<usize>();
+            if bytes > MAX_ANSWER_MIB << 20 {
+                return Ok(Err(format!(
+                    "The answer is over the limit of {MAX_ANSWER_MIB} MiB. Select fewer rows or columns."
+                )));
+            }
+            let named = answer.columns.iter().zip(cells).map(|(name, cell)| {
+                let json = cell.as_str().filter(|_| self.json.contains(name));
+                (
+                    name.as_str(),
+                    json.and_then(|json| parse_json(json.as_bytes()).ok())
+                        .unwrap_or(cell),
+                )
+            });
+            answer.rows.push(record(named));
+        }
+        Ok(Ok(answer))
+    }
+}
+
+impl Database {
+    /// Runs a statement. The inner error is a mistake in it, in words for its author.
+    pub fn select(&mut self, select: &Select) -> rusqlite::Result<Result<Answer, String>> {
+        let connection = &mut self.connection;
+        let (began, longest) = (
+            Instant::now(),
+            connection.limit(Limit::SQLITE_LIMIT_LENGTH)?,
+        );
+        connection.execute_batch("BEGIN")?;
+        connection.progress_handler(500, Some(move || began.elapsed() > MAX_TIME))?;
+        let answer = select.answer(connection);
+        connection.progress_handler(0, None::<fn() -> bool>)?;
+        allow_all(connection)?;
+        connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, longest)?;
+        // This takes away the tables that were shown. After some errors SQLite has done it already.
+        if !connection.is_autocommit() {
+            connection.execute_batch("ROLLBACK")?;
+        }
+        answer.or_else(|error| mistake(error).map(Err))
+    }
+}
