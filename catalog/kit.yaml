@@ -81,7 +81,8 @@ tools:
     steps:
       me: {use: _my_id}
       groups: {let: "{{ input.state_groups or ['backlog', 'unstarted', 'started'] }}"}
-      where: {let: {projects: "{{ [project.id] if project }}", person: "{{ me }}", state_groups: "{{ groups }}"}}
+      scope: {use: _scope, args: {project: "{{ project }}"}}
+      where: {let: {projects: "{{ scope.ids }}", person: "{{ me }}", state_groups: "{{ groups }}"}}
       found: {use: _find, args: {limit: "{{ input.limit }}", whole: "{{ as_data }}"}}
       people: {when: as_data, use: _assigned, args: {rows: "{{ found.rows }}", project: "{{ project }}"}}
       rows: {when: as_data, use: _item_rows, args: {rows: "{{ found.rows }}"}}

@@ -7,7 +7,8 @@ routines:
     steps:
       text: {let: "{{ sql }} {{ details }}"}
       me: {when: "text | matches('(?i)\\bme\\s*\\(')", use: _my_name}
-      projects: {let: "{{ [project.id] if project }}"}
+      scope: {use: _scope, args: {project: "{{ project }}"}}
+      projects: {let: "{{ scope.ids }}"}
       chosen:
         when: details
         query: "{{ 'SELECT key FROM items WHERE (' ~ details | trim | trim(';') ~ '\n)' }}"
@@ -52,7 +53,8 @@ routines:
   _activity:
     input: [since, project?, person?, mentioned?]
     steps:
-      args: {let: "{{ input | merge(projects=[project.id] if project) }}"}
+      scope: {use: _scope, args: {project: "{{ project }}"}}
+      args: {let: "{{ input | merge(projects=scope.ids) }}"}
       # Every change and comment moves its item's updated_at. Plane writes times in the zone of the key's user.
       changed:
         query: >-
@@ -68,7 +70,9 @@ routines:
   _sync:
     input: [all?]
     steps:
+      scope: {use: _scope}
       counts:
+        args: {projects: "{{ scope.ids }}"}
         query: |
           SELECT count(*) AS items, count(DISTINCT project) AS projects,
             count(description) + count(estimate) + count(state) + count(created_by) + (SELECT count(*) FROM labels) AS read

@@ -81,6 +81,19 @@ routines:
         let: "{{ item.item }}"
     result: "{{ (open | selectattr('is_member') + granted) | pluck('id') }}"
 
+  # What a query covers: the `ids` for its `projects`, and the identifiers that are `left_out`. Without `ids`, the
+  # tables read every project that the user has joined.
+  _scope:
+    input: [project?]
+    steps:
+      known: {when: not project, rows: project, catch: true}
+      others: {let: "{{ known.value | rejectattr('is_member') | rejectattr('archived_at') }}"}
+      granted: {when: others, use: _usable_ids, args: {projects: "{{ others }}"}}
+      mine: {when: granted, use: _my_projects}
+    result:
+      ids: "{{ [project.id] if project else mine | pluck('id') }}"
+      left_out: "{{ others | where('id', 'not in', granted) | pluck('identifier') | sort }}"
+
   # One of those by name, id, link or row, or an error that says why it is not among them.
   project:
     input: {name: string}

@@ -42,6 +42,7 @@ routines:
     steps:
       names:
         let: "{{ ['state' if state, 'label' if labels, 'cycle' if cycle, 'module' if module] }}"
+      scope: {use: _scope, args: {project: "{{ project }}"}}
       mine: {when: names and not project, use: _my_projects}
       above: {when: parent, use: issue, args: {key: "{{ parent }}"}}
       tried:
@@ -70,7 +71,7 @@ routines:
         let: "{{ item.rows | join(', ', attribute='item.identifier') }} could not be read. {{ item.key }}"
     result:
       where:
-        projects: "{{ places | pluck('project') if names else [project.id] if project }}"
+        projects: "{{ places | pluck('project') if names else scope.ids }}"
         states: "{{ places | pluck('state') if state }}"
         labels: "{{ places | pluck('labels') | flatten if labels }}"
         cycles: "{{ cycles if cycles }}"
@@ -89,7 +90,9 @@ routines:
         completed_since: "{{ completed_since }}"
         sort: "{{ sort }}"
       skipped: "{{ skipped }}"
-      notes: "{{ meant + ['No such ' ~ names | join(' or ') ~ ' in ' ~ skipped | listed ~ '.' if skipped] }}"
+      notes: >-
+        {{ meant + ['No such ' ~ names | join(' or ') ~ ' in ' ~ skipped | listed ~ '.' if skipped,
+                    'Not joined, so not searched: ' ~ scope.left_out | listed | cut(100) ~ '.' if scope.left_out] }}
       gaps: "{{ failed }}"
       incomplete: "{{ incomplete }}"
 

@@ -5,3 +5,5 @@ calls:
   - {tool: plane_search_issues, args: {count_by: project}}
   - {tool: plane_list_states, args: {project: ENG}}
   - {tool: plane_list_states, args: {project: PUB}}
+  - {tool: plane_list_my_issues}
+  - {tool: plane_query, args: {sql: "SELECT project, count(*) FROM items GROUP BY 1"}}
