@@ -20,13 +20,22 @@ include:
   - kit/fields.yaml
   - kit/batch.yaml
   - kit/create.yaml
+  - kit/create_many.yaml
   - kit/update.yaml
+  - kit/update_many.yaml
+  - kit/archived.yaml
   - kit/sections.yaml
   - kit/links.yaml
   - kit/intake.yaml
   - kit/types.yaml
   - kit/pages.yaml
   - kit/api.yaml
+  - kit/setup.yaml
+  - kit/setup_lists.yaml
+  - kit/closing.yaml
+  - kit/deleting.yaml
+  - kit/one_comment.yaml
+  - kit/copying.yaml
 
 tools:
   # ---- tasks
@@ -174,15 +183,16 @@ tools:
       In every tool, a key is like ACME-130, or a link, or a whole title.
     input:
       key: key
-      include?: {items: {enum: [comments, children, relations, links, attachments, history, cycle]}}
+      include?: {items: {enum: [comments, children, relations, links, attachments, history, cycle, modules]}}
       offset?: _offset
       skip?: _offset
     steps:
-      issue: {use: issue, args: {key: "{{ input.key }}", expand: [state, assignees, labels]}}
+      issue: {use: _issue_or_request, args: {key: "{{ input.key }}"}}
       description: {use: _description, args: {offset: "{{ input.offset }}"}}
       parent: {when: issue.parent, use: _parent_key}
       custom: {when: issue.type_id | default, use: _custom_fields, catch: true}
       cycle: {when: "'cycle' in input.include", use: _cycle_of, catch: true}
+      modules: {when: "'modules' in input.include", use: _modules_of, catch: true}
       comments: {when: "'comments' in input.include", use: _discussion, catch: true}
       children: {when: "'children' in input.include", use: _children, args: {skip: "{{ input.skip }}"}, catch: true}
       relations: {when: "'relations' in input.include", use: _related, args: {skip: "{{ input.skip }}"}, catch: true}
@@ -196,7 +206,8 @@ tools:
       unread:
         each: >-
           {{ {} | merge(children=children, relations=relations, links=links, attachments=attachments, history=history,
-                        description=description, type=custom, cycle=cycle, comments=comments) | items }}
+                        description=description, type=custom, cycle=cycle, modules=modules, comments=comments)
+             | items }}
         when: item[1].error
         let: The {{ item[0] }} could not be read. {{ item[1].error }}
     template: issue.j2
@@ -207,6 +218,8 @@ tools:
       state: "{{ issue.state.name if issue.state else none }}"
       state_group: "{{ issue.state.group if issue.state else none }}"
       priority: "{{ issue.priority }}"
+      estimate: "{{ issue.estimate }}"
+      intake: "{{ issue.intake | default }}"
       assignees: "{{ issue.assignees | pluck('display_name') | sort }}"
       labels: "{{ issue.labels | pluck('name') | sort }}"
       start_date: "{{ issue.start_date }}"
@@ -220,6 +233,7 @@ tools:
       cycle: "{{ (cycle.value.name if cycle.value.id else none) if cycle.value }}"
       type: "{{ custom.value.type }}"
       custom_fields: "{{ custom.value.fields }}"
+      modules: "{{ modules.value }}"
       comments: "{{ comments.value.rows }}"
       children: "{{ children.value.rows | default }}"
       relations: "{{ relations.value.rows }}"
@@ -307,6 +321,7 @@ tools:
       format?: format
       state?: string
       priority?: priority
+      estimate?: string
       assignees?: names
       labels?: names
       start_date?: date
@@ -338,6 +353,7 @@ tools:
       format?: format
       state?: string
       priority?: priority
+      estimate?: string
       assignees?: names
       labels?: names
       start_date?: _date_or_null
@@ -350,9 +366,10 @@ tools:
       remove_assignees?: _some_names
       add_labels?: _some_names
       remove_labels?: _some_names
+      archived?: boolean
       comment?: string
       link?: _url
-      clear?: {minItems: 1, items: {enum: [description, start_date, target_date, parent, cycle, module]}}
+      clear?: {minItems: 1, items: {enum: [description, start_date, target_date, parent, cycle, module, estimate]}}
     steps:
       updated: {use: update_issue, args: "{{ input }}"}
     output: |
@@ -417,6 +434,7 @@ tools:
       keys: _keys
       state?: string
       priority?: priority
+      estimate?: string
       assignees?: names
       labels?: names
       start_date?: _date_or_null
@@ -429,13 +447,17 @@ tools:
       remove_assignees?: _some_names
       add_labels?: _some_names
       remove_labels?: _some_names
-      clear?: {minItems: 1, items: {enum: [start_date, target_date, parent, cycle, module]}}
+      archived?: boolean
+      comment?: string
+      format?: format
+      clear?: {minItems: 1, items: {enum: [start_date, target_date, parent, cycle, module, estimate]}}
     steps:
       report: {use: update_issues, args: "{{ input }}"}
     error: not report.rows | rejectattr('error')
     template: updated_issues.j2
     result:
       rows: "{{ report.rows | pick('key', 'status', 'changes', 'error') }}"
+      notes: "{{ report.notes }}"
       incomplete: "{{ report.incomplete }}"
 
   plane_create_issues:
@@ -453,6 +475,7 @@ tools:
             description?: string
             state?: string
             priority?: priority
+            estimate?: string
             assignees?: names
             labels?: names
             start_date?: date
@@ -461,6 +484,7 @@ tools:
             cycle?: string
             module?: string
             type?: string
+            blocked_by?: names
       parent?: key
       format?: format
     steps:
@@ -520,18 +544,19 @@ tools:
       to?: {items: key}
     steps:
       unclear:
-        when: (input.relation or input.to) if input.url else (input.title or not input.relation or not input.to)
-        fail: Send either url, with a title if you like, or relation with to.
-      linked: {when: input.url, use: link, args: {url: "{{ input.url }}", title: "{{ input.title }}"}}
+        when: (not input.relation) != (not input.to) or (not input.url and (input.title or not input.relation))
+        fail: Send url, with a title if you like, or relation with to, or both.
       related: {when: input.relation, use: relate, args: {relation: "{{ input.relation }}", to: "{{ input.to }}"}}
+      linked: {when: input.url, use: link, args: {url: "{{ input.url }}", title: "{{ input.title }}"}}
     output: |
       {% for other in related %}
       {{ issue.key }} {{ input.relation }} {{ other.key }} ({{ other.title }})
       {{- ', as it was already' if not other.is_new }}
-      {% else %}
+      {% endfor %}
+      {% if input.url %}
       {{ issue.key }} {{ 'now links' if linked else 'already linked' }} to {{ input.url }}
       {{- (' as "' ~ input.title ~ '"' if linked else '. Its title was not changed.') if input.title }}
-      {% endfor %}
+      {% endif %}
     result:
       key: "{{ issue.key }}"
       url: "{{ issue.url }}"
@@ -679,18 +704,19 @@ tools:
       requests: {use: _intake_requests, args: {projects: ["{{ project }}"]}}
       open:
         let:
-          waiting: "{{ requests | where('status', '==', 'pending') | rejectattr('snoozed_till') }}"
-          snoozed: "{{ requests | selectattr('snoozed_till') }}"
+          waiting: >-
+            {{ requests | where('status', '==', 'pending') | rejectattr('snoozed_till')
+               + requests | selectattr('is_due') }}
+          snoozed: "{{ requests | selectattr('snoozed_till') | rejectattr('is_due') }}"
       rows:
         each: "{{ open.waiting + open.snoozed }}"
         steps:
-          # No other tool shows a request's text before it is accepted.
           text: {let: "{{ item.html | markdown | trim }}", catch: true}
         result:
           key: "{{ item.key }}"
           title: "{{ item.title }}"
           priority: "{{ item.priority }}"
-          created: "{{ item.created_at | date }}"
+          created: "{{ item.created_at | date if not item.is_due else none }}"
           snoozed_until: "{{ item.snoozed_till | date if item.snoozed_till else none }}"
           text: "{{ text.value | default(none) }}"
     template: intake.j2
@@ -698,10 +724,11 @@ tools:
 
   plane_triage:
     toolset: planning
-    description: Accept or decline intake requests.
-    input: {keys: _keys, decision: {enum: [accept, decline]}}
+    description: Decide on intake requests. snooze needs until, and duplicate needs of, the original's key.
+    input: {keys: _keys, decision: {enum: [accept, decline, snooze, duplicate]}, until?: date, of?: key}
     steps:
-      status: {let: "{{ 'accepted' if input.decision == 'accept' else 'declined' }}"}
+      wanted: {use: _decision, args: "{{ input }}"}
+      status: {let: "{{ wanted.status }}"}
       found: {each: "{{ input.keys }}", use: _intake_request, args: {key: "{{ item }}"}, catch: true}
       decided:
         continue: "{{ found }}"
@@ -710,7 +737,7 @@ tools:
         parallel: true
         as: request
         steps:
-          changed: {use: _triage}
+          changed: {use: _triage, args: {decision: "{{ input.decision }}"}}
       outcomes:
         each: "{{ decided }}"
         let:
@@ -719,10 +746,16 @@ tools:
           error: "{{ item.error }}"
           kind: "{{ item.kind }}"
       report: {use: _batch_report}
+      warning:
+        when: input.until and report.rows | rejectattr('error')
+        let: >-
+          Plane's API hides a request when its snooze ends, so look for it in Plane then.
+          plane_list_intake remembers a snooze for seven days.
     error: not report.rows | rejectattr('error')
     template: triage.j2
     result:
       rows: "{{ report.rows | pick('key', 'status', 'changes', 'error') }}"
+      notes: ["{{ warning }}"]
       incomplete: "{{ report.incomplete }}"
 
   # ---- paid
@@ -874,6 +907,168 @@ tools:
       raw: "{{ reply }}"
       incomplete: ["{{ 'More rows exist. Raise limit.' if reply is not mapping and reply.more | default }}"]
     max_tokens: 250000
+
+
+  # ---- manage
+
+  plane_save_project:
+    toolset: manage
+    description: >-
+      Set up or change a project: adds the listed members, states, labels, modules and cycles (sprints) that it lacks,
+      changes what differs, and leaves the rest. A new project needs create, with its identifier as project.
+    input:
+      project: string
+      create?: boolean
+      name?: title
+      description?: string
+      lead?: string
+      intake?: boolean
+      archived?: boolean
+      members?: {items: {fields: {person: string, role?: {enum: [admin, member, guest]}}}}
+      states?:
+        items:
+          fields:
+            <<: &named {name: title, rename?: title}
+            group?: {enum: [backlog, unstarted, started, completed, cancelled]}
+            color?: string
+      labels?: {items: {fields: {<<: *named, color?: string, merge_into?: string}}}
+      modules?:
+        items:
+          fields:
+            <<: *named
+            status?: {enum: [backlog, planned, in-progress, paused, completed, cancelled]}
+            lead?: string
+            start_date?: date
+            target_date?: date
+      cycles?: {items: {fields: {<<: *named, start_date?: date, end_date?: date}}}
+    steps:
+      plan: {use: _plan_project, args: {want: "{{ input }}"}}
+      merging:
+        when: plan.merges
+        confirm: >-
+          This would merge {% for merge in plan.merges %}the label "{{ merge.label.name }}", which
+          {{ merge['items'] | length | plural('item has', 'items have') }}, into "{{ merge.into.name }}"
+          {{- ', and ' if not loop.last }}{% endfor %}. A merged label is deleted for good, and archived items, drafts
+          and intake requests only lose it.
+      saved: {use: _save_project, args: {want: "{{ input }}"}}
+      merged: {each: "{{ plan.merges }}", use: _merge_label, args: "{{ item | merge(project=saved.project) }}"}
+      archived:
+        when: input.archived and not plan.project.archived_at
+        call: v1.workspaces.projects.archive
+        args: {project: "{{ saved.project }}"}
+      changes: {let: "{{ saved.changes + merged + ['archived' if archived is defined] }}"}
+    output: |
+      {% if changes %}
+      {{ 'Updated' if plan.project else 'Created' }} {{ saved.project.identifier }}: {{ saved.project.name }}
+      {% else %}
+      {{ saved.project.identifier }} is like that already. Nothing was changed.
+      {% endif %}
+      {{ (changes + plan.notes) | join('\n') }}
+    result: {project: "{{ saved.project.identifier }}", changes: "{{ changes }}", notes: "{{ plan.notes }}"}
+
+  plane_close_cycle:
+    toolset: manage
+    description: >-
+      End a cycle (default: the current one) for good, and move its unfinished items to another (default: the next).
+    input: {project: project, cycle?: string, to?: string}
+    steps:
+      closed: {use: _close_cycle, args: {name: "{{ input.cycle }}", to: "{{ input.to }}"}}
+    output: |
+      {{ 'Closed ' ~ closed.cycle if closed.changed else closed.cycle ~ ' was closed already' }}: {{ closed.done }} of
+      {{- ' ' ~ closed.total }} done{{ ', ' ~ closed.cancelled ~ ' cancelled' if closed.cancelled }}.
+      {{- ' Nothing was changed.' if not closed.changed }}
+      {% if closed.moved %}
+      Moved to {{ closed.to }}: {{ closed.moved | join(', ') }}
+      {% endif %}
+      {{ closed.notes | join('\n') }}
+    result: "{{ closed }}"
+
+  plane_edit_comment:
+    toolset: manage
+    description: >-
+      Replace the whole text of one of my comments. comment is a passage that only it has, or last.
+    input: {key: key, comment: string, text: string, format?: format}
+    steps:
+      found: {use: _one_comment, args: {passage: "{{ input.comment }}", own: true}}
+      options: {let: {format: "{{ input.format }}", old: "{{ found.comment_html }}", people: "{{ found.people }}"}}
+      data: {let: {comment_html: "{{ input.text | html(**options) }}"}}
+      stored:
+        when: data | unlike(found)
+        call: v1.workspaces.projects.workItems.comments.update
+        args: {comment: "{{ found }}", data: "{{ data }}"}
+        before: "{{ found }}"
+      text: {let: "{{ (stored or found).comment_html | markdown(found.people, found.first_image) }}"}
+      notes: {let: "{{ input.text | html_notes(**options) if stored else [] }}"}
+    output: |
+      {% if stored %}
+      Edited your comment on {{ issue.key }}. It read:
+      {{ found.text | cut(2000) | indent(2, true) | safe }}
+      It now reads:
+      {{ text | cut(2000) | indent(2, true) | safe }}
+      {% else %}
+      Your comment on {{ issue.key }} is like that already. Nothing was changed.
+      {% endif %}
+      {{ notes | join('\n') }}
+    result:
+      key: "{{ issue.key }}"
+      url: "{{ issue.url }}"
+      changes: ["{{ {'field': 'comment', 'old': found.text, 'new': text} if stored }}"]
+      notes: "{{ notes }}"
+
+  plane_delete:
+    toolset: manage
+    description: >-
+      Delete one thing for good: the item of key with its sub-items, or its comment (a passage, or last), link or
+      attachment; or a project's label, state, cycle or module.
+    input:
+      key?: key
+      comment?: &may_be_blank {type: string, minLength: 0}
+      link?: *may_be_blank
+      attachment?: *may_be_blank
+      project?: project
+      label?: string
+      state?: string
+      cycle?: string
+      module?: string
+    steps:
+      of_item: {each: [comment, link, attachment], when: "input[item] | trim", let: "{{ item }}"}
+      blank:
+        when: input.key and not of_item and [input.comment, input.link, input.attachment]
+        fail: The comment, link or attachment is empty. Name it, or to delete the item itself, leave all three out.
+      of_project: {let: "{{ input | list | select('in', ['label', 'state', 'cycle', 'module']) }}"}
+      unclear:
+        when: >-
+          (input.project or of_project or of_item | length > 1) if input.key
+          else (not input.project or of_item or of_project | length != 1)
+        fail: >-
+          Send key, alone or with one of comment, link and attachment; or project with one of label, state, cycle and
+          module.
+      doomed:
+        when: input.key
+        use: _doomed_of_item
+        args: {key: "{{ input.key }}", kind: "{{ of_item | first }}", name: "{{ input[of_item[0]] if of_item }}"}
+        else:
+          use: _doomed_of_project
+          args: {project: "{{ input.project }}", kind: "{{ of_project[0] }}", name: "{{ input[of_project[0]] }}"}
+      asked: {confirm: "This would delete {{ doomed.what }}, for good.{{ ' ' ~ doomed.warning if doomed.warning }}"}
+      deleted:
+        call: "v1.workspaces.projects.{{ doomed.resource }}.delete"
+        allow: destructive
+        args: "{{ doomed.ids }}"
+    output: Deleted {{ doomed.what }}.
+    result: {deleted: "{{ doomed.what }}"}
+
+  plane_move_issue:
+    toolset: manage
+    description: Copy an item to another project, with its comments, links and files, and cancel the original.
+    input: {key: key, project: string}
+    steps:
+      moved: {use: _move_issue, args: {name: "{{ input.project }}"}}
+    output: |
+      Moved {{ issue.key }} to {{ moved.key }}: {{ issue.name }}
+      {{ moved.url }}
+      {{ (moved.changes + moved.notes) | join('\n') }}
+    result: "{{ moved }}"
 
   plane_undo:
     toolset: manage

@@ -20,4 +20,6 @@ routines:
         - >-
           {{ failed | length ~ ' of ' ~ rows | length ~ ' went wrong: ' ~ failed | map('cut', 40) | listed ~ '.'
              if failed }}
-        - "{{ waiting[-1].error ~ ' Then send only these again: ' ~ waiting | pluck('key') | listed ~ '.' if waiting }}"
+        - >-
+          {{ waiting[-1].error ~ ' Then send only these again' ~ (', 50 at a time' if waiting | length > 50) ~ ': '
+             ~ waiting | pluck('key') | listed ~ '.' if waiting }}

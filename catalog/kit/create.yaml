@@ -12,39 +12,6 @@ routines:
         fail: "{{ ([created.unstored] + moves | pluck('error')) | join(' ') }}"
     result: "{{ created | merge(notes=plan.notes) }}"
 
-  # Many items, after every name has been resolved. Gives a `_batch_report`, and `notes`.
-  create_issues:
-    input: plane_create_issues
-    steps:
-      plans:
-        each: "{{ input['items'] }}"
-        use: _plan_create
-        args: {given: "{{ input | merge(item) }}"}
-        catch: true
-      unplanned: {each: "{{ plans }}", when: item.error, let: {number: "{{ position }}", error: "{{ item.error }}"}}
-      refused:
-        when: unplanned
-        fail: >-
-          {% for same in unplanned | group('error') %}{{ 'Item' if same.count == 1 else 'Items' }}
-          {{ same.rows | join(', ', attribute='number') }}: {{ same.key }} {% endfor %}
-      # One at a time, so that the items are numbered in the order in which they were given.
-      created: {continue: "{{ plans }}", use: _apply_create, args: "{{ item }}"}
-      moves: {use: _make_moves, args: {moves: "{{ created | pluck('value.moves') | flatten }}"}}
-      outcomes:
-        each: "{{ created }}"
-        steps:
-          own: {when: item.value, let: "{{ moves | where('key', '==', item.value.key) }}"}
-        # An item that exists has no `kind`, so it is never among those to send again.
-        result:
-          key: "{{ item.value.key or 'item ' ~ position }}"
-          title: "{{ item.item.title | trim }}"
-          status: "{{ 'created' if item.value }}"
-          changes: "{{ [] + item.value.lines + own | rejectattr('error') | pluck('line') }}"
-          error: "{{ ([item.error, item.value.unstored] + own | pluck('error')) | join(' ') or none }}"
-          kind: "{{ item.kind }}"
-      report: {use: _batch_report}
-    result: "{{ report | merge(notes=plans | pluck('value.notes') | flatten | unique) }}"
-
   # What `_apply_create` needs, for the fields that are `given`.
   _plan_create:
     input: [project, given]
@@ -62,6 +29,7 @@ routines:
           row: "{{ data }}"
           wanted: [state, assignees, "{{ 'labels' if data.labels }}", "{{ 'type_id' if data.type_id }}"]
           parents: ["{{ fields.parent }}"]
+          point: "{{ fields.point }}"
     result:
       project: "{{ project }}"
       data: "{{ data }}"
@@ -94,7 +62,7 @@ routines:
       stored: {use: _by_name}
       unstored: {when: sent.error, use: _unstored}
       lines:
-        each: [state, priority, assignees, labels, start_date, target_date, type, parent]
+        each: [state, priority, estimate, assignees, labels, start_date, target_date, type, parent]
         when: stored.data[item] or item == 'assignees'
         let: "{{ item }}: {{ stored.text[item] }}"
       moves:

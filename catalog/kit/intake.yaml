@@ -16,9 +16,11 @@ routines:
         call: v1.workspaces.projects.intakes.iterate
         args:
           project: "{{ item }}"
-          params: {fields: [id, issue, issue_detail, status, snoozed_till, project, created_at]}
+          params: {fields: [id, issue, issue_detail, status, snoozed_till, duplicate_to, project, created_at]}
+      listed: {let: "{{ lists | flatten }}"}
+      due: {use: _ended_snoozes}
       rows:
-        each: "{{ lists | flatten | order('created_at') }}"
+        each: "{{ listed | order('created_at') }}"
         let:
           id: "{{ item.issue }}"
           key: "{{ item.project | named(projects | index('id', 'identifier')) }}-{{ item.issue_detail.sequence_id }}"
@@ -28,8 +30,12 @@ routines:
           project: "{{ item.project }}"
           created_at: "{{ item.created_at }}"
           snoozed_till: "{{ item.snoozed_till if item.status == 0 }}"
+          code: "{{ item.status }}"
+          is_due: false
+          duplicate_of: "{{ item.duplicate_to }}"
+          detail: "{{ item.issue_detail }}"
           status: "{{ {-2: 'pending', -1: 'declined', 0: 'pending', 1: 'accepted', 2: 'a duplicate'}[item.status] }}"
-    result: "{{ rows }}"
+    result: "{{ due + rows }}"
 
   # One request by key, link, id or title.
   _intake_request:
@@ -52,20 +58,81 @@ routines:
           {{ 'Intake is switched off in ' ~ one.identifier ~ '.' if one and not one.intake_view else found.error }}
     result: "{{ found.value }}"
 
-  # Gives a request the `status` accepted or declined, and says whether that changed it.
+  # Plane's API hides a request once its snooze has ended. These are the ones of `projects` that a logged call
+  # snoozed and that are not `listed`. The log has little more than their keys.
+  _ended_snoozes:
+    input: [projects, listed]
+    steps:
+      calls: {changes: true}
+      writes:
+        let: "{{ calls | pluck('writes') | flatten | where('method', '==', 'v1.workspaces.projects.intakes.update') }}"
+      due:
+        each: "{{ writes | unique(attribute='ids.intake') | where('ids.project', 'in', projects | pluck('id')) }}"
+        when: >-
+          item.stored.snoozed_till | default < now
+          and item.ids.intake not in listed | pluck('issue')
+        let:
+          id: "{{ item.ids.intake }}"
+          key: "{{ item.names[item.ids.intake] | default(item.ids.intake) }}"
+          title: (hidden by Plane since its snooze ended)
+          priority: none
+          html: ""
+          project: "{{ item.ids.project }}"
+          snoozed_till: "{{ item.stored.snoozed_till }}"
+          code: 0
+          is_due: true
+          duplicate_of: null
+          detail: null
+          status: pending
+    result: "{{ due }}"
+
+  # A request as `issue` gives an item, with its `intake` status in words.
+  _request_as_issue:
+    input: [request]
+    steps:
+      project: {use: project, args: {name: "{{ request.project }}"}}
+    result: >-
+      {{ request.detail | merge(
+           key=request.key, project=project, parent={}, estimate_point=none,
+           url='%s/%s/projects/%s/intake?inboxIssueId=%s' | format(web_url, workspace, project.id, request.id),
+           intake='snoozed until ' ~ request.snoozed_till | date if request.snoozed_till else request.status) }}
+
+  # What a `decision` comes to: the `data` to send, and the `status` in words.
+  _decision:
+    input: {decision: string, until?: date, of?: key}
+    steps:
+      unclear:
+        when: (decision == 'snooze') != (until is defined) or (decision == 'duplicate') != (input.of is defined)
+        fail: snooze needs until, and duplicate needs of. The other decisions take neither.
+      past: {when: until <= today, fail: "until must be after today, which is {{ today }}."}
+    result:
+      data:
+        status: "{{ {'accept': 1, 'decline': -1, 'snooze': 0, 'duplicate': 2}[decision] }}"
+        snoozed_till: "{{ until }}"
+        duplicate_to: "{{ of.id }}"
+      status: >-
+        {{ 'snoozed until ' ~ until if until else 'a duplicate of ' ~ of.key if of
+           else 'accepted' if decision == 'accept' else 'declined' }}
+
+  # Applies what `_decision` gave to a request, and says whether that changed it.
   _triage:
-    input: [request, status]
+    input: [request, wanted, decision]
     steps:
       in_project:
-        when: request.status == 'accepted' and status != 'accepted'
+        when: request.status == 'accepted' and decision != 'accept'
         fail: It was accepted already, and is an ordinary item now. Cancel it instead.
+      old:
+        let:
+          status: "{{ request.code }}"
+          snoozed_till: "{{ request.snoozed_till | date or none }}"
+          duplicate_to: "{{ request.duplicate_of }}"
+      # A snooze that stayed would hide the request when it ends.
+      data: {let: "{{ {'snoozed_till': none, 'duplicate_to': none} | merge(wanted.data) | unlike(old) }}"}
       sent:
-        when: request.status != status
+        when: data
         call: v1.workspaces.projects.intakes.update
-        args:
-          project: "{{ request.project }}"
-          intake: "{{ request }}"
-          data: {status: "{{ 1 if status == 'accepted' else -1 }}"}
+        args: {project: "{{ request.project }}", intake: "{{ request }}", data: "{{ data }}"}
+        before: "{{ old | merge(snoozed_till=request.snoozed_till) }}"
         catch: [unstored, forbidden, invalid]
       # The paid editions may take a status only at a route of its own.
       plane: {when: sent.error, use: _edition}
@@ -82,5 +149,5 @@ routines:
         when: sent.error and (not again or again.error)
         fail: >-
           It is still {{ request.status }}: only an admin of the project may
-          {{ 'accept' if status == 'accepted' else 'decline' }} it. {{ sent.error if sent.kind == 'invalid' }}
+          {{ 'triage' if decision == 'duplicate' else decision }} it. {{ sent.error if sent.kind == 'invalid' }}
     result: "{{ sent is defined }}"

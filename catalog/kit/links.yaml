@@ -26,6 +26,7 @@ routines:
           {{ issue.key }} already has the relation {{ item.type }} to
           {{ item.issue_id | named(others | index('id', 'key')) }}. Remove that in Plane first.
       new: {let: "{{ others | unique(attribute='id') | where('id', 'not in', known | pluck('issue_id')) }}"}
+      ring: {when: "new and relation in ['blocking', 'blocked_by']", use: _check_ring, args: {others: "{{ new }}"}}
       posted:
         when: new
         call: v1.workspaces.projects.workItems.relations.create
@@ -50,6 +51,34 @@ routines:
         each: "{{ others | unique(attribute='id') }}"
         let: {key: "{{ item.key }}", title: "{{ item.name }}", is_new: "{{ item.id in new | pluck('id') }}"}
     result: "{{ rows }}"
+
+  # Refuses a `relation` to `others` if a chain of that relation leads from one of them back to the item.
+  _check_ring:
+    input: [issue, relation, others]
+    steps:
+      levels:
+        each: "{{ range(100) }}"
+        until: not result.next or issue.id in result.seen
+        steps:
+          start: {each: "{{ others }}", let: {issue_id: "{{ item.id }}", project_id: "{{ item.project.id }}"}}
+          lists:
+            each: "{{ previous.next or start }}"
+            use: _relations
+            args: {issue: {id: "{{ item.issue_id }}", project: "{{ item.project_id or project.id }}"}}
+            catch: [not_found, forbidden, refused]
+          seen: {let: "{{ previous.seen or others | pluck('id') }}"}
+          next:
+            let: >-
+              {{ lists | pluck('value') | flatten | where('type', '==', relation) | where('issue_id', 'not in', seen)
+                 | unique(attribute='issue_id') }}
+        result: {next: "{{ next }}", seen: "{{ seen + next | pluck('issue_id') }}"}
+      ring:
+        when: issue.id in (levels | last).seen
+        fail: >-
+          That would make a ring, in which no item could start:
+          {{ 'one of ' if others | length > 1 }}{{ others | join(', ', attribute='key') }}
+          {{ 'blocks' if relation == 'blocking' else 'is blocked by' }} {{ issue.key }} already, through
+          {{ (levels | length - 1) | plural('other item') }}.
 
   # An item's relations, each as {type, project_id, issue_id}. Paid editions list bare ids, with no project.
   _relations:

@@ -1,5 +1,29 @@
 # The sections of plane_get_issue. Each gives its `rows` and `lines` after `skip`, and the `count` of all there are.
 routines:
+  # An item with all its names and its `estimate`, or else the intake request of that key.
+  _issue_or_request:
+    input: [key]
+    steps:
+      found: {use: issue, args: {expand: [state, assignees, labels, estimate_point]}, catch: [failed]}
+      named: {when: found.error, use: _key, args: {text: "{{ key }}"}}
+      request: {when: named.key or named.id, use: _intake_request, catch: true}
+      missing:
+        when: found.error and (not request.value.detail or request.value.status == 'accepted')
+        fail: "{{ found.error }}"
+      row:
+        when: found.error
+        use: _request_as_issue
+        args: {request: "{{ request.value }}"}
+        else: {let: "{{ found.value }}"}
+    result: "{{ row | merge(estimate=(row.estimate_point | default or {}).value | default or none) }}"
+
+  # The names of an item's modules.
+  _modules_of:
+    input: [issue]
+    steps:
+      all: {use: _all_group_items, args: {type: module, project: "{{ project.id }}"}}
+    result: "{{ all | where('ids', 'has', issue.id) | pluck('name') | sort }}"
+
   # Twenty related items. A relation carries only ids, so each costs a request.
   _related:
     input: [issue, skip?]

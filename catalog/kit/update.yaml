@@ -6,7 +6,7 @@ routines:
     input: plane_update_issue
     steps:
       checked: {use: _check_update, args: {given: "{{ input }}"}}
-      issue: {use: issue, args: {key: "{{ input.key }}"}}
+      issue: {use: _issue_to_update, args: {key: "{{ input.key }}", given: "{{ input }}"}}
       plan: {use: _plan_update, args: {given: "{{ input }}"}}
       html: {let: "{{ comment | html(format=format) }}"}
       written: {use: _apply_update, args: "{{ plan }}"}
@@ -24,55 +24,21 @@ routines:
             {{ {'field': 'link', 'old': none if linked else link, 'new': link,
                 'text': ('link: added ' if linked else 'link: already there, ') ~ link} if link }}
           - "{{ {'field': 'comment', 'old': none, 'new': comment, 'text': 'comment: added'} if commented }}"
+      # An item that was restored by its link has only now a key.
+      restored: {when: issue.url is none, use: issue, args: {key: "{{ input.key }}"}, catch: true}
     result:
-      key: "{{ issue.key }}"
-      url: "{{ issue.url }}"
+      key: "{{ (restored.value or issue).key }}"
+      url: "{{ (restored.value or issue).url }}"
       fields: "{{ changes | flatten | pick('field', 'old', 'new') }}"
       changes: "{{ changes | flatten | pluck('text') }}"
       notes: "{{ ([] + plan.notes + comment | html_notes(format=format)) | unique }}"
-
-  # One change to many items, with one request for each cycle or module. Gives a `_batch_report`.
-  update_issues:
-    input: plane_update_issues
-    steps:
-      checked: {use: _check_update, args: {given: "{{ input }}"}}
-      listed: {use: _listed_issues, args: {given: "{{ input }}"}}
-      plans:
-        each: "{{ keys }}"
-        catch: true
-        steps:
-          issue: {when: item not in listed, use: issue, args: {key: "{{ item }}"}, else: {let: "{{ listed[item] }}"}}
-          plan: {use: _plan_update, args: {given: "{{ input }}"}}
-        result: "{{ plan }}"
-      written:
-        continue: "{{ plans }}"
-        # Two keys may name one item, such as its key and its title.
-        when: item.issue.id not in plans[:position - 1] | pluck('value.issue.id')
-        parallel: true
-        as: plan
-        steps:
-          changes: {use: _apply_update, args: "{{ plan }}"}
-      moves: {use: _make_moves, args: {moves: "{{ written | pluck('value.plan.moves') | flatten }}"}}
-      outcomes:
-        each: "{{ written }}"
-        steps:
-          own: {when: item.value, let: "{{ moves | where('id', '==', item.value.plan.issue.id) }}"}
-          failure: {let: "{{ ([item] + own) | selectattr('error') | first }}"}
-        result:
-          key: "{{ (item.value or item.partial).plan.issue.key or item.item }}"
-          changes: >-
-            {{ (item.value.changes | pluck('text') or item.done) + own | rejectattr('error') | pluck('change.text') }}
-          error: "{{ failure.error }}"
-          kind: "{{ failure.kind }}"
-      report: {use: _batch_report}
-    result: "{{ report }}"
 
   # Refuses inputs that ask for nothing, or contradict each other.
   _check_update:
     input: [given]
     steps:
       empty:
-        when: not given | list | reject('in', ['key', 'keys', 'format'])
+        when: not given | list | reject('in', ['key', 'keys', 'matching', 'expect', 'format'])
         fail: There is nothing to change. Send at least one field.
       replaced_and_edited:
         each: [[labels, add_labels], [labels, remove_labels], [assignees, add_assignees], [assignees, remove_assignees]]
@@ -110,6 +76,8 @@ routines:
           start_date: "{{ none if 'start_date' in given.clear }}"
           target_date: "{{ none if 'target_date' in given.clear }}"
           parent: "{{ none if 'parent' in given.clear }}"
+          estimate_point: "{{ none if 'estimate' in given.clear }}"
+          archived_at: "{{ (issue.archived_at or today if given.archived else none) if given.archived is defined }}"
           description_html: "{{ text.html }}"
       # Only what differs is sent, so that sending a change again changes nothing.
       data: {let: "{{ fields.data | merge(edits) | unlike(old) }}"}
@@ -122,6 +90,7 @@ routines:
           row: "{{ old }}"
           wanted: "{{ data | list }}"
           parents: "{{ [fields.parent, {'id': old.parent, 'key': old_parent} if old_parent] }}"
+          point: "{{ fields.point }}"
       groups:
         use: _plan_moves
         args:
@@ -196,7 +165,7 @@ routines:
         when: data.assignees
         let: "{{ data.assignees | reject('in', row.assignees) | select('in', issue.assignees) }}"
       fields:
-        each: "{{ changed | reject('eq', 'description_html') | named({'name': 'title', 'type_id': 'type'}) }}"
+        each: "{{ changed | reject('eq', 'description_html') | named(stored.inputs) }}"
         let:
           field: "{{ item }}"
           old: "{{ old.data[item] }}"
@@ -211,50 +180,3 @@ routines:
         args: {old: "{{ issue.description_html }}", new: "{{ row.description_html }}"}
       unstored: {when: sent.error, use: _unstored}
     result: {changes: "{{ fields + [description] }}", unstored: "{{ unstored }}"}
-
-  # The items of some of `keys`, by the key as it was given. Where three or more share a project, a page of
-  # the project costs fewer requests than reading each.
-  _listed_issues:
-    input: [keys, given]
-    steps:
-      parsed: {each: "{{ keys }}", use: _key, args: {text: "{{ item }}"}, catch: true}
-      pages:
-        each: "{{ parsed | selectattr('value.key') | group('value.identifier') | where('count', '>', 2) }}"
-        use: _numbered_issues
-        args: {identifier: "{{ item.key }}", keys: "{{ item.rows }}"}
-        catch: true
-    result: "{{ pages | pluck('value') | merge }}"
-
-  # Those of a project's items with these parsed `keys` that few pages reach.
-  _numbered_issues:
-    input: [identifier, keys, given]
-    steps:
-      project: {use: project, args: {name: "{{ identifier }}"}}
-      # The lists cost Plane time on each row, so they are read only if they change.
-      params:
-        let:
-          fields: >-
-            {{ ['id', 'sequence_id', 'state', 'priority', 'start_date', 'target_date', 'parent',
-                'assignees' if given.assignees is defined or given.add_assignees or given.remove_assignees,
-                'type_id' if given.type,
-                'labels' if given.labels is defined or given.add_labels or given.remove_labels] }}
-          expand: [parent]
-          order_by: -sequence_id
-      newest: {call: v1.workspaces.projects.workItems.list, args: {params: "{{ params }}"}}
-      older:
-        when: newest.next_page_results
-        let: "{{ keys | pluck('value.number') | unique | select('lt', newest.results[-1].sequence_id) }}"
-      # How many rows at most must be read to reach all the older ones, from each end of the project.
-      cost: {when: older, let: {up: "{{ older | max }}", down: "{{ newest.results[0].sequence_id - older | min }}"}}
-      further:
-        when: older and [cost.up, cost.down] | min < newest.results | length * (older | length - 1)
-        call: v1.workspaces.projects.workItems.iterate
-        args: {params: "{{ params | merge(order_by='sequence_id' if cost.up < cost.down) }}"}
-        where: row.sequence_id in older
-        until: row.sequence_id >= older | max if cost.up < cost.down else row.sequence_id <= older | min
-      rows: {let: "{{ (newest.results + further) | index('sequence_id') }}"}
-      found:
-        each: "{{ keys }}"
-        when: item.value.number in rows
-        let: "{{ {item.item: rows[item.value.number] | merge(project=project, key=item.value.key)} }}"
-    result: "{{ found | merge }}"

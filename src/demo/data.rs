@@ -251,7 +251,8 @@ pub(super) fn name_ids(text: &str, db: &Database) -> String {
         let end = start + Hyphenated::LENGTH;
         let name = text.get(start..end).and_then(|id| db.name_of(id));
         if let Some((before, name)) = text.get(copied..start).zip(name) {
-            named.extend([before, "${", name, "}"]);
+            // The states of a new project are named after its id.
+            named.extend([before, "${", &name_ids(name, db), "}"]);
             copied = end;
         }
     }

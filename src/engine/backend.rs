@@ -142,6 +142,7 @@ impl PlaneBackend<'_> {
             &self.access,
             self.caller,
             &self.saved,
+            &self.opened,
             &value,
             &save.run(scope)?,
             is_written_out(save, "name"),

@@ -63,6 +63,12 @@ impl Opened {
             }
             Err(_) => read_local(caller, source)?,
         };
+        self.keep(name, bytes)
+    }
+
+    /// Holds a file's content for uploading, and describes it as [`Self::open`] does.
+    pub fn keep(&mut self, name: String, bytes: Vec<u8>) -> Outcome {
+        let number = self.0.len() + 1;
         let held: usize = self.0.iter().map(|file| file.bytes.len()).sum();
         if bytes.is_empty() {
             return Err(refused(format!(

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use tempfile::NamedTempFile;
 use url::Url;
 
-use super::open::{local_path, media_type};
+use super::open::{Opened, local_path, media_type};
 use crate::caller::{Caller, Files};
 use crate::failure::{Fault, Outcome, Remedy};
 use crate::lock;
@@ -117,10 +117,12 @@ impl Saved {
 }
 
 /// Gives `{name, type, size, path}`. `path` is absent if the file went into the reply.
+/// With `keep`, the file is only held for uploading, and the result is that of a `file` step.
 pub(crate) async fn save(
     plane: &Access<'_>,
     caller: &Caller,
     saved: &Mutex<Saved>,
+    opened: &Mutex<Opened>,
     link: &Value,
     options: &Value,
     kit_chose_name: bool,
@@ -129,6 +131,7 @@ pub(crate) async fn save(
     let url = url.ok_or_else(|| Fault::NotPlane.saying("Plane gave no link to the file."))?;
     let option = |name| field(options, name).filter(|value| !is_absent(value) && !value.is_none());
     let text = |name| option(name).map(Value::to_string);
+    let keep = option("keep").is_some_and(Value::is_true);
     let inline = caller.files == Files::Inline || option("inline").is_some_and(Value::is_true);
     let dir = text("dir")
         .filter(|_| !inline)
@@ -159,12 +162,15 @@ pub(crate) async fn save(
             signature.map_or("bin", |found| found.extension())
         )
     };
-    let prefix = if is_named && !inline && !kit_chose_name {
+    let prefix = if is_named && !inline && !kit_chose_name && !keep {
         UPLOAD_PREFIX
     } else {
         ""
     };
     let name = prefix.to_owned() + &file_name(&text("name").unwrap_or_else(typed));
+    if keep {
+        return lock(opened).keep(name, bytes);
+    }
     let (mime, size) = (media_type(&bytes), bytes.len());
 
     let mut saved = lock(saved);

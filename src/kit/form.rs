@@ -221,6 +221,7 @@ fn save_schema() -> Schema {
             "dir": {"description": "An absolute folder."},
             "folder": {"description": "Without `dir`: the name of a private folder among the temporary files."},
             "inline": {"description": "If true, the file comes back in the reply instead."},
+            "keep": {"description": "If true, the file is only held for a later `upload`."},
         },
         "additionalProperties": false,
     })

@@ -87,7 +87,7 @@ static FILTERS: Lazy<Vec<Filter>> = Lazy::new(|| {
 
         time::days_until, time::time,
         time::date { literal: (At(0), a_zone) },
-        time::shift { options: only(&["days", "hours"]) },
+        time::shift { options: only(&["days", "hours", "minutes"]) },
     };
     let as_they_come = "attr batch bool chain count d default dictsort e escape format groupby \
         indent items length safe slice zip";

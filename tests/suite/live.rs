@@ -5,6 +5,7 @@
 
 mod api;
 mod changes;
+mod manage;
 mod plane;
 mod planning;
 mod roles;

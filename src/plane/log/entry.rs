@@ -12,7 +12,7 @@ use crate::plane::access::Access;
 use crate::plane::change::{Change, Ending};
 use crate::plane::compare::without_expansion;
 use crate::plane::concurrent::row_in;
-use crate::value::{Value, field};
+use crate::value::{field, pairs};
 
 const VERSION: u32 = 1;
 
@@ -128,20 +128,12 @@ impl Entry {
 /// The key or name of the row with this id, if the call has seen it.
 fn name_of(access: &Access<'_>, id: &str) -> Option<String> {
     let (seen, projects) = (lock(&access.seen), &directory().projects);
-    let project_of = |row: &Value| {
-        projects
-            .references
-            .iter()
-            .find_map(|name| field(row, name))
-            .cloned()
-    };
-    // A project may have been seen only inside one of its items.
+    // A row may have been seen only inside another, such as a project inside one of its items.
     let text_of = |id: &str, name: &str| {
-        let places = seen
-            .iter()
-            .rev()
-            .flat_map(|(value, _)| [Some(value.clone()), project_of(value)])
-            .flatten();
+        let places = seen.iter().rev().flat_map(|(value, _)| {
+            let inner = pairs(value).map(|(_, inner)| inner);
+            std::iter::once(value.clone()).chain(inner)
+        });
         places
             .filter_map(|place| row_in(&place, id))
             .find_map(|row| field(&row, name).cloned())

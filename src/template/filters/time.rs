@@ -54,16 +54,16 @@ pub(super) fn date(value: Option<&str>, place: Option<&Value>) -> Result<Option<
     ))
 }
 
-/// `{{ today | shift(days=-7) }}` gives the date a week ago. A timestamp stays one; `hours` works too.
+/// `{{ today | shift(days=-7) }}` gives the date a week ago. A timestamp stays one; `hours` and `minutes` work too.
 pub(super) fn shift(value: Option<&str>, by: Kwargs) -> Result<Option<String>, Error> {
     let part = |unit| {
         by.get::<Option<i32>>(unit)
             .map(|count| i64::from(count.unwrap_or(0)))
     };
-    let hours = part("days")? * 24 + part("hours")?;
+    let minutes = (part("days")? * 24 + part("hours")?) * 60 + part("minutes")?;
     by.assert_all_used()?;
     let Some(text) = value else { return Ok(None) };
-    let moved = parse(text)?.checked_add(SignedDuration::from_hours(hours));
+    let moved = parse(text)?.checked_add(SignedDuration::from_mins(minutes));
     let moved = format!("{:.0}", moved.map_err(|error| invalid(error.to_string()))?);
     if text.len() == DATE_LENGTH {
         date(Some(&moved), None)

@@ -73,11 +73,12 @@ fn toolsets_are_as_documented() {
 fn effects_are_inferred_as_expected() {
     assert_eq!(
         names(|tool| tool.kind == Kind::Write),
-        "add_comment create_issue create_issues edit_description link_issue log_time save_page triage update_issue update_issues"
+        "add_comment create_issue create_issues edit_comment edit_description link_issue log_time move_issue save_page triage update_issue update_issues"
     );
-    assert_eq!(names(|tool| tool.kind == Kind::Destructive), "call undo");
+    let destructive = "call close_cycle delete save_project undo";
+    assert_eq!(names(|tool| tool.kind == Kind::Destructive), destructive);
     let takes = |tool: &plane_mcp::kit::Tool, name| tool.schema()["properties"].get(name).is_some();
-    assert_eq!(names(|tool| takes(tool, "confirm")), "call undo");
+    assert_eq!(names(|tool| takes(tool, "confirm")), destructive);
     assert_eq!(
         names(|tool| !takes(tool, "slug")),
         "describe resources undo"

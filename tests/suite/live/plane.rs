@@ -70,14 +70,15 @@ impl Plane {
         self.send("GET", "users/me/", &Value::Null)
     }
 
-    pub fn person(&self, email: &str) -> Value {
+    pub fn people(&self) -> Vec<Value> {
         let path = format!("workspaces/{}/members/", self.workspace);
-        let people = self.send("GET", &path, &Value::Null);
-        let mut people = people.as_array().unwrap().iter();
+        serde_json::from_value(self.send("GET", &path, &Value::Null)).unwrap()
+    }
+
+    pub fn person(&self, email: &str) -> Value {
+        let mut people = self.people().into_iter();
         let found = people.find(|person| person["email"] == email);
-        found
-            .unwrap_or_else(|| panic!("{email} is not in the workspace"))
-            .clone()
+        found.unwrap_or_else(|| panic!("{email} is not in the workspace"))
     }
 }
 
@@ -118,6 +119,21 @@ impl Project {
         let features = json!({"cycle_view": true, "module_view": true, "intake_view": true, "timezone": "UTC"});
         project.send("PATCH", "", features);
         project
+    }
+
+    /// A project that a tool has made.
+    pub fn adopt(identifier: &str) -> Self {
+        let plane = Plane::with_key("PLANE_LIVE_KEY");
+        let path = format!("workspaces/{}/projects/", plane.workspace);
+        let page = plane.send("GET", &path, &Value::Null);
+        let mut rows = page["results"].as_array().unwrap().iter();
+        let row = rows.find(|row| row["identifier"] == identifier).unwrap();
+        Self {
+            id: text(&row["id"]).to_owned(),
+            identifier: identifier.to_owned(),
+            name: text(&row["name"]).to_owned(),
+            plane,
+        }
     }
 
     fn path(&self, rest: &str) -> String {

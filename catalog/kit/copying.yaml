@@ -1,0 +1,196 @@
+# Moving an item to another project, which Plane cannot do: it is copied, and the original cancelled.
+# Each copied row has the id of its original as `external_id`, so a move that is sent again copies nothing twice.
+routines:
+  # Moves an item to the project of that `name`. Gives the copy's `key` and `url`, `changes` and `notes`.
+  _move_issue:
+    input: [issue, name]
+    steps:
+      target: {use: project}
+      same: {when: target.id == project.id, fail: "{{ issue.key }} is in {{ target.identifier }} already."}
+      states: {rows: state}
+      cancelled: {let: "{{ states | where('group', '==', 'cancelled') | order('sequence') | first }}"}
+      no_state: {when: not cancelled, fail: "{{ project.identifier }} has no cancelled state for the original."}
+      fields: {use: _fields_to_copy}
+      parts: {use: _parts_to_copy}
+      earlier:
+        call: v1.workspaces.projects.workItems.list
+        args: {project: "{{ target }}", params: {external_source: plane-mcp, external_id: "{{ issue.id }}"}}
+        catch: [not_found]
+      created:
+        when: not earlier.value
+        use: _apply_create
+        args: {project: "{{ target }}", data: "{{ fields.data }}", names: "{{ fields.names }}", groups: []}
+      key: {let: "{{ created.key or target.identifier ~ '-' ~ earlier.value.sequence_id }}"}
+      url: {let: "{{ web_url }}/{{ workspace }}/browse/{{ key }}/"}
+      copied:
+        use: _copy_parts
+        catch: true
+        args:
+          issue: "{{ (created.row or earlier.value) | merge(project=target, key=key) }}"
+          source: "{{ issue }}"
+          resumed: "{{ not created }}"
+      unfinished:
+        when: copied.error
+        fail: "{{ key }} is not complete yet. {{ copied.error }} Send the same call again to finish it."
+      pointer:
+        call: v1.workspaces.projects.workItems.comments.create
+        args:
+          data:
+            comment_html: "{{ ('Moved to [' ~ key ~ '](' ~ url ~ ').') | html(format='markdown') }}"
+            external_source: plane-mcp
+            external_id: moved to {{ key }}
+        catch: [409]
+        note: commented on {{ issue.key }}
+      closed:
+        when: issue.state != cancelled.id
+        call: v1.workspaces.projects.workItems.update
+        args: {data: {state: "{{ cancelled.id }}"}}
+        before: "{{ issue }}"
+    result:
+      key: "{{ key }}"
+      url: "{{ url }}"
+      changes: >-
+        {{ (created.lines or ['The copy was there already.'])
+           + ['copied: ' ~ copied.value.made | join(', ') if copied.value.made,
+              issue.key ~ ' is ' ~ cancelled.name ~ ', with a comment that points to ' ~ key ~ '.'] }}
+      notes:
+        - "{{ created.unstored }}"
+        - >-
+          Not carried over:
+          {{ ((fields.lost if created else []) + parts.lost + copied.value.lost
+              + ['its history, cycle and modules']) | join('; ') }}.
+
+  # The `data` of the copy in `target`, `names` for its ids, and in words what is `lost`.
+  _fields_to_copy:
+    input: [issue, target, states]
+    steps:
+      here: {let: {project: "{{ target.id }}"}}
+      old_state: {let: "{{ states | where('id', '==', issue.state) | first }}"}
+      same_state: {resolve: state, name: "{{ old_state.name }}", args: "{{ here }}", catch: [no_match, ambiguous]}
+      new_states: {rows: state, args: "{{ here }}"}
+      state:
+        let: >-
+          {{ same_state.value or new_states | where('group', '==', old_state.group or '') | order('sequence') | first }}
+      old_labels: {when: issue.labels, rows: label, ids: "{{ issue.labels }}"}
+      labels:
+        each: "{{ old_labels | where('id', 'in', issue.labels) | pluck('name') }}"
+        resolve: label
+        name: "{{ item }}"
+        args: "{{ here }}"
+        catch: [no_match, ambiguous]
+      members: {rows: member, args: "{{ here }}"}
+      outsiders: {let: "{{ issue.assignees | reject('in', members.names) }}"}
+      people: {when: outsiders, use: _people_names, args: {ids: "{{ outsiders }}", project: "{{ project }}"}}
+      data:
+        let: >-
+          {{ issue | pick('name', 'description_html', 'priority', 'start_date', 'target_date')
+             | merge(state=state.id, labels=labels | pluck('value.id') | unique,
+                     assignees=issue.assignees | reject('in', outsiders),
+                     external_source='plane-mcp', external_id=issue.id) }}
+      names:
+        use: _names
+        args: {project: "{{ target }}", row: "{{ data }}", wanted: [state, assignees, labels], parents: []}
+      unknown: {let: "{{ labels | selectattr('error') | pluck('item') }}"}
+    result:
+      data: "{{ data }}"
+      names: "{{ names }}"
+      lost:
+        - "{{ 'the state ' ~ old_state.name if same_state.error }}"
+        - "{{ 'the labels ' ~ unknown | listed if unknown }}"
+        - "{{ 'the assignees ' ~ outsiders | named(people, '(a former member)') | listed if outsiders }}"
+        - "{{ 'its estimate' if issue.estimate_point }}"
+        - "{{ 'its parent' if issue.parent }}"
+
+  # An item's `comments`, `links` and downloaded `files`, and in words what is `lost`.
+  _parts_to_copy:
+    input: [issue]
+    steps:
+      comments: {use: _comments}
+      links: {call: v1.workspaces.projects.workItems.links.iterate}
+      attached: {use: _attachments}
+      relations: {use: _relations}
+      below: {use: _descendants}
+      names: {let: "{{ attached.files | index('id', 'name') }}"}
+      images: {let: "{{ ([issue.description_html] + comments | pluck('comment_html')) | images }}"}
+      files:
+        each: "{{ (images | pluck('asset') | select + attached.files | pluck('id')) | unique }}"
+        steps:
+          named:
+            when: item in names
+            call: v1.workspaces.projects.workItems.attachments.retrieve
+            args: {attachment: "{{ item }}"}
+            save: {name: "{{ names[item] }}", keep: true}
+            else:
+              call: v1.workspaces.projects.workItems.attachments.retrieve
+              args: {attachment: "{{ item }}"}
+              save: {stem: "image-{{ position }}", keep: true}
+        result: "{{ named }}"
+        catch: [not_found, forbidden, refused]
+      unread: {each: "{{ files | selectattr('error') }}", let: "{{ item.item | named(names, 'an image') }}"}
+    result:
+      comments: "{{ comments }}"
+      links: "{{ links | order('created_at') }}"
+      files: "{{ files | selectattr('value') }}"
+      lost:
+        - "{{ below | length | plural('sub-item') ~ ', still under ' ~ issue.key if below }}"
+        - "{{ relations | length | plural('relation') if relations }}"
+        - "{{ unread | listed ~ ', which could not be downloaded' if unread }}"
+
+  # Gives `issue` the `parts` of `source`. Says in words what it `made`, and what is `lost`.
+  _copy_parts:
+    input: [issue, source, parts, resumed]
+    steps:
+      present: {when: parts.files and resumed, call: v1.workspaces.projects.workItems.attachments.list}
+      files:
+        each: "{{ parts.files }}"
+        steps:
+          earlier: {let: "{{ present | where('external_id', '==', item.item) | first }}"}
+          sent:
+            when: not earlier
+            call: v1.workspaces.projects.workItems.attachments.create
+            args:
+              data: >-
+                {{ item.value | pick('name', 'type', 'size')
+                   | merge(external_source='plane-mcp', external_id=item.item) }}
+            upload: "{{ item.value }}"
+            catch: [invalid]
+            note: ""
+        result:
+          old: "{{ item.item }}"
+          new: "{{ earlier.id or sent.value.asset_id | default(sent.value.id) }}"
+          name: "{{ item.value.name }}"
+      # An image is shown by the id of its file, which belongs to one project.
+      new_ids: {let: "{{ files | selectattr('new') | index('old', 'new') }}"}
+      description: {let: "{{ issue.description_html | named(new_ids) }}"}
+      described:
+        when: description != issue.description_html
+        call: v1.workspaces.projects.workItems.update
+        args: {data: {description_html: "{{ description }}"}}
+        before: "{{ issue }}"
+        note: ""
+      links:
+        each: "{{ parts.links }}"
+        use: link
+        args: {url: "{{ item.url }}", title: "{{ item.title if item.title }}"}
+      comments:
+        each: "{{ parts.comments }}"
+        call: v1.workspaces.projects.workItems.comments.create
+        args:
+          data:
+            comment_html: >-
+              <p><em>{{ item.actor.display_name if item.actor else 'Someone' }} wrote on {{ item.created_at | date }},
+              in {{ source.key }}:</em></p>{{ item.comment_html | named(new_ids) | safe }}
+            external_source: plane-mcp
+            external_id: "{{ item.id }}"
+        catch: [409, refused]
+        note: ""
+      refused: {let: "{{ comments | where('kind', '==', 'refused') | length }}"}
+      unsent: {let: "{{ files | rejectattr('new') | pluck('name') }}"}
+    result:
+      made:
+        - "{{ (comments | length - refused) | plural('comment') if comments }}"
+        - "{{ links | length | plural('link') if links }}"
+        - "{{ new_ids | length | plural('file') if new_ids }}"
+      lost:
+        - "{{ refused | plural('comment') ~ ' with live markup' if refused }}"
+        - "{{ unsent | listed ~ ', which Plane refused' if unsent }}"

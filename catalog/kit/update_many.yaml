@@ -1,0 +1,110 @@
+# One change to many items.
+routines:
+  # Gives a `_batch_report`, and `notes`. Moves take one request for each cycle or module.
+  update_issues:
+    input: plane_update_issues
+    steps:
+      checked: {use: _check_update, args: {given: "{{ input }}"}}
+      html: {let: "{{ comment | html(format=format) }}"}
+      listed: {use: _listed_issues, args: {given: "{{ input }}"}}
+      plans:
+        each: "{{ keys }}"
+        catch: true
+        steps:
+          issue:
+            when: item not in listed
+            use: _issue_to_update
+            args: {key: "{{ item }}", given: "{{ input }}"}
+            else: {let: "{{ listed[item] }}"}
+          plan: {use: _plan_update, args: {given: "{{ input }}"}}
+        result: "{{ plan }}"
+      written:
+        continue: "{{ plans }}"
+        # Two keys may name one item, such as its key and its title.
+        when: item.issue.id not in plans[:position - 1] | pluck('value.issue.id')
+        parallel: true
+        as: plan
+        steps:
+          changes: {use: _apply_update, args: "{{ plan }}"}
+          commented: {when: html, use: _comment_once, args: {issue: "{{ plan.issue }}", changed: "{{ changes }}"}}
+      moves: {use: _make_moves, args: {moves: "{{ written | pluck('value.plan.moves') | flatten }}"}}
+      outcomes:
+        each: "{{ written }}"
+        steps:
+          own: {when: item.value, let: "{{ moves | where('id', '==', item.value.plan.issue.id) }}"}
+          failure: {let: "{{ ([item] + own) | selectattr('error') | first }}"}
+        result:
+          key: "{{ (item.value or item.partial).plan.issue.key or item.item }}"
+          changes: >-
+            {{ ((item.value or item.partial).changes | default | pluck('text') or (item.done if item.error) or [])
+               + own | rejectattr('error') | pluck('change.text') + ['comment: added' if item.value.commented] }}
+          error: "{{ failure.error }}"
+          kind: "{{ failure.kind }}"
+      report: {use: _batch_report}
+    result: "{{ report | merge(notes=comment | html_notes(format=format) or []) }}"
+
+  # Posts a batch's comment, and says whether it did. If the item has not just `changed`, the batch may have been
+  # sent before, so the comment is left out if the key's user made the same one within a day.
+  _comment_once:
+    input: [issue, html, changed]
+    steps:
+      earlier:
+        when: not changed
+        steps:
+          me: {use: me}
+          comments: {use: _comments}
+          same:
+            each: "{{ comments | where('actor.id', '==', me.id) | where('created_at', '>', now | shift(days=-1)) }}"
+            when: "not {'comment_html': html} | unlike(item)"
+            let: true
+      posted: {when: not earlier.same, use: comment}
+    result: "{{ posted is defined }}"
+
+  # The items of some of `keys`, by the key as it was given. Where three or more share a project, a page of
+  # the project costs fewer requests than reading each.
+  _listed_issues:
+    input: [keys, given]
+    steps:
+      parsed: {each: "{{ keys }}", use: _key, args: {text: "{{ item }}"}, catch: true}
+      pages:
+        each: "{{ parsed | selectattr('value.key') | group('value.identifier') | where('count', '>', 2) }}"
+        use: _numbered_issues
+        args: {identifier: "{{ item.key }}", keys: "{{ item.rows }}"}
+        catch: true
+    result: "{{ pages | pluck('value') | merge }}"
+
+  # Those of a project's items with these parsed `keys` that few pages reach.
+  _numbered_issues:
+    input: [identifier, keys, given]
+    steps:
+      project: {use: project, args: {name: "{{ identifier }}"}}
+      # The lists cost Plane time on each row, so they are read only if they change.
+      params:
+        let:
+          fields: >-
+            {{ ['id', 'sequence_id', 'state', 'priority', 'start_date', 'target_date', 'parent',
+                'assignees' if given.assignees is defined or given.add_assignees or given.remove_assignees,
+                'labels' if given.labels is defined or given.add_labels or given.remove_labels,
+                'type_id' if given.type,
+                'estimate_point' if given.estimate or 'estimate' in given.clear,
+                'archived_at' if given.archived is defined] }}
+          expand: [parent]
+          order_by: -sequence_id
+      newest: {call: v1.workspaces.projects.workItems.list, args: {params: "{{ params }}"}}
+      older:
+        when: newest.next_page_results
+        let: "{{ keys | pluck('value.number') | unique | select('lt', newest.results[-1].sequence_id) }}"
+      # How many rows at most must be read to reach all the older ones, from each end of the project.
+      cost: {when: older, let: {up: "{{ older | max }}", down: "{{ newest.results[0].sequence_id - older | min }}"}}
+      further:
+        when: older and [cost.up, cost.down] | min < newest.results | length * (older | length - 1)
+        call: v1.workspaces.projects.workItems.iterate
+        args: {params: "{{ params | merge(order_by='sequence_id' if cost.up < cost.down) }}"}
+        where: row.sequence_id in older
+        until: row.sequence_id >= older | max if cost.up < cost.down else row.sequence_id <= older | min
+      rows: {let: "{{ (newest.results + further) | index('sequence_id') }}"}
+      found:
+        each: "{{ keys }}"
+        when: item.value.number in rows
+        let: "{{ {item.item: rows[item.value.number] | merge(project=project, key=item.value.key)} }}"
+    result: "{{ found | merge }}"

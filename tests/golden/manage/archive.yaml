@@ -1,0 +1,7 @@
+- &archive {tool: plane_update_issues, args: {keys: [ACME-111, ACME-112, ACME-121], archived: true}}
+- *archive
+- {tool: plane_update_issue, args: {key: ACME-111, archived: false, priority: low}}
+- &restore {tool: plane_update_issue, args: {key: ACME-111, archived: false}}
+- *restore
+- {tool: plane_update_issue, args: {key: ACME-110, archived: false}}
+- {tool: plane_update_issue, args: {key: "<origin>/acme/projects/${ACME}/archives/issues/${ACME-110}", archived: false}}

@@ -1,0 +1,10 @@
+- {tool: plane_close_cycle, args: {project: ACME}}
+- {tool: plane_close_cycle, args: {project: ACME, to: Sprint 11, confirm: true}}
+- {tool: plane_close_cycle, args: {project: ACME, cycle: Sprint 13, confirm: true}}
+- &close {tool: plane_close_cycle, args: {project: ACME, confirm: true}}
+- *close
+- {tool: plane_close_cycle, args: {project: ACME, cycle: Sprint 12, confirm: true}}
+- {tool: plane_close_cycle, args: {project: ACME, cycle: Sprint 11, to: Someday, confirm: true}}
+- {tool: plane_list_cycles, args: {project: ACME}}
+- {tool: plane_close_cycle, args: {project: ENG, confirm: true}}
+- {tool: plane_close_cycle, args: {project: ENG, to: none, confirm: true}}

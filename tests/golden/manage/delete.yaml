@@ -1,0 +1,19 @@
+- {tool: plane_delete, args: {key: ACME-130, comment: reproduce this}}
+- {tool: plane_delete, args: {key: ACME-130, comment: reproduce this, confirm: true}, key: jose}
+- {tool: plane_delete, args: {key: ACME-130, comment: last, confirm: true}}
+- {tool: plane_delete, args: {key: ACME-130, link: Pull request, confirm: true}}
+- {tool: plane_delete, args: {key: ACME-130, attachment: checkout.txt, confirm: true}}
+- {tool: plane_delete, args: {key: ACME-130, attachment: checkout.log, confirm: true}}
+- {tool: plane_delete, args: {project: ACME, label: bug}}
+- {tool: plane_delete, args: {project: ACME, label: bug, confirm: true}}
+- {tool: plane_delete, args: {project: ACME, state: Todo, confirm: true}}
+- {tool: plane_delete, args: {project: ACME, state: Backlog, confirm: true}}
+- {tool: plane_delete, args: {project: ACME, cycle: current}}
+- {tool: plane_delete, args: {project: ACME, cycle: Someday, confirm: true}}
+- {tool: plane_delete, args: {project: ACME, module: Accounts, confirm: true}}
+- {tool: plane_delete, args: {key: ACME-120}}
+- {tool: plane_delete, args: {key: ACME-120, confirm: true}}
+- {tool: plane_delete, args: {project: ACME, confirm: true}}
+- {tool: plane_delete, args: {key: ACME-116, label: frontend, confirm: true}}
+# An empty comment must not turn this into the deletion of the item.
+- {tool: plane_delete, args: {key: ACME-116, comment: "", confirm: true}}

@@ -1,0 +1,3 @@
+- {tool: plane_move_issue, args: {key: ACME-131, project: 3D}}
+- {tool: plane_move_issue, args: {key: ACME-116, project: acme}}
+- {tool: plane_move_issue, args: {key: ACME-116, project: ENG}, dry_run: true}

@@ -1,0 +1,17 @@
+# None of these writes, although each starts with a label that could be added.
+- {tool: plane_save_project, args: {project: ACNE, labels: &fine [{name: fine}]}}
+- {tool: plane_save_project, args: {project: ACME, create: true, name: Another, labels: *fine}}
+- {tool: plane_save_project, args: {project: Web Shop, create: true, labels: *fine}}
+- {tool: plane_save_project, args: {project: WEB, create: true, name: R&D, labels: *fine}}
+- {tool: plane_save_project, args: {project: WEB, create: true, name: Engineering, labels: *fine}}
+- {tool: plane_save_project, args: {project: WEB, create: true, labels: *fine, members: [{person: josef}]}}
+- {tool: plane_save_project, args: {project: WEB, create: true, labels: *fine, members: [{person: gita}]}}
+- {tool: plane_save_project, args: {project: WEB, create: true, labels: *fine, states: [{name: To do, rename: Ready}]}}
+- {tool: plane_save_project, args: {project: ACME, labels: [{name: fine}, {name: bgu, rename: defect}]}}
+- {tool: plane_save_project, args: {project: ACME, labels: [{name: fine}, {name: bug, rename: feature}]}}
+- {tool: plane_save_project, args: {project: ACME, labels: [{name: fine}, {name: Fine}]}}
+- {tool: plane_save_project, args: {project: ENG, labels: [{name: fine}, {name: BUG, color: red}]}}
+- {tool: plane_save_project, args: {project: ACME, labels: *fine, states: [{name: In Reveiw, color: red}]}}
+- {tool: plane_save_project, args: {project: ACME, labels: *fine, cycles: [{name: New, start_date: 2027-03-01}]}}
+- {tool: plane_save_project, args: {project: ACME, labels: *fine, cycles: [{name: Sprint 11, rename: Old}]}}
+- {tool: plane_save_project, args: {project: ACME, labels: *fine, modules: [{name: Checkout, start_date: 2030-01-01, target_date: 2029-01-01}]}}

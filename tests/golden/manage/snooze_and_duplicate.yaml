@@ -1,0 +1,11 @@
+- &snooze {tool: plane_triage, args: {keys: [ACME-135], decision: snooze, until: 2027-01-08}}
+- *snooze
+- {tool: plane_triage, args: {keys: [ACME-136], decision: duplicate, of: ACME-116}}
+- {tool: plane_get_issue, args: {key: ACME-135}}
+- {tool: plane_triage, args: {keys: [ACME-135], decision: snooze}}
+- {tool: plane_triage, args: {keys: [ACME-135], decision: snooze, until: 2027-01-06}}
+- {tool: plane_triage, args: {keys: [ACME-135], decision: duplicate, of: ACME-999}}
+- advance: 3d
+- &list {tool: plane_list_intake, args: {project: ACME}}
+- {tool: plane_triage, args: {keys: [ACME-135], decision: accept}}
+- *list
