@@ -142,7 +142,7 @@ routines:
         args:
           project: "{{ request.project }}"
           intake: "{{ request }}"
-          data: {status: "{{ 1 if status == 'accepted' else -1 }}"}
+          data: "{{ data }}"
         catch: [unstored, forbidden, invalid, not_plane]
       # Plane silently ignores anyone but an admin.
       ignored:
