@@ -36,6 +36,7 @@ include:
   - kit/deleting.yaml
   - kit/one_comment.yaml
   - kit/copying.yaml
+  - kit/prompts.yaml
 
 tools:
   # ---- tasks
@@ -414,13 +415,14 @@ tools:
       rows:
         each: "{{ people | sort(attribute='email') | sort(attribute='display_name') }}"
         let:
-          person: "{{ item.display_name }}"
+          person: "{{ people.names[item.id] }}"
+          display_name: "{{ item.display_name }}"
           name: "{{ (item.first_name ~ ' ' ~ item.last_name) | trim }}"
           email: "{{ item.email }}"
     output: |
       {% from "lines.j2" import page %}
       {% call(row) page(rows, input.offset, project.identifier ~ ' has no members.') -%}
-      {{ row.person }} <{{ row.email }}>
+      {{ row.display_name }} <{{ row.email }}>
       {%- endcall %}
     result: {rows: "{{ rows[input.offset or 0:] }}", columns: [person, name, email]}
 
@@ -718,7 +720,7 @@ tools:
           priority: "{{ item.priority }}"
           created: "{{ item.created_at | date if not item.is_due else none }}"
           snoozed_until: "{{ item.snoozed_till | date if item.snoozed_till else none }}"
-          text: "{{ text.value | default(none) }}"
+          text: "{{ text.value if text.error is undefined else none }}"
     template: intake.j2
     result: {rows: "{{ rows }}", columns: [key, created, priority, snoozed_until, title]}
 
@@ -845,6 +847,7 @@ tools:
         fail: 'This Plane has no API v2. Use the task tools, or send api: "v1".'
       found: {let: "{{ find_method(input.query or '', offer.edition, offer.v2, input.api or none) }}"}
     template: resources.j2
+    result: {rows: "{{ found.resources | pick('resource', 'methods') }}", best: "{{ found.best or none }}"}
 
   plane_describe:
     toolset: api
@@ -855,6 +858,7 @@ tools:
       unknown: {when: found.error, fail: "{{ found.error }}"}
       offer: {use: _known_offer}
     template: describe.j2
+    result: "{{ found.method }}"
 
   plane_call:
     toolset: api

@@ -29,7 +29,7 @@ pub use code::{Code, Node};
 pub use form::{Catch, Caught, schema};
 pub use inputs::SLUG;
 pub use merged::Kit;
-pub use model::{Alias, Lookup, Routine, Tool};
+pub use model::{Alias, Lookup, Prompt, Routine, Tool};
 pub use parameters::id_of;
 pub use report::KitError;
 pub use step::{Action, Block, Step, Target, Task};

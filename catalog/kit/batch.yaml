@@ -8,7 +8,7 @@ routines:
       rows:
         each: "{{ outcomes | unique(attribute='key', case_sensitive=true) }}"
         let: >-
-          {{ item | merge(error=item.error | default(none), status=item.status | default(
+          {{ item | merge(error=item.error or none, status=item.status | default(
                'not_attempted' if item.kind == 'not_attempted' else 'failed' if item.error
                else 'changed' if item.changes else 'unchanged')) }}
       waiting: {let: "{{ rows | where('kind', 'in', ['not_attempted', 'rate_limited']) }}"}

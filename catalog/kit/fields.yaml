@@ -89,16 +89,16 @@ routines:
     steps:
       data:
         let:
-          title: "{{ row.name | default(none) }}"
-          state: "{{ row.state | default(none) | named(names, '(another)') }}"
-          priority: "{{ row.priority | default(none) }}"
-          estimate: "{{ row.estimate_point | default(none) | named(names, '(another)') }}"
+          title: "{{ row.name | default or none }}"
+          state: "{{ (row.state | default or none) | named(names, '(another)') }}"
+          priority: "{{ row.priority | default or none }}"
+          estimate: "{{ (row.estimate_point | default or none) | named(names, '(another)') }}"
           assignees: "{{ row.assignees | default([]) | named(names, '(a former member)') | sort }}"
           labels: "{{ row.labels | default([]) | named(names, '(deleted)') | sort }}"
-          start_date: "{{ row.start_date | default(none) }}"
-          target_date: "{{ row.target_date | default(none) }}"
+          start_date: "{{ row.start_date | default or none }}"
+          target_date: "{{ row.target_date | default or none }}"
           type: "{{ row.type_id | named(names, '(another)') if row.type_id | default }}"
-          parent: "{{ row.parent | default(none) | named(names, '(another)') }}"
+          parent: "{{ (row.parent | default or none) | named(names, '(another)') }}"
           archived: "{{ true if row.archived_at | default else false }}"
     result:
       data: "{{ data }}"

@@ -44,7 +44,7 @@ routines:
           relation: "{{ item.item.type }}"
           key: "{{ item.value.project.identifier ~ '-' ~ item.value.sequence_id if item.value else none }}"
           state: "{{ item.value.state.name if item.value.state else none }}"
-          title: "{{ item.value.name | default(none) }}"
+          title: "{{ item.value.name or none }}"
       lines:
         each: "{{ rows }}"
         let: >-

@@ -78,7 +78,7 @@ routines:
             each: "{{ ('(Not shown. ' ~ read.error ~ ')' if read.error else read.value) | pieces(4000) }}"
             let: "{{ by.person }}, {{ by.minute }}{{ ', continued' if position > 1 }}:\n{{ item | indent(2, true) }}"
         result: >-
-          {{ by | merge(text=read.value | default(none), entries=entries,
+          {{ by | merge(text=read.value if read.error is undefined else none, entries=entries,
                         images=above + row.comment_html | images | length) }}
     result:
       rows: "{{ all | pick('person', 'at', 'text') }}"

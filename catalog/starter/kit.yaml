@@ -10,13 +10,9 @@ tools:
   plane_count_cycles:
     description: How many cycles a project has, and their names.
     input:
-      project: project # a shared input, by name
+      project: project # a shared input: `project` is then its row, and a wrong name is an error
       prefix?: {type: string, description: Only cycles whose name starts with this.}
     steps:
-      found:
-        resolve: project # a name in, and its row out, or an error with the valid names
-        name: "{{ input.project }}"
       cycles:
         call: v1.workspaces.projects.cycles.iterate # `plane-mcp resources --api v1` lists the methods
-        args: {project: "{{ found.id }}"}
     template: count_cycles.j2

@@ -17,7 +17,6 @@ tools:
       impact: our_impact
       not_a_duplicate?: {type: boolean, description: Send true only after this tool listed similar bugs and none is the same.}
     steps:
-      project: {use: project, args: {name: "{{ input.project }}"}}
       similar:
         when: not input.not_a_duplicate
         use: search
@@ -35,7 +34,6 @@ tools:
       created:
         use: create_issue
         args:
-          project: "{{ project.id }}"
           title: "{{ input.title }}"
           priority: "{{ priority }}"
           labels: [bug]

@@ -5,14 +5,13 @@ tools:
       project: project
       days?: {type: integer, minimum: 1, maximum: 30, default: 1, description: How far back to look for finished items.}
     steps:
-      project: {use: project, args: {name: "{{ input.project }}"}}
       day: {let: "{{ now | date(project.timezone) }}"}
       since: {let: "{{ day | shift(days=-input.days) }}"}
       finished: {use: search, args: {project: "{{ project }}", state_groups: [completed], completed_since: "{{ since }}"}}
       open: {use: search, args: {project: "{{ project }}", state_groups: [backlog, unstarted, started], sort: priority}}
       late: {let: "{{ open.rows | where('target_date', '<', day) }}"}
       shown: {let: "{{ (finished.rows + open.rows | where('state.group', '==', 'started') + late) | unique(attribute='id') }}"}
-      people: {rows: member, ids: "{{ shown | pluck('assignees') | flatten }}", args: {project: "{{ project.id }}"}}
+      people: {rows: member, ids: "{{ shown | pluck('assignees') | flatten }}", args: {project: "{{ project }}"}}
       sections:
         each: "{{ shown | group('assignees') }}"
         let:

@@ -17,8 +17,6 @@ pub(super) struct Journal {
     pub not_attempted: Vec<String>,
     /// Whether a write may have been stored without an answer.
     uncertain: bool,
-    /// The caught messages that say so. If the kit passes one on, the reply need not repeat it.
-    uncertain_messages: Vec<String>,
     /// How many writes a dry run has held back.
     pub held: usize,
     /// Why items of a batch failed. A dry run has no reply of the kit's to say so.
@@ -47,7 +45,6 @@ impl Journal {
         self.sent.extend(item.sent);
         self.not_attempted.extend(item.not_attempted);
         self.uncertain |= item.uncertain;
-        self.uncertain_messages.extend(item.uncertain_messages);
         self.held += item.held;
         self.failed_items.extend(item.failed_items);
         self.gaps.extend(item.gaps);
@@ -76,23 +73,21 @@ impl Journal {
     /// A failure in words, with the steps that it kept from running.
     pub fn describe(&mut self, failure: &Failure, audience: Audience) -> String {
         let text = failure.text(audience);
-        if failure.kind == Fault::UnknownOutcome {
-            self.uncertain_messages.push(text.clone());
-        }
         match std::mem::take(&mut self.not_attempted).join(", ") {
             none if none.is_empty() => text,
             labels => format!("{text} Not attempted: {labels}."),
         }
     }
 
-    /// Sentences that list the writes, to follow `text`.
-    pub fn writes(&self, text: &str) -> Vec<String> {
+    /// Sentences that list the writes, for a reply that ended in `fault`, if any.
+    pub fn writes(&self, fault: Option<Fault>) -> Vec<String> {
         let lists = [("done", &self.done), ("sent", &self.sent)].into_iter();
         let lists = lists.filter(|(_, writes)| !writes.is_empty());
         let mut sentences: Vec<_> = lists
             .map(|(verb, writes)| format!("Already {verb}: {}.", writes.join("; ")))
             .collect();
-        if self.uncertain && !self.uncertain_messages.iter().any(|own| text.contains(own)) {
+        // That kind of failure says so itself.
+        if self.uncertain && fault != Some(Fault::UnknownOutcome) {
             sentences.push("A write got no answer, and may have been stored.".into());
         }
         sentences

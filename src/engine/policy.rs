@@ -52,7 +52,11 @@ impl Policy {
 
     /// Fails if the policy names a tool or toolset that the kit does not have.
     pub(super) fn check(&self, kit: &Kit) -> Result<(), Failure> {
-        let valid: indexmap::IndexSet<&str> = kit.tools().flat_map(names).collect();
+        let valid: indexmap::IndexSet<&str> = kit
+            .tools()
+            .chain(kit.prompts().map(|prompt| &prompt.tool))
+            .flat_map(names)
+            .collect();
         let is_unknown =
             |wanted: &&String| !valid.iter().any(|name| name.eq_ignore_ascii_case(wanted));
         match self.tools.iter().find(is_unknown) {

@@ -51,7 +51,7 @@ impl Reply {
         let was_cut = reply.cut(tool.max_tokens);
         // These come after the cut, so that no write goes untold.
         if reply.fault.is_some() || was_cut {
-            let mut writes = journal.writes(&reply.text);
+            let mut writes = journal.writes(reply.fault);
             if reply.fault.is_some() && tool.kind > Kind::Read && journal.changed_nothing() {
                 writes.push("Nothing was changed.".into());
             }

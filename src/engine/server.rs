@@ -15,11 +15,11 @@ use crate::caller::Caller;
 use crate::catalog::Kind;
 use crate::client::Connection;
 use crate::failure::{Failure, Fault};
-use crate::kit::{Kit, Tool};
+use crate::kit::{Kit, Prompt, Tool};
 use crate::lock;
 use crate::plane::{Access, Plane};
 use crate::template::Scope;
-use crate::text::{Suggestions, printable, quoted};
+use crate::text::{Suggestions, fold, printable, quoted};
 use crate::value::field;
 
 /// Runs the tools of a kit against one Plane, for any number of callers at once.
@@ -74,12 +74,84 @@ impl Engine {
             .collect()
     }
 
+    /// The prompts that one caller is offered.
+    pub fn prompts_for(&self, caller: &Caller) -> Vec<Prompt> {
+        let kit = lock(&self.kit);
+        let is_offered = |own: &&Prompt| self.policy.withholds(&own.tool, caller).is_none();
+        kit.prompts().filter(is_offered).cloned().collect()
+    }
+
+    /// What the kit tells every agent that connects.
+    pub fn instructions(&self) -> String {
+        lock(&self.kit).instructions().to_owned()
+    }
+
     /// Runs a tool. Every failure is a reply.
     pub async fn call(&self, name: &str, arguments: Map<String, Json>, caller: Caller) -> Reply {
         let kit = lock(&self.kit).clone();
-        let misconfigured = caller.misconfigured.clone();
-        let reply = match misconfigured.map_or_else(|| self.find(&kit, name, &caller), Err) {
-            Ok(tool) => self.run(&kit, tool, arguments, &caller).await,
+        let tool = self.find("tool", kit.tools().collect(), name, &caller);
+        self.answer(&kit, tool, arguments, &caller).await
+    }
+
+    /// Fills in a prompt. Every failure is a reply.
+    pub async fn prompt(&self, name: &str, arguments: Map<String, Json>, caller: Caller) -> Reply {
+        let kit = lock(&self.kit).clone();
+        let all = kit.prompts().map(|prompt| &prompt.tool).collect();
+        let tool = self.find("prompt", all, name, &caller);
+        self.answer(&kit, tool, arguments, &caller).await
+    }
+
+    /// The values for a prompt's `input` that hold what has been `typed`, those that start with it
+    /// first. `others` are the arguments that are filled in so far.
+    pub async fn complete(
+        &self,
+        name: &str,
+        (input, typed): (&str, &str),
+        mut others: Map<String, Json>,
+        mut caller: Caller,
+    ) -> Vec<String> {
+        let kit = lock(&self.kit).clone();
+        let Some(prompt) = kit.prompts().find(|own| {
+            own.tool.name == name && self.policy.withholds(&own.tool, &caller).is_none()
+        }) else {
+            return Vec::new();
+        };
+        let values = match prompt.completions.get(input) {
+            Some(tool) => {
+                others.remove(input);
+                caller.wants_result = true;
+                self.answer(&kit, Ok(tool), others, &caller).await.result
+            }
+            None => prompt
+                .tool
+                .schema()
+                .get("properties")
+                .and_then(|all| all.get(input)?.get("enum").cloned()),
+        };
+        let values = values.iter().filter_map(Json::as_array).flatten();
+        let typed = fold(typed);
+        let mut found: Vec<_> = values
+            .filter_map(Json::as_str)
+            .filter_map(|value| Some((fold(value).find(&typed)? > 0, value.to_owned())))
+            .collect();
+        found.sort();
+        found.into_iter().map(|(_, value)| value).collect()
+    }
+
+    async fn answer(
+        &self,
+        kit: &Kit,
+        tool: Result<&Tool, Failure>,
+        arguments: Map<String, Json>,
+        caller: &Caller,
+    ) -> Reply {
+        let name = tool.as_ref().map_or("", |tool| &tool.name);
+        let reply = match caller
+            .misconfigured
+            .clone()
+            .map_or_else(|| tool.clone(), Err)
+        {
+            Ok(tool) => self.run(kit, tool, arguments, caller).await,
             Err(failure) => Reply {
                 text: failure.text(caller.audience),
                 is_error: true,
@@ -150,12 +222,21 @@ impl Engine {
         }
     }
 
-    fn find<'a>(&self, kit: &'a Kit, name: &str, caller: &Caller) -> Result<&'a Tool, Failure> {
-        let Some(tool) = kit.tools().find(|tool| tool.name == name) else {
-            let offered = self.tools_for(caller);
-            let closest = Suggestions::new(name, offered.iter().map(|tool| &tool.name)).closest(3);
+    /// The one of `all` with this name, if `caller` is offered it. `what` is "tool" or "prompt".
+    fn find<'a>(
+        &self,
+        what: &str,
+        all: Vec<&'a Tool>,
+        name: &str,
+        caller: &Caller,
+    ) -> Result<&'a Tool, Failure> {
+        let Some(tool) = all.iter().find(|tool| tool.name == name) else {
+            let offered = all
+                .iter()
+                .filter(|own| self.policy.withholds(own, caller).is_none());
+            let closest = Suggestions::new(name, offered.map(|tool| &tool.name)).closest(3);
             return Err(Fault::Refused.saying(format!(
-                "There is no tool {}. The closest are {closest}.",
+                "There is no {what} {}. The closest are {closest}.",
                 quoted(name)
             )));
         };

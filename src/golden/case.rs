@@ -59,7 +59,11 @@ pub enum Action {
 }
 
 pub struct Call {
+    /// The name of the tool or prompt.
     pub tool: String,
+    pub is_prompt: bool,
+    /// Whether the output shows the tool's `result` too.
+    pub json: bool,
     pub args: Map<String, Value>,
     pub key: Option<String>,
     pub dry_run: bool,
@@ -75,6 +79,8 @@ pub struct Call {
 #[serde(default, deny_unknown_fields)]
 struct Plain {
     tool: Option<String>,
+    prompt: Option<String>,
+    json: Option<bool>,
     args: Option<Map<String, Value>>,
     request: Option<String>,
     body: Option<Value>,
@@ -193,6 +199,7 @@ fn duration(text: &str) -> Result<Duration, GoldenError> {
 impl Plain {
     fn has_action_keys(&self) -> bool {
         self.tool.is_some()
+            || self.prompt.is_some()
             || self.args.is_some()
             || self.request.is_some()
             || self.body.is_some()
@@ -216,10 +223,13 @@ impl Plain {
     fn action(&self, case: &Self) -> Result<Action, GoldenError> {
         let key = self.key.clone().or_else(|| case.key.clone());
         let request = self.request.as_ref().map(|line| line.split_once(' '));
-        match (&self.tool, request, &self.advance) {
+        let name = self.tool.as_ref().xor(self.prompt.as_ref());
+        match (name, request, &self.advance) {
             (None, None, Some(time)) => Ok(Action::Advance(duration(time)?, time.clone())),
             (Some(tool), None, None) if self.body.is_none() => Ok(Action::Call(Call {
                 tool: tool.clone(),
+                is_prompt: self.prompt.is_some(),
+                json: self.json.or(case.json).unwrap_or_default(),
                 args: self.args.clone().unwrap_or_default(),
                 key,
                 dry_run: self.dry_run.or(case.dry_run).unwrap_or_default(),
@@ -239,7 +249,7 @@ impl Plain {
                 })
             }
             _ => Err(GoldenError::case(
-                "A call is `tool` with its `args`, `request: VERB /path` with its `body`, or `advance`.",
+                "A call is `tool` or `prompt` with its `args`, `request: VERB /path` with its `body`, or `advance`.",
             )),
         }
     }

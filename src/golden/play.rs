@@ -122,7 +122,8 @@ pub async fn play(case: Case) -> Result<Played, GoldenError> {
                     }
                 } else {
                     let (reply, events) = make_call(&own, &call, caller, demo.url()).await;
-                    if !case.broken && !kit.tools().any(|tool| tool.name == call.tool) {
+                    let mut all = kit.tools().chain(kit.prompts().map(|prompt| &prompt.tool));
+                    if !case.broken && !all.any(|tool| tool.name == call.tool) {
                         surprise = Some(Surprise {
                             cause: format!(
                                 "The kit has no tool {}. If it is in a kit of yours, name that with --kit.",
@@ -195,7 +196,11 @@ pub async fn make_call(
     let mut args: Map<_, _> = call.args.clone();
     args.values_mut()
         .for_each(|value| edit_strings(value, &fill));
-    let reply = engine.call(&call.tool, args, caller).await;
+    caller.wants_result = call.json;
+    let reply = match call.is_prompt {
+        true => engine.prompt(&call.tool, args, caller).await,
+        false => engine.call(&call.tool, args, caller).await,
+    };
     (reply, events.try_iter().collect())
 }
 

@@ -90,6 +90,9 @@ impl Transcript {
             "--- reply"
         });
         self.line(&reply.text);
+        if let Some(result) = &reply.result {
+            self.line(format!("--- result\n{result}"));
+        }
         for file in &reply.files {
             self.line(format!(
                 "--- inline {} ({}, {} bytes)",

@@ -73,6 +73,7 @@ pub(super) fn build(layers: Vec<Layer>, library: Library) -> (Kit, Vec<Mistake>)
     let (mut inputs, mut context) = (Entries::default(), Entries::default());
     let (mut lookups, mut routines) = (Entries::default(), Entries::default());
     let (mut tools, mut tool_inputs) = (Entries::default(), IndexMap::new());
+    let (mut prompts, mut instructions) = (Entries::default(), None);
     let mut tables = Entries::default();
     for Layer {
         form,
@@ -93,6 +94,8 @@ pub(super) fn build(layers: Vec<Layer>, library: Library) -> (Kit, Vec<Mistake>)
         tables.add(form.tables, &at("tables"), &includes, &mut mistakes);
         lookups.add(form.lookups, &at("lookups"), &includes, &mut mistakes);
         routines.add(form.routines, &at("routines"), &includes, &mut mistakes);
+        prompts.add(form.prompts, &at("prompts"), &includes, &mut mistakes);
+        instructions = form.instructions.or(instructions);
         tools.add(form.tools, &at("tools"), &includes, &mut mistakes);
     }
     let inputs = Inputs::new(inputs.0, &mut mistakes);
@@ -128,6 +131,11 @@ pub(super) fn build(layers: Vec<Layer>, library: Library) -> (Kit, Vec<Mistake>)
         let tool = tool::tool(&mut builder, &name, versions, &kit);
         kit.tools.extend(tool.map(|tool| (name, tool)));
     }
+    for (name, versions) in prompts.0 {
+        let prompt = tool::prompt(&mut builder, &name, versions, &kit);
+        kit.prompts.extend(prompt.map(|prompt| (name, prompt)));
+    }
+    kit.instructions = instructions;
     kit.tables = builder.tables;
     (kit, builder.mistakes)
 }

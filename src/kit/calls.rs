@@ -143,9 +143,11 @@ impl Probe<'_> {
             .map(|args| self.method.bind(args));
         let Some(Err(error)) = bound else { return };
         // What the value needs beside it may be computed, and unknown keys are reported by name.
-        let said = error.to_string();
-        if said.starts_with(&path.join(".")) && !said.contains(" needs ") {
-            let (message, advice) = said.split_once(". ").unwrap_or((&said, ""));
+        let is_here = error
+            .place()
+            .is_some_and(|at| at.starts_with(&path.join(".")));
+        if is_here && !error.is_missing() {
+            let (message, advice) = (error.message(), error.advice());
             let help = error.suggestion().map(did_you_mean);
             let help = help.or((!advice.is_empty()).then(|| advice.to_owned()));
             self.mistakes.push(

@@ -44,7 +44,7 @@ struct Checker<'a, 'm> {
 
 pub(super) fn mistakes(kit: &Kit) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
-    for tool in kit.tools() {
+    for tool in kit.tools().chain(kit.prompts().map(|prompt| &prompt.tool)) {
         let mut checker = Checker::new(kit, &tool.place, tool.signature.names(), &mut mistakes);
         checker.block(&tool.block);
         checker.unbraced(tool.result.as_ref(), &tool.place.at("result"), true);

@@ -27,6 +27,16 @@ pub(super) struct Layer {
     pub includes: HashSet<String>,
 }
 
+impl Layer {
+    pub fn only_instructions(self) -> Self {
+        let form = KitForm {
+            instructions: self.form.instructions,
+            ..KitForm::default()
+        };
+        Self { form, ..self }
+    }
+}
+
 /// The built-in files. A test checks them, so reading them does not.
 pub(super) fn built_in() -> Result<Vec<Layer>, KitError> {
     let layer = |(name, text, json): &(&str, &str, &str)| {

@@ -52,6 +52,10 @@ pub(super) struct KitForm {
     pub routines: Section<RoutineForm>,
     /// What agents can call. Null hides a built-in tool.
     pub tools: Section<ToolForm>,
+    /// What people can start a conversation with. Each is written like a tool, and may only read.
+    pub prompts: Section<ToolForm>,
+    /// What the server tells every agent that connects. It replaces the built-in text.
+    pub instructions: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

@@ -50,7 +50,7 @@ fn optional(key: &str) -> (&str, bool) {
 #[derive(Debug, Clone)]
 pub(super) struct Declared {
     pub name: String,
-    optional: bool,
+    pub optional: bool,
     /// Null if it has none.
     pub schema: Json,
     pub place: Place,

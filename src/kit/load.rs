@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::build::build;
 use super::check;
-use super::files::{Files, built_in};
+use super::files::{Files, Layer, built_in};
 use super::form::Extends;
 use super::merged::Kit;
 use super::report::{KitError, Mistake};
@@ -53,7 +53,11 @@ impl Kit {
         watched.extend(folder.clone());
 
         let mut layers = match first.and_then(|form| form.extends) {
-            Some(Extends::None) => Vec::new(),
+            // The instructions warn the agent of text that others wrote, so they stay unless replaced.
+            Some(Extends::None) => built_in()?
+                .into_iter()
+                .map(Layer::only_instructions)
+                .collect(),
             _ => built_in()?,
         };
         let own: Vec<_> = files.layers.iter().map(|own| own.source.clone()).collect();

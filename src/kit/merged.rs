@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::effect::Effects;
 use super::keys;
-use super::model::{Lookup, Routine, Tool};
+use super::model::{Lookup, Prompt, Routine, Tool};
 use super::step::{Action, Step};
 use crate::catalog::Kind;
 use crate::failure::{Failure, Fault};
@@ -16,6 +16,8 @@ use crate::plane::Tables;
 #[derive(Debug, Default)]
 pub struct Kit {
     pub(super) tools: IndexMap<String, Tool>,
+    pub(super) prompts: IndexMap<String, Prompt>,
+    pub(super) instructions: Option<String>,
     pub(super) lookups: IndexMap<String, Lookup>,
     pub(super) routines: IndexMap<String, Routine>,
     pub(super) tables: Tables,
@@ -39,6 +41,16 @@ impl Kit {
     /// What `query` steps can read.
     pub fn tables(&self) -> &Tables {
         &self.tables
+    }
+
+    /// Every prompt, in order.
+    pub fn prompts(&self) -> impl Iterator<Item = &Prompt> {
+        self.prompts.values()
+    }
+
+    /// What the server tells every agent that connects.
+    pub fn instructions(&self) -> &str {
+        self.instructions.as_deref().unwrap_or_default().trim()
     }
 
     /// The lookup of this name.

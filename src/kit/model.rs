@@ -1,7 +1,8 @@
-//! The entries of a kit as the engine runs them: tools, routines and lookups.
+//! The entries of a kit as the engine runs them: tools, prompts, routines and lookups.
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 
 use super::arguments::Signature;
@@ -44,6 +45,15 @@ pub struct Tool {
     pub max_tokens: usize,
     pub(super) signature: Arc<Signature>,
     pub(super) place: Place,
+}
+
+/// A message that a person can start a conversation with, filled in from Plane.
+#[derive(Debug, Clone)]
+pub struct Prompt {
+    /// What makes the message. It only reads.
+    pub tool: Tool,
+    /// For each input that names a row, a tool whose `result` is the names to offer.
+    pub completions: IndexMap<String, Tool>,
 }
 
 /// Reusable steps.

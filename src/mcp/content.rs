@@ -2,11 +2,14 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use rmcp::model::{self, CallToolResult, ContentBlock, ResourceContents, ToolAnnotations};
+use rmcp::model::{
+    self, CallToolResult, ContentBlock, PromptArgument, ResourceContents, ToolAnnotations,
+};
+use serde_json::Value as Json;
 
 use crate::catalog::Kind;
 use crate::engine::{File, Files, Reply};
-use crate::kit::Tool;
+use crate::kit::{SLUG, Tool};
 use crate::text::printable;
 
 /// What models accept as an image. Given another type, some clients fail the whole turn.
@@ -25,6 +28,31 @@ pub fn tool(tool: &Tool, files: Files) -> model::Tool {
     };
     model::Tool::new(tool.name.clone(), tool.description.clone(), tool.schema())
         .with_annotations(hints)
+}
+
+pub fn prompt(prompt: &Tool) -> model::Prompt {
+    let schema = Json::from(prompt.schema());
+    let required = schema.get("required").and_then(Json::as_array);
+    let inputs = schema.get("properties").and_then(Json::as_object);
+    // Some clients ask a person for every argument, and `slug` is rarely wanted.
+    let inputs = inputs
+        .into_iter()
+        .flatten()
+        .filter(|(name, _)| *name != SLUG);
+    let arguments = inputs.map(|(name, input)| {
+        let is_required = required.is_some_and(|all| all.iter().any(|own| own == name));
+        let mut argument = PromptArgument::new(name).with_required(is_required);
+        argument.description = input
+            .get("description")
+            .and_then(Json::as_str)
+            .map(Into::into);
+        argument
+    });
+    model::Prompt::new(
+        &prompt.name,
+        Some(&prompt.description),
+        Some(arguments.collect()),
+    )
 }
 
 pub fn result(reply: Reply) -> CallToolResult {

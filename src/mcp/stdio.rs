@@ -38,9 +38,10 @@ pub async fn serve_stdio(
     let peer = session.peer().clone();
     if peer.peer_info().is_some() {
         tokio::spawn(async move {
-            while reloaded.changed().await.is_ok() && peer.notify_tool_list_changed().await.is_ok()
-            {
-            }
+            while reloaded.changed().await.is_ok()
+                && peer.notify_prompt_list_changed().await.is_ok()
+                && peer.notify_tool_list_changed().await.is_ok()
+            {}
         });
     }
     let ended = session.waiting().await;

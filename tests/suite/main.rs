@@ -24,6 +24,7 @@ mod mcp;
 mod network;
 mod other_writers;
 mod pacing;
+mod prompts;
 mod reload;
 mod rich_text;
 mod rig;

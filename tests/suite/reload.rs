@@ -41,6 +41,9 @@ fn every_revision_hears_of_a_new_tool() {
         sandbox.write("kit.yaml", &kit("output: hi"));
         assert_eq!(after_reload(&mut session), "hi");
         assert!(session.tool_names().contains(&"plane_hello".to_owned()));
+        if revision != MODERN {
+            session.receive("method", "notifications/prompts/list_changed");
+        }
         assert!(session.unread.is_empty(), "{:?}", session.unread);
         // An open subscription must not leave the server waiting for it, and warning.
         assert_eq!(session.process.finish(), Some(0));

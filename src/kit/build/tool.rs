@@ -1,4 +1,4 @@
-//! Building a tool from its versions: the first, and each later file's changes to it.
+//! Building a tool or a prompt from its versions: the first, and each later file's changes to it.
 
 use std::sync::Arc;
 
@@ -6,13 +6,13 @@ use indexmap::IndexMap;
 use serde_json::Value as Json;
 
 use super::builder::Builder;
-use super::step::{block, input_steps, steps};
+use super::step::{block, input_steps, step, steps};
 use crate::catalog::Kind;
 use crate::kit::code::{Code, Node};
-use crate::kit::form::ToolForm;
-use crate::kit::inputs::{Declared, SLUG};
+use crate::kit::form::{StepForm, ToolForm};
+use crate::kit::inputs::{Declared, Resolver, SLUG};
 use crate::kit::merged::Kit;
-use crate::kit::model::Tool;
+use crate::kit::model::{Prompt, Tool};
 use crate::kit::source::Place;
 use crate::kit::step::Step;
 use crate::template::MAX_MISTAKES;
@@ -28,6 +28,8 @@ const MAX_NAME: usize = 64;
 #[derive(Default)]
 struct Draft {
     description: Option<String>,
+    toolset: Option<String>,
+    optional: Option<bool>,
     inputs: IndexMap<String, Declared>,
     steps: Vec<Step>,
     output: Option<Node>,
@@ -36,7 +38,26 @@ struct Draft {
     max_tokens: Option<usize>,
 }
 
+/// An entry in each file that has it.
+type Versions = Vec<(ToolForm, Place)>;
+
 impl Draft {
+    /// What the versions come to, and the place of the last.
+    fn of(builder: &mut Builder, mut versions: Versions) -> Option<(Self, Place)> {
+        let place = versions.last()?.1.clone();
+        let mut draft = Self {
+            toolset: versions.iter().rev().find_map(|own| own.0.toolset.clone()),
+            optional: versions.iter().rev().find_map(|own| own.0.optional),
+            ..Self::default()
+        };
+        // New steps replace all of a tool but those two, so that `--tools` still selects it.
+        let replacing = versions.iter().rposition(|(form, _)| form.steps.is_some());
+        for (form, place) in versions.drain(replacing.unwrap_or(0)..) {
+            draft.change(builder, form, &place);
+        }
+        Some((draft, place))
+    }
+
     fn change(&mut self, builder: &mut Builder, form: ToolForm, place: &Place) {
         if form.output.is_some() && form.template.is_some() {
             let spot = place.at("template").key();
@@ -73,8 +94,14 @@ impl Draft {
         }
     }
 
-    /// Notes what a tool needs and this one lacks. `kit` has the tools above it.
-    fn check(&self, builder: &mut Builder, name: &str, place: &Place, kit: &Kit) {
+    /// Notes what a tool needs and this one lacks. `above` are the entries above it.
+    fn check<T>(
+        &self,
+        builder: &mut Builder,
+        name: &str,
+        place: &Place,
+        above: &IndexMap<String, T>,
+    ) {
         let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
         if name.len() > MAX_NAME
             || !name.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -89,7 +116,7 @@ impl Draft {
         if self.steps.is_empty()
             && self.output.is_none()
             && builder.mistakes.len() < MAX_MISTAKES
-            && let Some(meant) = nearest(name, kit.tools.keys().take(MAX_MISTAKES))
+            && let Some(meant) = nearest(name, above.keys().take(MAX_MISTAKES))
         {
             let mistake = place.key().unknown("tool to change", name, [meant]);
             let (output, steps) = (place.at("output").pointer, place.at("steps").pointer);
@@ -109,21 +136,60 @@ impl Draft {
 pub(super) fn tool(
     builder: &mut Builder,
     name: &str,
-    mut versions: Vec<(ToolForm, Place)>,
+    versions: Versions,
     kit: &Kit,
 ) -> Option<Tool> {
-    let place = versions.last()?.1.clone();
-    let toolset = versions.iter().rev().find_map(|own| own.0.toolset.clone());
-    let optional = versions.iter().rev().find_map(|own| own.0.optional);
-    // New steps replace all of a tool but these two, so that `--tools` still selects it.
-    let replacing = versions.iter().rposition(|(form, _)| form.steps.is_some());
-    versions.drain(..replacing.unwrap_or(0));
-    let mut draft = Draft::default();
-    for (form, place) in versions {
-        draft.change(builder, form, &place);
-    }
-    draft.check(builder, name, &place, kit);
+    let (draft, place) = Draft::of(builder, versions)?;
+    draft.check(builder, name, &place, &kit.tools);
+    Some(finish(builder, name, draft, place, kit))
+}
 
+pub(super) fn prompt(
+    builder: &mut Builder,
+    name: &str,
+    versions: Versions,
+    kit: &Kit,
+) -> Option<Prompt> {
+    let (draft, place) = Draft::of(builder, versions)?;
+    draft.check(builder, name, &place, &kit.prompts);
+    let completions = draft.inputs.values().filter_map(|input| {
+        let tool = completion(builder, input, &draft.inputs, kit)?;
+        Some((input.name.clone(), tool))
+    });
+    let completions = completions.collect();
+    let tool = finish(builder, name, draft, place, kit);
+    if tool.kind > Kind::Read || tool.saves {
+        let mistake = tool.place.key().mistake("a prompt may only read");
+        builder.mistakes.push(mistake);
+    }
+    Some(Prompt { tool, completions })
+}
+
+/// The tool that lists the names for `input`, given whichever of `all` inputs are filled in so far.
+/// They come from the lookup that resolves it, or that is named like the routine that does.
+fn completion(
+    builder: &mut Builder,
+    input: &Declared,
+    all: &IndexMap<String, Declared>,
+    kit: &Kit,
+) -> Option<Tool> {
+    let (_, Resolver::Lookup(lookup) | Resolver::Routine(lookup)) =
+        builder.inputs.resolver(input)?;
+    kit.lookups.get(&lookup)?;
+    let mut inputs = all.clone();
+    inputs.values_mut().for_each(|own| own.optional = true);
+    let (place, form) = (&input.place, StepForm::of([("rows", lookup.into())]));
+    let names = builder.expression("rows.names | items | map('last')", place.clone());
+    let draft = Draft {
+        steps: vec![step(builder, "rows".into(), form, place.clone())],
+        result: Some(names.into()),
+        inputs,
+        ..Draft::default()
+    };
+    Some(finish(builder, &input.name, draft, place.clone(), kit))
+}
+
+fn finish(builder: &mut Builder, name: &str, draft: Draft, place: Place, kit: &Kit) -> Tool {
     let declared: Vec<Declared> = draft.inputs.into_values().collect();
     let resolves = |input: &&Declared| builder.inputs.resolver(input).is_some();
     let resolving: Vec<Declared> = declared.iter().filter(resolves).cloned().collect();
@@ -135,11 +201,11 @@ pub(super) fn tool(
     let effect = kit.effects.of_block(&block);
     let kind = effect.kind.max(effect.asks.then_some(Kind::Destructive));
     let declared = Declared::with_implied(declared, kind, &place, &mut builder.mistakes);
-    Some(Tool {
+    Tool {
         name: name.to_owned(),
         description: draft.description.unwrap_or_default().trim().to_owned(),
-        toolset: toolset.unwrap_or_else(|| "custom".into()),
-        optional: optional.unwrap_or_default(),
+        toolset: draft.toolset.unwrap_or_else(|| "custom".into()),
+        optional: draft.optional.unwrap_or_default(),
         kind: kind.unwrap_or(Kind::Read),
         needs_confirm: effect.destroys && !effect.asks,
         overwrites: effect.overwrites || effect.asks,
@@ -151,5 +217,5 @@ pub(super) fn tool(
         max_tokens: draft.max_tokens.unwrap_or(MAX_TOKENS),
         signature: Arc::new(builder.inputs.signature(&declared, &mut builder.mistakes)),
         place,
-    })
+    }
 }

@@ -1,0 +1,7 @@
+- {prompt: work_on_item, args: {key: ACME-130}}
+- {prompt: work_on_item, args: {key: ACME-999}}
+- {prompt: standup, args: {days: "7"}}
+- {prompt: triage, args: {project: ACME}}
+- {prompt: triage, args: {project: ENG}}
+- {prompt: plan_cycle, args: {project: ACME}}
+- {prompt: plan_cycle, args: {project: 3D}}

@@ -1,0 +1,3 @@
+kit: ../kit.yaml
+tool: plane_release_notes
+args: {project: ACME}

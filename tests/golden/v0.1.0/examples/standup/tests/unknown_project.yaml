@@ -1,0 +1,3 @@
+kit: ../kit.yaml
+tool: plane_standup
+args: {project: ACNE}
