@@ -4,7 +4,7 @@ import asyncio
 import sys
 from time import perf_counter
 
-from . import report
+from . import report, servers
 from .parts import PARTS
 from .settings import parse
 
@@ -15,6 +15,7 @@ def main() -> int:
     conditions = report.conditions()
     sections = []
     for name in settings.parts:
+        servers.clear_mirror(settings)
         start = perf_counter()
         section = asyncio.run(PARTS[name](settings))
         sections.append(section)

@@ -3,10 +3,12 @@
 import asyncio
 import os
 import re
+import shutil
 import socket
+import sqlite3
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from enum import StrEnum
 from pathlib import Path
 from time import perf_counter
@@ -42,6 +44,17 @@ def environment(home: Path, plane: Address | None) -> dict[str, str]:
         "PLANE_WORKSPACE_SLUG": plane.workspace,
         "FASTMCP_CHECK_FOR_UPDATES": "off",
     }
+
+
+def clear_mirror(settings: Settings) -> None:
+    shutil.rmtree(settings.home / ".cache/plane-mcp", ignore_errors=True)
+
+
+def expire_names(settings: Settings) -> None:
+    """Makes the cached reads ten minutes older, which saves waiting for that."""
+    for file in (settings.home / ".cache/plane-mcp").glob("*.mirror"):
+        with closing(sqlite3.connect(file)) as database, database:
+            database.execute("UPDATE kept SET read_at = read_at - 600e6")
 
 
 @asynccontextmanager

@@ -35,6 +35,7 @@ class Settings:
     projects: int
     rounds: int
     write: bool
+    duplicates: Path | None
 
 
 def parse(parts: Collection[str]) -> Settings:
@@ -43,6 +44,7 @@ def parse(parts: Collection[str]) -> Settings:
     add("parts", nargs="*", metavar="PART", help=f"{', '.join(parts)} (default: all)")
     add("--binary", type=Path, help="the plane-mcp to measure (default: make a release build)")
     add("--write", action="store_true", help="put the tables in docs/performance.md")
+    add("--duplicates", type=Path, help="reports with marked duplicates, as gzipped JSON lines")
     add = parser.add_argument_group("the twelve tasks").add_argument
     add("--rounds", type=_positive, default=3, help="timed rounds (default: %(default)s)")
     add("--items", type=_positive, default=5000, help="of the stand-in's BIG (default: 5000)")
@@ -81,6 +83,7 @@ def parse(parts: Collection[str]) -> Settings:
         projects=given.projects,
         rounds=given.rounds,
         write=given.write,
+        duplicates=given.duplicates,
     )
 
 

@@ -101,7 +101,7 @@ tools:
       rows: "{{ rows }}"
       total: "{{ found.total }}"
       columns: [key, state, priority, target_date, title]
-      incomplete: "{{ found.incomplete }}"
+      incomplete: "{{ scope.incomplete + found.incomplete }}"
 
   plane_search_issues:
     toolset: tasks
@@ -333,12 +333,16 @@ tools:
       type?: string
     steps:
       created: {use: create_issue, args: "{{ input }}"}
+      alike: {use: _duplicates, args: {row: "{{ created.row }}", project: "{{ created.project }}"}, catch: true}
+      duplicates:
+        each: "{{ alike.value }}"
+        let: "Possibly a duplicate of {{ item.key }} | {{ item.state.name if item.state }} | {{ item.name }}"
     output: |
       Created {{ created.key }}: {{ created.row.name }}
       {{ created.url }}
-      {{ (created.lines + created.moves | pluck('line') + created.notes) | join('\n') }}
+      {{ (created.lines + created.moves | pluck('line') + created.notes + duplicates) | join('\n') }}
     result: >-
-      {{ created | pick('key', 'url', 'notes')
+      {{ created | pick('key', 'url') | merge(notes=created.notes + duplicates)
          | merge(created.stored.data, {'cycle': none, 'module': none}, created.moves | index('type', 'name')) }}
 
   plane_update_issue:
@@ -648,7 +652,8 @@ tools:
     toolset: planning
     description: >-
       Any question that plane_search_issues cannot ask, as one SQLite SELECT. Tables:
-      items(key,project,title,description,state,state_group,priority,parent,estimate,start_date,target_date,created_by,created_at,updated_at,completed_at),
+      items(key,project,title,description,state,state_group,priority,parent,estimate,start_date,target_date,
+      created_by,created_at,updated_at,completed_at),
       assignees(key,person), labels(key,label), cycles(project,cycle,start_date,end_date,status),
       cycle_items(key,cycle), module_items(key,module), members(project,person,name,email).
       These cost a request an item, so set details, a condition on items that picks whose to read:

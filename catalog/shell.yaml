@@ -29,3 +29,30 @@ tools:
     output: ""
     result:
       identifiers: "{{ projects | pluck('identifier') }}"
+
+  shell_sync:
+    toolset: sync
+    description: For `sync`. Reads what later questions will need. Relations are left out, as they last only minutes.
+    input: {all: boolean}
+    steps:
+      scope: {use: _scope}
+      rows:
+        query: |
+          SELECT count(*) AS items,
+            {% if input.all %}
+            (SELECT count(*) FROM _comments) AS comments, (SELECT count(*) FROM _history) AS changes,
+            (SELECT count(*) FROM _links) AS links,
+            {% endif %}
+            count(description) + count(estimate) + count(state) + (SELECT count(*) FROM labels) AS filled
+          FROM items
+        args: {projects: "{{ scope.ids }}"}
+      counts: {let: "{{ rows[0] }}"}
+    output: |
+      The mirror holds {{ counts['items'] | plural('item') }} of {{ scope.ids | length | plural('project') }}
+      {%- if input.all %}, with {{ counts.comments | plural('comment') }}, {{ counts.changes | plural('change') }}
+      {{- ' and ' ~ counts.links | plural('link') }}{% endif %}.
+      {{ rows.incomplete | join(' ') }}
+    result:
+      counts: "{{ counts }}"
+      left: "{{ rows.gaps | length }}"
+      rate_limited: "{{ rows.gaps | where('kind', '==', 'rate_limited') | length > 0 }}"

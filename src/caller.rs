@@ -38,6 +38,8 @@ pub struct Caller {
     pub one_write_at_a_time: bool,
     /// Whether the reply should have the tool's `result`.
     pub wants_result: bool,
+    /// Whether only the text is printed all the same, so that a tool may leave the result's rows out.
+    pub prints_text: bool,
     /// The time that templates see, and that ages are measured by.
     pub clock: Clock,
     /// How long the call may take, if not the 55 seconds that suit MCP clients.

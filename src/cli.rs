@@ -27,6 +27,7 @@ mod serve;
 mod settings;
 mod setup;
 mod skill;
+mod sync;
 mod table;
 mod terminal;
 mod test;

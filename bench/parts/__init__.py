@@ -1,11 +1,13 @@
 """The parts of the benchmark, in the order of a whole run."""
 
-from . import crowd, kit, own_time, soak, startup, tasks, tools
+from . import crowd, duplicates, kit, mirror, own_time, soak, startup, tasks, tools
 
 PARTS = {
     "startup": startup.run,
     "tasks": tasks.run,
     "own-time": own_time.run,
+    "mirror": mirror.run,
+    "duplicates": duplicates.run,
     "tools": tools.run,
     "kit": kit.run,
     "soak": soak.run,

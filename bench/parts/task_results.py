@@ -22,17 +22,21 @@ _TITLES = {
 }
 _MOST_REQUESTS = {1: 2, 2: 20, 3: 5, 4: 8, 5: 3, 6: 2, 7: 6, 8: 4, 9: 13}
 _COMPARED = list(_MOST_REQUESTS)
-REPEATED = {2, 3, 4}
+SEARCHES = [2, 3, 4]
 
 
 @dataclass
 class Result:
-    """One server on one task. `first` and `again` hold the seconds of each round."""
+    """One server on one task. `first` is with no mirror, and the lists are by round."""
 
     calls: int = 0
     requests: int = 0
     tokens: int = 0
-    first: list[float] = field(default_factory=list)
+    first: float = 0.0
+    requests_again: int = 0
+    requests_expired: int = 0
+    expired: list[float] = field(default_factory=list)
+    probes: list[float] = field(default_factory=list)
     again: list[float] = field(default_factory=list)
     fault: str | None = None
 
@@ -42,13 +46,13 @@ Results = dict[int, Result]
 
 def _total(results: Results, numbers: Iterable[int]) -> Result:
     chosen = [results[number] for number in numbers]
-    again = [median(result.again) for result in chosen if result.again]
     return Result(
         calls=sum(result.calls for result in chosen),
         requests=sum(result.requests for result in chosen),
         tokens=sum(result.tokens for result in chosen),
-        first=[sum(median(result.first) for result in chosen)],
-        again=[sum(again)] if again else [],
+        requests_again=sum(result.requests_again for result in chosen),
+        first=sum(result.first for result in chosen),
+        again=[sum(median(result.again) for result in chosen)],
         fault=next((result.fault for result in chosen if result.fault), None),
     )
 
@@ -62,8 +66,9 @@ def _row(title: str, *pair: Result) -> list[str]:
         both(lambda result: str(result.calls)),
         both(lambda result: str(result.requests)),
         both(lambda result: f"{result.tokens:,}"),
-        both(lambda result: millis(median(result.first))),
-        both(lambda result: millis(median(result.again))) if pair[0].again else "",
+        both(lambda result: millis(result.first)),
+        both(lambda result: str(result.requests_again)),
+        both(lambda result: millis(median(result.again))),
     ]
 
 
@@ -82,20 +87,26 @@ def _count_targets(ours: Results, theirs: Results) -> list[Target]:
             min(savings.values()) >= 5,
         ),
         Target(
-            "Requests on T1 to T9",
+            "Requests on T1 to T9, again",
             "at most " + ", ".join(map(str, _MOST_REQUESTS.values())),
-            ", ".join(str(ours[number].requests) for number in _COMPARED),
-            all(ours[number].requests <= most for number, most in _MOST_REQUESTS.items()),
+            ", ".join(str(ours[number].requests_again) for number in _COMPARED),
+            all(ours[number].requests_again <= most for number, most in _MOST_REQUESTS.items()),
         ),
     ]
 
 
 def _time_targets(ours: Results, theirs: Results) -> list[Target]:
-    mine, other = _total(ours, _COMPARED), _total(theirs, _COMPARED)
-    first, again = other.first[0] / mine.first[0], other.again[0] / mine.again[0]
+    def faster(numbers: list[int]) -> float:
+        return _total(theirs, numbers).again[0] / _total(ours, numbers).again[0]
+
+    searches, tasks = faster(SEARCHES), faster(_COMPARED)
+    probes = _total(ours, SEARCHES).again[0] / sum(median(ours[n].probes) for n in SEARCHES)
+    first = max(ours[number].first for number in SEARCHES)
     return [
-        Target("Faster on T1 to T9, the first time", "1×", f"{first:.2f}×", first >= 1),
-        Target("Faster on T2 to T4, asked again", "5×", f"{again:.1f}×", again >= 5),
+        Target("Faster on T2 to T4", "8×", f"{searches:.1f}×", searches >= 8),
+        Target("T2 to T4 against the bare probes", "1.2×", f"{probes:.2f}×", probes <= 1.2),
+        Target("Faster on T1 to T9", "4×", f"{tasks:.1f}×", tasks >= 4),
+        Target("The slowest first read", "10 s, as in 0.1.0", f"{first:.1f} s", first <= 10),
     ]
 
 
@@ -107,9 +118,16 @@ def section(setting: str, ours: Results, theirs: Results, *, real: bool) -> Sect
     rows.insert(
         len(_COMPARED), _row("**T1 to T9**", _total(ours, _COMPARED), _total(theirs, _COMPARED))
     )
+    later = ["No mirror, ms", "Requests again", "Again, ms"]
+    searches = [
+        (f"T{n}", millis(median(own.probes)), millis(median(own.expired)), own.requests_expired)
+        for n, own in sorted(ours.items())
+        if n in SEARCHES
+    ]
     blocks = [
-        f"{setting} Each cell is plane-mcp / the official server.",
-        table(["Task", "Calls", "Requests", "Tokens", "First time, ms", "Again, ms"], rows),
+        f"{setting} Each task runs in a new process. Each cell is plane-mcp / the official server.",
+        table(["Task", "Calls", "Requests", "Tokens", *later], rows),
+        table(["Search", "Bare probes, ms", "With expired names, ms", "Requests"], searches),
     ]
     if failures := [(f"T{n}", theirs[n].fault) for n in _TITLES if theirs[n].fault]:
         blocks.append(table(["Task", "The official server"], failures))

@@ -1,9 +1,14 @@
 """The twelve tasks, by our server and the official one, against the same Plane."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
+from time import perf_counter
+from urllib.parse import urljoin
+
+import aiohttp
 
 from .. import reads, servers, tokens, writes
 from ..checks import Case
@@ -11,11 +16,11 @@ from ..clients import Client, Reply, compact
 from ..official import Official, Refused
 from ..plane import Plane, Row, connect
 from ..project import Project, readable, temporary
-from ..proxy import Proxy, counting
+from ..proxy import Exchange, Proxy, counting
 from ..report import Section
 from ..servers import Server
 from ..settings import Settings, Subjects
-from .task_results import REPEATED, Result, section
+from .task_results import SEARCHES, Result, section
 
 Sequence = Callable[[Official, Row], Awaitable[Reply]]
 Tasks = dict[int, tuple[Case, Sequence]]
@@ -87,29 +92,54 @@ class Runner:
         result.fault = await case.fault(answer) or result.fault
         return meter
 
-    async def count(self, proxy: Proxy, tasks: Tasks) -> None:
-        """Each task in a process of its own."""
+    async def _alone(self, proxy: Proxy, number: int, tasks: Tasks) -> Meter:
+        """One task in a new process. The time is that of its calls, without the start."""
+        proxy.take()
+        async with servers.stdio(self.settings, proxy.address, self.server) as client:
+            return await self._attempt(client, number, tasks)
+
+    async def from_nothing(self, proxy: Proxy, tasks: Tasks) -> None:
+        """Each task with no mirror."""
         texts = []
         for number in tasks:
-            proxy.take()
-            async with servers.stdio(self.settings, proxy.address, self.server) as client:
-                meter = await self._attempt(client, number, tasks)
-            self.results[number].calls = meter.calls
-            self.results[number].requests = len(proxy.take())
+            servers.clear_mirror(self.settings)
+            meter, result = await self._alone(proxy, number, tasks), self.results[number]
+            result.calls, result.requests = meter.calls, len(proxy.take())
+            result.first = meter.seconds
             texts.append(meter.texts)
         for number, count in zip(tasks, tokens.count(self.settings.home, texts), strict=True):
             self.results[number].tokens = count
 
-    async def time(self, proxy: Proxy, tasks: Tasks) -> None:
-        """All the tasks in one process, and then the repeated ones."""
-        async with servers.stdio(self.settings, proxy.address, self.server) as client:
-            await client.tools()
-            for number in sorted(tasks):
-                meter = await self._attempt(client, number, tasks)
-                self.results[number].first.append(meter.seconds)
-            for number in sorted(tasks.keys() & REPEATED):
-                meter = await self._attempt(client, number, tasks)
-                self.results[number].again.append(meter.seconds)
+    async def again(self, proxy: Proxy, tasks: Tasks) -> None:
+        """Each task with the mirror that earlier processes left."""
+        ours = self.server is Server.OURS
+        for number in tasks:
+            result = self.results[number]
+            if ours and number in SEARCHES:
+                await self._alone(proxy, number, tasks)
+                servers.expire_names(self.settings)
+                result.expired.append((await self._alone(proxy, number, tasks)).seconds)
+                result.requests_expired = len(proxy.take())
+            result.again.append((await self._alone(proxy, number, tasks)).seconds)
+            exchanges = proxy.take()
+            result.requests_again = len(exchanges)
+            if ours and number in SEARCHES:
+                result.probes.append(await _bare_probes(proxy, exchanges))
+
+
+async def _bare_probes(proxy: Proxy, exchanges: list[Exchange]) -> float:
+    """The time that a search's requests for changed items take on their own, all at once."""
+    paths = [exchange.line.split()[1] for exchange in exchanges if "/work-items/?" in exchange.line]
+    origin, headers = urljoin(proxy.address.url, "/"), {"X-API-Key": proxy.address.key}
+    async with aiohttp.ClientSession(origin, headers=headers, raise_for_status=True) as session:
+
+        async def read(path: str) -> None:
+            async with session.get(path) as response:
+                await response.read()
+
+        start = perf_counter()
+        await asyncio.gather(*map(read, paths))
+        return perf_counter() - start
 
 
 async def run(settings: Settings) -> Section:
@@ -123,8 +153,8 @@ async def run(settings: Settings) -> Section:
         items = {name: await project.items() for name, project in projects.items()}
         highest = {name: rows[-1]["sequence_id"] for name, rows in items.items() if rows}
         runners = [Runner(settings, server, highest) for server in _SERVERS]
-        passes = [runner.count for runner in runners]
-        passes += [runner.time for runner in runners] * settings.rounds
+        passes = [runner.from_nothing for runner in runners]
+        passes += [runner.again for runner in runners] * settings.rounds
         for one_pass in passes:
             await one_pass(proxy, tasks)
 

@@ -6,7 +6,7 @@ routines:
     input: {sql: string, project?: project, details?: string, limit?: integer}
     steps:
       text: {let: "{{ sql }} {{ details }}"}
-      me: {when: "text | matches('(?i)\\bme\\s*\\(')", use: _my_name}
+      me: {when: "text | matches('(?i)(?:^|[^a-z_])me[^a-z_(]*[(]')", use: _my_name}
       scope: {use: _scope, args: {project: "{{ project }}"}}
       projects: {let: "{{ scope.ids }}"}
       chosen:
@@ -21,7 +21,10 @@ routines:
         args: {projects: "{{ projects }}", details: "{{ chosen.value | pluck('key') }}"}
         functions: {me: "{{ me }}"}
         limit: "{{ limit }}"
-      quoted: {let: "{{ text | matches(\"(?i)(?:=|<>|[(,]|\\\\bis|\\\\bnot)\\\\s*'((?:[^']|'')+)'|'[^']*'\") | flatten | select }}"}
+      # Text that is compared with something, or is in a list.
+      quoted:
+        let: >-
+          {{ text | matches("(?i)(?:=|<>|[(,]|is|not)[[:space:]]*'((?:[^']|'')+)'|'[^']*'") | flatten | select }}
       # The lists that the statement compared its names with have just been read.
       near:
         when: quoted and rows is defined
@@ -29,16 +32,20 @@ routines:
         args: {projects: "{{ projects }}", quoted: "{{ quoted | unique }}", text: "{{ text }}"}
         held: true
       notes: {each: "{{ near }}", let: "No {{ item.kind }} is named '{{ item.wanted }}'. Closest: '{{ item.name }}'."}
+      # These two are logged without a change to the item, so nothing says when to read its history again.
+      unsure:
+        when: rows.ages._history | default(0) > 300
+        let: History that was read earlier may lack a module joined since, or a relation made from the other item.
       by_item: {let: "{{ rows.gaps | where('table', 'in', ['_comments', '_history', '_relations', '_links']) }}"}
       incomplete:
         let:
-          - "{{ (chosen.value.incomplete + rows.incomplete) | unique }}"
+          - "{{ (scope.incomplete + chosen.value.incomplete + rows.incomplete) | unique }}"
           - ["{{ 'Choose fewer items with details, or call again to read on.' if by_item }}"]
     result:
       rows: "{{ rows }}"
       columns: "{{ rows.columns }}"
       total: "{{ rows.total }}"
-      notes: "{{ notes or [] }}"
+      notes: "{{ (notes or []) + [unsure] }}"
       incomplete: "{{ incomplete | flatten }}"
     gaps: "{{ incomplete | flatten | join(' ') }}"
 
@@ -64,21 +71,4 @@ routines:
       events:
         query: "{% include 'activity.sql.j2' %}"
         args: "{{ args | merge(details=changed | pluck('key')) }}"
-    result: {rows: "{{ events }}", incomplete: "{{ events.incomplete }}"}
-
-  # Reads every table into the mirror, for `plane-mcp sync`.
-  _sync:
-    input: [all?]
-    steps:
-      scope: {use: _scope}
-      counts:
-        args: {projects: "{{ scope.ids }}"}
-        query: |
-          SELECT count(*) AS items, count(DISTINCT project) AS projects,
-            count(description) + count(estimate) + count(state) + count(created_by) + (SELECT count(*) FROM labels) AS read
-            {% if all %}
-            , (SELECT count(*) FROM comments) AS comments, (SELECT count(*) FROM history) AS changes
-            , (SELECT count(*) FROM links) AS links
-            {% endif %}
-          FROM items
-    result: {counts: "{{ counts[0] }}", incomplete: "{{ counts.incomplete }}"}
+    result: {rows: "{{ events }}", incomplete: "{{ scope.incomplete + events.incomplete }}"}

@@ -10,7 +10,7 @@ routines:
       incomplete:
         when: created.unstored or moves | pluck('error')
         fail: "{{ ([created.unstored] + moves | pluck('error')) | join(' ') }}"
-    result: "{{ created | merge(notes=plan.notes) }}"
+    result: "{{ created | merge(notes=plan.notes, project=plan.project) }}"
 
   # What `_apply_create` needs, for the fields that are `given`.
   _plan_create:

@@ -7,7 +7,7 @@ routines:
       rows:
         call: "v1.workspaces.projects.{{ input.type }}s.workItems.iterate"
         allow: read
-        args: "{{ {'project': input.project, input.type: input.group.id, 'params': input.params or {'fields': ['id']} } }}"
+        args: "{{ {'project': input.project, input.type: input.group.id, 'params': params or {'fields': ['id']} } }}"
     result: "{{ input.group | merge(rows=rows, ids=rows | pluck('id')) }}"
 
   # The groups that have items now, newest first. Archived ones keep theirs.

@@ -32,8 +32,10 @@ lookups:
     args: {params: {fields: [id, name, start_date, end_date, created_at]}}
     aliases:
       current: {where: row.start_date and row.end_date and row.start_date | time <= now <= row.end_date | time}
-      next: {where: "row.start_date and row.start_date | time == rows | pluck('start_date') | select | map('time') | select('gt', now) | min"}
-      previous: {where: "row.end_date and row.end_date | time == rows | pluck('end_date') | select | map('time') | select('lt', now) | max"}
+      next:
+        where: row.start_date in (rows | where('start_date', '>', now) | order('start_date') | pluck('start_date'))[:1]
+      previous:
+        where: row.end_date in (rows | where('end_date', '<', now) | order('-end_date') | pluck('end_date'))[:1]
       none: null
     # Cycles may share a name, and even their dates.
     match:
@@ -80,19 +82,6 @@ routines:
         when: item.kind not in ['forbidden', 'not_found', 'invalid']
         let: "{{ item.item }}"
     result: "{{ (open | selectattr('is_member') + granted) | pluck('id') }}"
-
-  # What a query covers: the `ids` for its `projects`, and the identifiers that are `left_out`. Without `ids`, the
-  # tables read every project that the user has joined.
-  _scope:
-    input: [project?]
-    steps:
-      known: {when: not project, rows: project, catch: true}
-      others: {let: "{{ known.value | rejectattr('is_member') | rejectattr('archived_at') }}"}
-      granted: {when: others, use: _usable_ids, args: {projects: "{{ others }}"}}
-      mine: {when: granted, use: _my_projects}
-    result:
-      ids: "{{ [project.id] if project else mine | pluck('id') }}"
-      left_out: "{{ others | where('id', 'not in', granted) | pluck('identifier') | sort }}"
 
   # One of those by name, id, link or row, or an error that says why it is not among them.
   project:

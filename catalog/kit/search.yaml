@@ -1,7 +1,7 @@
 # Searching and counting items. Community Edition cannot filter, so it is all SQL over the mirror.
 routines:
   # The matching items of one project or all, as sorted `rows`. `person` is a user's id, or null for nobody.
-  # `gaps` are the projects that could not be read, and `skipped` those that have no such state, label, cycle or module.
+  # `gaps` are the projects that could not be read, and `skipped` those without such a state, label, cycle or module.
   search:
     input:
       project?: project
@@ -21,13 +21,12 @@ routines:
       sort?: {enum: [updated, created, priority, due]}
       count_by?: {enum: [state, assignee, label, priority, project]}
     steps:
-      mine: {when: not project, use: _my_projects, else: {let: ["{{ project }}"]}}
       filters: {use: _filters, args: "{{ input | merge(project=project) }}"}
       found: {use: _find, args: {where: "{{ filters.where }}", phrase: "{{ input.query }}", whole: true}}
-      projects: {let: "{{ mine | index('id') }}"}
+      projects: {let: "{{ filters.projects | index('id') }}"}
       unread:
         each: "{{ found.gaps }}"
-        let: {item: "{{ projects[item.item.project] | default(mine[0]) }}", error: "{{ item.error }}"}
+        let: {item: "{{ projects[item.item.project] | default(filters.projects[0]) }}", error: "{{ item.error }}"}
     result:
       rows: "{{ found.rows }}"
       projects: "{{ projects }}"
@@ -35,7 +34,21 @@ routines:
       skipped: "{{ filters.skipped }}"
     gaps: "{{ (filters.incomplete + found.incomplete) | join(' ') }}"
 
-  # A search's inputs with ids in place of names, as `where`. Each project has its own states, labels, cycles and modules.
+  # The projects to search, as `projects` and their `ids`. Unlike `_my_projects`, it does not wait for the rate limit.
+  _scope:
+    input: [project?]
+    steps:
+      all:
+        when: not project
+        query: SELECT * FROM _projects ORDER BY identifier
+      ids: {when: not project, use: _usable_ids, args: {projects: "{{ all }}"}, else: {let: ["{{ project.id }}"]}}
+    result:
+      ids: "{{ ids }}"
+      projects: "{{ [project] if project else all | where('id', 'in', ids) }}"
+      not_joined: "{{ all | rejectattr('archived_at') | where('id', 'not in', ids) | pluck('identifier') }}"
+      incomplete: "{{ all.incomplete or [] }}"
+
+  # A search's inputs with ids in place of names, as `where`. Each project has names of its own.
   _filters:
     input: [project?, person?, words?, state_groups?, state?, priority?, labels?, cycle?, module?, parent?, due_before?,
             updated_since?, completed_since?, sort?]
@@ -43,11 +56,10 @@ routines:
       names:
         let: "{{ ['state' if state, 'label' if labels, 'cycle' if cycle, 'module' if module] }}"
       scope: {use: _scope, args: {project: "{{ project }}"}}
-      mine: {when: names and not project, use: _my_projects}
       above: {when: parent, use: issue, args: {key: "{{ parent }}"}}
       tried:
         when: names
-        each: "{{ [project] if project else mine }}"
+        each: "{{ scope.projects }}"
         use: _named_in
         args: "{{ input | merge(project=item) }}"
         catch: true
@@ -58,14 +70,20 @@ routines:
         when: ambiguous or (tried and not places)
         fail: >-
           {% for same in ((ambiguous or failed or tried) | group('error'))[:5] -%}
-          {{ same.rows | join(', ', attribute='item.identifier') ~ ': ' if mine }}{{ same.key }} {% endfor %}
+          {{ same.rows | join(', ', attribute='item.identifier') ~ ': ' if not project }}{{ same.key }} {% endfor %}
       skipped: {let: "{{ tried | where('kind', '==', 'no_match') | pluck('item.identifier') or [] }}"}
       cycles: {let: "{{ places | selectattr('cycle') | pluck('cycle') }}"}
       modules: {let: "{{ places | selectattr('module') | pluck('module') }}"}
       meant:
         each: "{{ cycles | group('name') }}"
         when: cycle | fold in ['current', 'next', 'previous']
-        let: "The {{ cycle | fold }} cycle {{ 'of ' ~ item.rows | pluck('owner') | listed ~ ' ' if mine }}is {{ item.key }}."
+        let: >-
+          The {{ cycle | fold }} cycle {{ 'of ' ~ item.rows | pluck('owner') | listed ~ ' ' if not project -}}
+          is {{ item.key }}.
+      notes:
+        let:
+          - "{{ 'No such ' ~ names | join(' or ') ~ ' in ' ~ skipped | listed ~ '.' if skipped }}"
+          - "{{ 'Not joined, so not searched: ' ~ scope.not_joined | listed | cut(100) ~ '.' if scope.not_joined }}"
       incomplete:
         each: "{{ failed | group('error') }}"
         let: "{{ item.rows | join(', ', attribute='item.identifier') }} could not be read. {{ item.key }}"
@@ -90,11 +108,10 @@ routines:
         completed_since: "{{ completed_since }}"
         sort: "{{ sort }}"
       skipped: "{{ skipped }}"
-      notes: >-
-        {{ meant + ['No such ' ~ names | join(' or ') ~ ' in ' ~ skipped | listed ~ '.' if skipped,
-                    'Not joined, so not searched: ' ~ scope.left_out | listed | cut(100) ~ '.' if scope.left_out] }}
+      projects: "{{ scope.projects }}"
+      notes: "{{ meant + notes }}"
       gaps: "{{ failed }}"
-      incomplete: "{{ incomplete }}"
+      incomplete: "{{ scope.incomplete + incomplete }}"
 
   # What a search's names mean in one project.
   _named_in:
@@ -113,13 +130,14 @@ routines:
       module: "{{ its_module | merge(here) if its_module }}"
 
   # The `rows` that pass `where`, and their `total`. With `whole`, they have their labels too.
-  # `alike` is a {title, text, id}, and keeps the ten that are most like it. `in_comments` looks for the words there instead.
+  # `alike` is a {title, text, id, least}, and keeps the ten that are most like it.
+  # `in_comments` looks for the words there instead.
   _find:
     input: [where, phrase?, alike?, in_comments?, whole?, held?, limit?, offset?]
     steps:
       page:
         query: "{% include 'search_rows.sql.j2' %}"
-        args: "{{ where | merge(phrase=phrase, alike=alike, limit=limit, offset=offset, web=web_url ~ '/' ~ workspace) }}"
+        args: "{{ where | merge(input, web=web_url ~ '/' ~ workspace) }}"
         json: [state, assignees, labels, label_names]
         held: "{{ true if held }}"
     result:
@@ -150,7 +168,7 @@ routines:
   _alike:
     input: [text]
     steps:
-      given: {when: not text | matches('\s'), use: _key}
+      given: {when: "not text | matches('[[:space:]]')", use: _key}
       issue: {when: given, use: issue, args: {key: "{{ text }}"}, catch: [failed, no_match, forbidden]}
       known: {when: issue.error, resolve: project, name: "{{ given.identifier }}", catch: [no_match]}
       # A word such as UTF-8 only looks like a key.
@@ -196,24 +214,21 @@ routines:
     steps:
       shown:
         each: "{{ rows }}"
-        as: row
-        steps:
-          names: {each: "{{ row.assignees }}", let: "{{ people[item] | default('(a former member)') }}"}
-        result:
-          key: "{{ row.key }}"
-          title: "{{ row.name }}"
-          project: "{{ row.identifier }}"
-          state: "{{ row.state.name if row.state else none }}"
-          state_group: "{{ row.state.group if row.state else none }}"
-          priority: "{{ row.priority }}"
-          assignees: "{{ names }}"
-          labels: "{{ row.label_names }}"
-          start_date: "{{ row.start_date }}"
-          target_date: "{{ row.target_date }}"
-          created_at: "{{ row.created_at | time }}"
-          updated_at: "{{ row.updated_at | time }}"
-          completed_at: "{{ row.completed_at | time if row.completed_at else none }}"
-          url: "{{ row.url }}"
+        let:
+          key: "{{ item.key }}"
+          title: "{{ item.name }}"
+          project: "{{ item.identifier }}"
+          state: "{{ item.state.name if item.state else none }}"
+          state_group: "{{ item.state.group if item.state else none }}"
+          priority: "{{ item.priority }}"
+          assignees: "{{ item.assignees | named(people, '(a former member)') }}"
+          labels: "{{ item.label_names }}"
+          start_date: "{{ item.start_date }}"
+          target_date: "{{ item.target_date }}"
+          created_at: "{{ item.created_at | time }}"
+          updated_at: "{{ item.updated_at | time }}"
+          completed_at: "{{ item.completed_at | time if item.completed_at else none }}"
+          url: "{{ item.url }}"
     result: "{{ shown }}"
 
   # The sub-items in the item's own project. No route lists them.
@@ -237,9 +252,13 @@ routines:
       held:
         use: _find
         args:
-          alike: {id: "{{ row.id }}", title: "{{ row.name }}", text: "{{ row.description_html | markdown }}", least: 0.6}
+          alike:
+            id: "{{ row.id }}"
+            title: "{{ row.name }}"
+            text: "{{ row.description_html | markdown }}"
+            least: 0.6
           held: true
           limit: 3
       # They may have been closed or deleted since they were read.
       now: {when: held.rows, use: _find, args: {where: "{{ where | merge(ids=held.rows | pluck('id')) }}"}}
-    result: "{{ now.rows if not now.gaps }}"
+    result: "{{ now.rows if now and not now.gaps else [] }}"

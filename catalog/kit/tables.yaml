@@ -1,5 +1,5 @@
 # What the mirror keeps of Plane, and how each table stays fresh. Rows hold ids, and kit/views.yaml adds the names.
-# A query's `args` choose the lists: `projects` (ids), `details` (keys), and `cycles` and `modules` ({project, owner, id}).
+# A query's `args` choose the lists: `projects` (ids), `details` (keys), and `cycles` and `modules`, as in `_named_in`.
 tables:
   # ---- Names. With the same fields as a lookup, a table shares its requests.
 
@@ -7,7 +7,8 @@ tables:
   _projects:
     each: SELECT :projects IS NULL AS fresh
     call: v1.workspaces.projects.iterate
-    columns: {id: text, identifier: key, name: name, is_member: number, archived_at: text, intake_view: number, timezone: text}
+    columns:
+      {id: text, identifier: key, name: name, is_member: number, archived_at: text, intake_view: number, timezone: text}
     cache: 5m
 
   _states:
@@ -84,7 +85,7 @@ tables:
 
   _intake_requests:
     each: >-
-      SELECT id AS project, identifier AS owner, :projects IS NOT NULL AS fresh FROM _projects
+      SELECT id AS project, identifier AS owner, json_array_length(:projects) = 1 AS fresh FROM _projects
       WHERE intake_view
         AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
     call: v1.workspaces.projects.intakes.iterate
@@ -106,7 +107,8 @@ tables:
       WHERE :cycles IS NULL
         AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
     call: v1.workspaces.projects.cycles.iterate
-    columns: &cycle {id: text, project: text, owner: key, name: name, start_date: text, end_date: text, total_issues: number}
+    columns: &cycle
+      {id: text, project: text, owner: key, name: name, start_date: text, end_date: text, total_issues: number}
 
   # Archiving a cycle takes it off the other list.
   _archived_cycles:

@@ -1,9 +1,10 @@
-# The tables of plane_query: keys and names in place of ids. Names are joined when they are read, so a rename shows at once.
+# The tables of plane_query: keys and names in place of ids, so that a rename does not outdate any item.
 # A name is a subquery and not a join, so that its list is read only if the query uses that column.
 tables:
   _people:
     sql: >-
-      SELECT id, iif(count(*) OVER (PARTITION BY display_name) = 1 AND display_name <> '', display_name, email) AS person,
+      SELECT id,
+             iif(count(*) OVER (PARTITION BY display_name) = 1 AND display_name <> '', display_name, email) AS person,
              trim(first_name || ' ' || last_name) AS name, email
       FROM (SELECT * FROM _workspace_members UNION SELECT * FROM _fellow_members)
     index: [id]
@@ -31,12 +32,14 @@ tables:
                COLLATE NOCASE AS parent,
              nullif(estimate, '') AS estimate, start_date, target_date,
              (SELECT person FROM _people WHERE id = i.created_by) COLLATE fold AS created_by,
-             datetime(created_at) AS created_at, datetime(updated_at) AS updated_at, datetime(completed_at) AS completed_at
+             datetime(created_at) AS created_at, datetime(updated_at) AS updated_at,
+             datetime(completed_at) AS completed_at
       FROM _items i
 
   assignees:
     sql: |
-      SELECT i.key, coalesce((SELECT person FROM _people WHERE id = a.value), '(a former member)') COLLATE fold AS person
+      SELECT i.key,
+             coalesce((SELECT person FROM _people WHERE id = a.value), '(a former member)') COLLATE fold AS person
       FROM _items i, json_each(i.assignees) a
 
   # Deleting a label does not change the items that have it. The join leaves it out.
@@ -74,10 +77,13 @@ tables:
   _changes:
     sql: |
       SELECT key, actor, created_at, coalesce(field, verb) AS field,
-             iif(worded, coalesce((SELECT person FROM _people WHERE id = old_identifier), nullif(old_value, '')), NULL) AS old,
-             iif(worded, coalesce((SELECT person FROM _people WHERE id = new_identifier), nullif(new_value, '')), NULL) AS new
-      FROM (SELECT *, field IN ('name', 'state', 'priority', 'assignees', 'labels', 'start_date', 'target_date', 'cycles',
-                                'modules', 'link', 'parent', 'blocking', 'blocked_by', 'duplicate', 'relates_to')
+             CASE WHEN worded
+               THEN coalesce((SELECT person FROM _people WHERE id = old_identifier), nullif(old_value, '')) END AS old,
+             CASE WHEN worded
+               THEN coalesce((SELECT person FROM _people WHERE id = new_identifier), nullif(new_value, '')) END AS new
+      FROM (SELECT *, field IN ('name', 'state', 'priority', 'assignees', 'labels', 'start_date', 'target_date',
+                                'cycles', 'modules', 'link', 'parent', 'blocking', 'blocked_by', 'duplicate',
+                                'relates_to')
                       OR field LIKE 'estimate%' AS worded
             FROM _history)
 
@@ -90,7 +96,8 @@ tables:
   relations:
     sql: |
       SELECT key, relation,
-             coalesce((SELECT key FROM _items WHERE id = coalesce(r.issue_id, r.bare_id)), '(not shown)') COLLATE NOCASE AS other
+             coalesce((SELECT key FROM _items WHERE id = coalesce(r.issue_id, r.bare_id)), '(not shown)')
+               COLLATE NOCASE AS other
       FROM _relations r
 
   links:

@@ -80,6 +80,10 @@ pub fn command() -> Command {
                     switch("list", "List the stored logins instead").conflicts_with("link"),
                 ]),
             named("logout", "Forget a stored key"),
+            named("sync", "Read all items into the mirror now").args([
+                switch("all", "Also each item's comments, history and links"),
+                switch("clear", "Delete the mirror instead").conflicts_with("all"),
+            ]),
             named("skill", "Print a SKILL.md for coding agents"),
             named("setup", "Print the settings for an MCP client").arg(
                 Arg::new("client")

@@ -48,6 +48,7 @@ pub async fn run(mut kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Resu
     let (sender, mut events) = mpsc::unbounded_channel();
     let mut caller = Caller {
         wants_result: true,
+        prints_text: !is_export && !io::stdout().is_terminal(),
         working_folder: std::env::current_dir().ok(),
         time_limit: tool.wants_all(matches).then_some(EXPORT_TIME),
         observer: Some(Arc::new(move |event| drop(sender.send(event)))),

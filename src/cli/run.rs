@@ -81,6 +81,7 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode> {
         "login" if matches.get_flag("list") => login::list()?,
         "login" => drop(login::login(access()?, matches).await?),
         "logout" => login::logout(access()?)?,
+        "sync" => super::sync::run(&settings, matches).await?,
         "skill" => say(skill::text(&settings)?)?,
         "doctor" => return doctor::run(&settings).await.map(exit_code),
         "test" => return test::run(&settings, matches).await.map(exit_code),

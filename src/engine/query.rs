@@ -44,6 +44,7 @@ pub(super) async fn run(
         .with("columns", texts(answer.found.columns))
         .with("total", answer.found.total)
         .with("more", more)
+        .with("ages", answer.ages)
         .with("gaps", Rows::new(answer.gaps))
         .with(INCOMPLETE, texts(answer.incomplete))
         .into())

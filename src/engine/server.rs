@@ -202,7 +202,10 @@ impl Engine {
                 ("now", format!("{now:.0}").into()),
                 ("today", now.strftime("%F").to_string().into()),
                 ("base_url", connection.base_url().into()),
-                ("as_data", caller.wants_result.into()),
+                (
+                    "as_data",
+                    (caller.wants_result && !caller.prints_text).into(),
+                ),
                 ("web_url", connection.web_url().into()),
             ]),
             batched: Default::default(),

@@ -229,12 +229,12 @@ impl<'a> Planner<'a> {
         let Some(name) = missing("no such column: ") else {
             return message;
         };
-        let named = self.schema.named_in(sql);
+        let sql = sql.to_ascii_lowercase();
         let (mut used, mut elsewhere, mut candidates) = (Vec::new(), Vec::new(), Vec::new());
         for table in tables {
             let columns = self.columns_of(table).unwrap_or_default();
             let listed = format!("{}({})", table.name, columns.join(", "));
-            if named.iter().any(|own| own.name == table.name) {
+            if sql.contains(&table.name) {
                 used.push(listed);
                 candidates.extend(columns);
             } else if table.name.contains(name) || columns.iter().any(|column| column == name) {

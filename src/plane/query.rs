@@ -47,7 +47,9 @@ pub struct Answer {
     pub found: mirror::Answer,
     /// A record for each list that is unread or old: `table`, `item` (its parent), `error`, `kind` and `age`.
     pub gaps: Vec<Value>,
-    /// The same in sentences.
+    /// By table, the seconds since its oldest list was read.
+    pub ages: Value,
+    /// The gaps in sentences.
     pub incomplete: Vec<String>,
 }
 
@@ -210,7 +212,17 @@ impl Asking<'_> {
             })
             .await?;
         let gaps = Vec::from_iter(sources.iter().filter_map(|source| Gap::of(self, source)));
+        let ages = sources
+            .chunk_by(|one, other| one.table.name == other.table.name)
+            .filter_map(|lists| {
+                let oldest = lists.iter().filter_map(|list| list.checked_at).min()?;
+                Some((
+                    lists.first()?.table.name.as_str(),
+                    self.access.caller.clock.age(oldest).as_secs().into(),
+                ))
+            });
         Ok(Answer {
+            ages: record(ages),
             incomplete: gaps::sentences(&gaps, &sources),
             gaps: gaps.iter().map(Gap::record).collect(),
             found,

@@ -21,6 +21,7 @@ mod links;
 mod live;
 mod login;
 mod mcp;
+mod mirror;
 mod network;
 mod other_writers;
 mod pacing;

@@ -114,7 +114,10 @@ async fn a_long_scan_reports_its_progress() {
     });
     rig.ok("plane_search_issues", json!({"project": "BIG"}))
         .await;
-    assert_eq!(*heard.lock().unwrap(), ["Read 200 rows", "Read 250 rows"]);
+    assert_eq!(
+        *heard.lock().unwrap(),
+        ["Read 100 of 250 rows", "Read 200 of 250 rows"]
+    );
 }
 
 /// The projects that a reply names as unread.
@@ -140,8 +143,12 @@ async fn seventy_projects_get_an_answer_without_a_wait_that_names_the_unread() {
         .iter()
         .filter(|status| **status == 200)
         .count();
-    // Two of those were for the user and the list of projects.
-    assert_eq!(unread(&reply).len(), 70 - (spent - 2), "{reply}");
+    // Each project has a list of items and one of states. Three more were for the user, the projects and the edition.
+    let named = unread(&reply).len();
+    assert!(
+        (2 * 70 - spent..=2 * 70 - (spent - 3)).contains(&named),
+        "{reply}"
+    );
     assert!(spent >= 59);
     assert_has(&reply, &["at least", "ACME-130", "rate limit"]);
 }

@@ -172,9 +172,9 @@ async fn a_repeated_search_is_one_small_request_and_sees_outside_changes() {
                 Some("BIG-7"),
                 json!({"archived_at": "2027-01-01"}),
             ),
-            4,
+            2,
         ),
-        (item("delete", Some("BIG-301"), Value::Null), 4),
+        (item("delete", Some("BIG-301"), Value::Null), 2),
     ] {
         let changed = rig::call(&other, rig::admin(), "plane_call", change).await;
         assert!(!changed.is_error, "{}", changed.text);
@@ -184,7 +184,7 @@ async fn a_repeated_search_is_one_small_request_and_sees_outside_changes() {
         let after = rig.ok("plane_search_issues", search()).await;
         assert_eq!(after, full.text);
         assert_ne!(after, before);
-        let sent = rig.requests_to("/work-items/");
+        let sent = rig.plane.take_requests();
         assert_eq!((sent.len(), &*sent[0].query["per_page"]), (requests, "25"));
         before = after;
     }

@@ -62,24 +62,25 @@ fn sort(due: &mut [&mut Source<'_>]) {
 fn reason_to_stop(
     asking: &Asking<'_>,
     source: &Source<'_>,
+    began: Duration,
     (started, running, left): (usize, usize, usize),
 ) -> Option<Failure> {
     let session = &asking.access.session;
     let spare = session
         .remaining()
         .map(|remaining| remaining.saturating_sub(running as u64));
-    let reason = if started >= ALWAYS_TRIED
+    let failure = if started >= ALWAYS_TRIED
         && spare.is_some_and(|spare| spare <= RESERVE && spare < left as u64)
     {
-        "Plane's rate limit allows no more for a minute."
+        Fault::RateLimited.saying("Plane's rate limit allows no more for a minute.")
     } else if has_versions(source)
-        && (started >= MOST_LISTS || session.deadline.elapsed() > MOST_TIME)
+        && (started >= MOST_LISTS || session.deadline.elapsed() > began + MOST_TIME)
     {
-        "One call cannot read so many."
+        Fault::NotAttempted.saying("One call cannot read so many.")
     } else {
         return None;
     };
-    Some(Fault::NotAttempted.saying(reason))
+    Some(failure)
 }
 
 /// Reads the lists that are not fresh, as far as the budget goes. Each is fresh or failed afterwards.
@@ -91,6 +92,7 @@ pub(super) async fn refresh(asking: &Asking<'_>, sources: &mut [Source<'_>]) {
             .filter(|source| matches!(source.state, State::Expired | State::Doubted)),
     );
     sort(&mut due);
+    let began = session.deadline.elapsed();
     let (count, mut running, mut stopped) = (due.len(), FuturesUnordered::new(), None);
     // What Plane last said of its limit may be long out of date. One answer on its own corrects that.
     let mut width = if session
@@ -108,7 +110,12 @@ pub(super) async fn refresh(asking: &Asking<'_>, sources: &mut [Source<'_>]) {
         }
         let brief = !is_worth_a_wait(source);
         if brief && stopped.is_none() {
-            stopped = reason_to_stop(asking, source, (started, running.len(), count - started));
+            stopped = reason_to_stop(
+                asking,
+                source,
+                began,
+                (started, running.len(), count - started),
+            );
         }
         if let Some(failure) = &stopped {
             source.state = State::Failed(failure.clone());
