@@ -11,6 +11,7 @@ include:
   - kit/projects.yaml
   - kit/items.yaml
   - kit/text.yaml
+  - kit/drafts.yaml
   - kit/membership.yaml
   - kit/tables.yaml
   - kit/views.yaml
@@ -298,17 +299,22 @@ tools:
 
   plane_add_comment:
     toolset: tasks
-    description: Comment on an item, in plain text unless format is markdown.
-    input: {key: key, text: string, format?: format}
+    description: >-
+      Comment on an item, in plain text unless format is markdown. Here and in descriptions, @name mentions a member,
+      and Markdown's ![](/path.png) uploads an image. attach takes absolute paths.
+    input: {key: key, text: string, format?: format, attach?: _some_names}
     steps:
-      posted: {use: comment, args: {html: "{{ input.text | html(format=input.format) }}"}}
+      draft: {use: _draft, args: {change: {text: "{{ input.text }}", format: "{{ input.format }}"}}}
+      files: {each: "{{ input.attach }}", file: "{{ item }}"}
+      attached: {use: _upload}
+      posted: {use: _post_draft}
     output: |
-      Commented on {{ issue.key }}.
-      {{ input.text | html_notes(format=input.format) | join('\n') }}
+      Commented on {{ issue.key }}{{ ', and attached ' ~ files | pluck('name') | listed if files }}.
+      {{ draft.notes | join('\n') }}
     result:
       key: "{{ issue.key }}"
       url: "{{ issue.url }}"
-      notes: "{{ input.text | html_notes(format=input.format) }}"
+      notes: "{{ draft.notes }}"
 
   plane_create_issue:
     toolset: tasks
@@ -331,6 +337,7 @@ tools:
       cycle?: string
       module?: string
       type?: string
+      attach?: _some_names
     steps:
       created: {use: create_issue, args: "{{ input }}"}
       alike: {use: _duplicates, args: {row: "{{ created.row }}", project: "{{ created.project }}"}, catch: true}
@@ -374,6 +381,7 @@ tools:
       archived?: boolean
       comment?: string
       link?: _url
+      attach?: _some_names
       clear?: {minItems: 1, items: {enum: [description, start_date, target_date, parent, cycle, module, estimate]}}
     steps:
       updated: {use: update_issue, args: "{{ input }}"}
@@ -511,32 +519,35 @@ tools:
         when: (input.find or input.replace) if input.append else (not input.find or input.replace is undefined)
         fail: Send either append, or find with replace.
       people: {use: _mentioned}
-      edited:
-        let: >-
-          {{ issue.description_html
-             | edit(append=input.append, find=input.find, replace=input.replace, people=people) }}
+      draft:
+        use: _draft
+        args:
+          old: "{{ issue.description_html }}"
+          people: "{{ people }}"
+          change: {append: "{{ input.append }}", find: "{{ input.find }}", replace: "{{ input.replace }}"}
+      html: {use: _upload_images}
       sent:
-        when: edited.before != edited.after
+        when: draft.before != draft.after
         call: v1.workspaces.projects.workItems.update
-        args: {data: {description_html: "{{ edited.html }}"}}
+        args: {data: {description_html: "{{ html }}"}}
     output: |
       {% if not sent %}
       The description of {{ issue.key }} is like that already. Nothing was changed.
       {% elif input.append %}
       Added to the description of {{ issue.key }}:
-      {{ edited.after | cut(4000) | safe }}
+      {{ draft.after | cut(4000) | safe }}
       {% else %}
       Edited the description of {{ issue.key }}. It read:
-      {{ edited.before | cut(4000) | indent(2, true) | safe }}
+      {{ draft.before | cut(4000) | indent(2, true) | safe }}
       It now reads:
-      {{ (edited.after or '(nothing)') | cut(4000) | indent(2, true) | safe }}
+      {{ (draft.after or '(nothing)') | cut(4000) | indent(2, true) | safe }}
       {% endif %}
-      {{ (input.append or input.replace) | html_notes(format='markdown') | join('\n') if sent }}
+      {{ draft.notes | join('\n') if sent }}
     result:
       key: "{{ issue.key }}"
       url: "{{ issue.url }}"
-      changes: ["{{ {'field': 'description', 'old': edited.before, 'new': edited.after} if sent }}"]
-      notes: "{{ [] + ((input.append or input.replace) | html_notes(format='markdown') if sent) }}"
+      changes: ["{{ {'field': 'description', 'old': draft.before, 'new': draft.after} if sent }}"]
+      notes: "{{ [] + (draft.notes if sent) }}"
 
   plane_link_issue:
     toolset: planning
@@ -999,15 +1010,21 @@ tools:
     input: {key: key, comment: string, text: string, format?: format}
     steps:
       found: {use: _one_comment, args: {passage: "{{ input.comment }}", own: true}}
-      options: {let: {format: "{{ input.format }}", old: "{{ found.comment_html }}", people: "{{ found.people }}"}}
-      data: {let: {comment_html: "{{ input.text | html(**options) }}"}}
+      draft:
+        use: _draft
+        args:
+          old: "{{ found.comment_html }}"
+          people: "{{ found.people }}"
+          change: {text: "{{ input.text }}", format: "{{ input.format }}", first: "{{ found.first_image }}"}
+      html: {use: _upload_images}
+      data: {let: {comment_html: "{{ html }}"}}
       stored:
         when: data | unlike(found)
         call: v1.workspaces.projects.workItems.comments.update
         args: {comment: "{{ found }}", data: "{{ data }}"}
         before: "{{ found }}"
-      text: {let: "{{ (stored or found).comment_html | markdown(found.people, found.first_image) }}"}
-      notes: {let: "{{ input.text | html_notes(**options) if stored else [] }}"}
+      text: {let: "{{ (stored or found).comment_html | markdown(draft.people, found.first_image) }}"}
+      notes: {let: "{{ draft.notes if stored else [] }}"}
     output: |
       {% if stored %}
       Edited your comment on {{ issue.key }}. It read:

@@ -21,6 +21,7 @@ mod pairs;
 mod rules;
 mod script;
 mod server;
+mod storage;
 mod triage;
 mod v1;
 mod v2;

@@ -19,6 +19,7 @@ mod steps;
 mod tests;
 mod tool;
 mod undo;
+mod upload;
 
 pub use crate::caller::{Caller, Files, Writes};
 pub use crate::event::Event;

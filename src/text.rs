@@ -11,6 +11,6 @@ pub use file::{as_typed, read_file, read_text};
 pub use names::{Suggestions, closest, did_you_mean, fold, fold_loosely, nearest};
 pub use plain::{file_name, is_unprintable, listed, one_line, printable, quoted};
 pub use rich::{
-    Edit, Edited, Format, Image, People, TextError, edit, images, live_markup, mentions, notes,
-    same_content, to_html, to_markdown, words,
+    Edit, Edited, Format, Image, Member, People, Setting, TextError, edit, images, live_markup,
+    mentions, same_content, to_markdown, with_assets, words,
 };

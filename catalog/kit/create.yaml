@@ -19,10 +19,16 @@ routines:
       dates: {use: _check_dates, args: "{{ given }}"}
       fields: {use: _fields, args: "{{ given | merge(project=project) }}"}
       me: {when: given.assignees is undefined, use: _my_id}
+      draft:
+        when: given.description
+        use: _draft
+        args: {change: {text: "{{ given.description }}", format: "{{ given.format }}"}}
+      files: {each: "{{ given.attach | default([]) }}", file: "{{ item }}"}
+      # An image can be uploaded only once the item exists.
       data:
         let: >-
           {{ fields.data | merge(assignees=[me] if me,
-                                 description_html=given.description | html(format=given.format)) }}
+                                 description_html=draft.html | with_assets([]) if draft.images else draft.html) }}
       names:
         use: _names
         args:
@@ -35,11 +41,13 @@ routines:
       data: "{{ data }}"
       names: "{{ names }}"
       groups: "{{ [fields.cycle, fields.module] | select }}"
-      notes: "{{ given.description | html_notes(format=given.format) or [] }}"
+      draft: "{{ draft }}"
+      files: "{{ files }}"
+      notes: "{{ draft.notes or [] }}"
 
   # Creates a planned item, and leaves its `moves` to `_make_moves`. `unstored` says what Plane did not keep.
   _apply_create:
-    input: [project, data, names, groups]
+    input: [project, data, names, draft?, files?, groups]
     steps:
       sent: {call: v1.workspaces.projects.workItems.create, args: {data: "{{ data }}"}, catch: [unstored, invalid]}
       # Plane's error has ids, as when a label was deleted after it was read.
@@ -58,7 +66,12 @@ routines:
         before: "{{ created }}"
         note: ""
         catch: true
-      row: {let: "{{ corrected.value or sent.value or sent.partial }}"}
+      uploaded:
+        when: draft.images or files
+        use: _upload_to_new_item
+        args: {issue: "{{ created | merge(project=project) }}", draft: "{{ draft }}", files: "{{ files }}"}
+        catch: true
+      row: {let: "{{ uploaded.value or corrected.value or sent.value or sent.partial }}"}
       stored: {use: _by_name}
       unstored: {when: sent.error, use: _unstored}
       lines:
@@ -73,6 +86,6 @@ routines:
       url: "{{ web_url }}/{{ workspace }}/browse/{{ created.key }}/"
       row: "{{ row }}"
       stored: "{{ stored }}"
-      lines: "{{ lines }}"
+      lines: "{{ lines + ['attached: ' ~ files | pluck('name') | listed if files and not uploaded.error] }}"
       moves: "{{ moves }}"
-      unstored: "{{ unstored if unstored }}"
+      unstored: "{{ [unstored, uploaded.error] | select | join(' ') if unstored or uploaded.error }}"

@@ -24,6 +24,17 @@ routines:
       user: {call: v1.users.me, cache: 5m}
     result: "{{ user }}"
 
+  # Today for the key's user, which relative dates count from. Plane shows their time zone only as the offset of
+  # its timestamps. A project's zone with that offset is preferred, since it knows about summer time.
+  local_date:
+    steps:
+      page:
+        call: v1.workspaces.projects.list
+        args: {params: {fields: [id, timezone, updated_at], per_page: 100}}
+        cache: 5m
+      projects: {let: "{{ page.results | order('-updated_at') }}"}
+    result: "{{ now | date((projects | first).updated_at | zone_among(projects | pluck('timezone'))) }}"
+
   # What the name `me` stands for.
   _my_id:
     steps:

@@ -12,7 +12,7 @@ routines:
       shown: "{{ (read.value or '')[offset or 0:] | cut(10000) }}"
       error: "{{ read.error }}"
 
-  # The `html` that replaces a description, keeping the blocks whose text is the same. Without `text`, it is empty.
+  # The `_draft` that replaces a description, keeping the blocks whose text is the same. Without `text`, it is empty.
   _new_description:
     input: [issue, text?, format?]
     steps:
@@ -25,10 +25,13 @@ routines:
         fail: >-
           The description of {{ issue.key }} is too long to have been read whole, so replacing it could lose text.
           Use plane_edit_description.
-    result:
-      html: "{{ text | html(format=format, old=issue.description_html, people=old.people) or '<p></p>' }}"
-      notes: "{{ text | html_notes(format=format, old=issue.description_html, people=old.people) }}"
-      people: "{{ old.people }}"
+      draft:
+        use: _draft
+        args:
+          old: "{{ issue.description_html }}"
+          people: "{{ old.people }}"
+          change: {text: "{{ text or '' }}", format: "{{ format }}"}
+    result: "{{ draft }}"
 
   # How a description changed, with the start of the lines that were removed and added.
   _description_change:

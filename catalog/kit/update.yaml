@@ -8,7 +8,10 @@ routines:
       checked: {use: _check_update, args: {given: "{{ input }}"}}
       issue: {use: _issue_to_update, args: {key: "{{ input.key }}", given: "{{ input }}"}}
       plan: {use: _plan_update, args: {given: "{{ input }}"}}
-      html: {let: "{{ comment | html(format=format) }}"}
+      draft: {when: comment, use: _draft, args: {change: {text: "{{ comment }}", format: "{{ format }}"}}}
+      files: {each: "{{ attach }}", file: "{{ item }}"}
+      # Files go first, since only Plane knows whether they are too large.
+      attached: {use: _upload}
       written: {use: _apply_update, args: "{{ plan }}"}
       moves:
         use: _make_moves
@@ -16,7 +19,7 @@ routines:
         label: "{{ plan.moves | join(', ', attribute='type') }}"
       unmoved: {when: moves | pluck('error'), fail: "{{ moves | pluck('error') | join(' ') }}"}
       linked: {when: link, use: link, args: {url: "{{ link }}"}, label: link}
-      commented: {when: html, use: comment, label: comment}
+      commented: {when: draft, use: _post_draft, label: comment}
       changes:
         let:
           - "{{ written + moves | pluck('change') }}"
@@ -24,6 +27,9 @@ routines:
             {{ {'field': 'link', 'old': none if linked else link, 'new': link,
                 'text': ('link: added ' if linked else 'link: already there, ') ~ link} if link }}
           - "{{ {'field': 'comment', 'old': none, 'new': comment, 'text': 'comment: added'} if commented }}"
+          - >-
+            {{ {'field': 'attachments', 'old': none, 'new': files | pluck('name'),
+                'text': 'attached: ' ~ files | pluck('name') | listed} if files }}
       # An item that was restored by its link has only now a key.
       restored: {when: issue.url is none, use: issue, args: {key: "{{ input.key }}"}, catch: true}
     result:
@@ -31,7 +37,7 @@ routines:
       url: "{{ (restored.value or issue).url }}"
       fields: "{{ changes | flatten | pick('field', 'old', 'new') }}"
       changes: "{{ changes | flatten | pluck('text') }}"
-      notes: "{{ ([] + plan.notes + comment | html_notes(format=format)) | unique }}"
+      notes: "{{ ([] + plan.notes + draft.notes) | unique }}"
 
   # Refuses inputs that ask for nothing, or contradict each other.
   _check_update:
@@ -97,7 +103,7 @@ routines:
           cycle: "{{ none if 'cycle' in given.clear else fields.cycle }}"
           module: "{{ none if 'module' in given.clear else fields.module }}"
     result: >-
-      {{ groups | merge(issue=old, data=data, names=names, people=text.people,
+      {{ groups | merge(issue=old, data=data, names=names, people=text.people, draft=text,
                         notes=text.notes if data.description_html) }}
 
   # Refuses a parent that is the item itself, or below it. Plane would accept both.
@@ -121,12 +127,13 @@ routines:
 
   # Writes a planned update, and gives its changes. Its `moves` are left to `_make_moves`.
   _apply_update:
-    input: [issue, data, names, people?, leave_cycle?, leave_modules?]
+    input: [issue, data, names, people?, draft?, leave_cycle?, leave_modules?]
     steps:
+      html: {when: draft.images, use: _upload_images}
       sent:
         when: data
         call: v1.workspaces.projects.workItems.update
-        args: {data: "{{ data }}"}
+        args: {data: "{{ data | merge(description_html=html) }}"}
         before: "{{ issue }}"
         catch: [unstored, invalid]
       rejected: {when: sent.kind == 'invalid', fail: "{{ sent.error | named(names) }}"}

@@ -5,7 +5,9 @@ routines:
     input: plane_update_issues
     steps:
       checked: {use: _check_update, args: {given: "{{ input }}"}}
-      html: {let: "{{ comment | html(format=format) }}"}
+      has_images:
+        when: comment and ('' | edit(text=comment, format=format)).files
+        fail: A comment on many items cannot upload an image. Use plane_add_comment for that.
       listed: {use: _listed_issues, args: {given: "{{ input }}"}}
       plans:
         each: "{{ keys }}"
@@ -17,7 +19,8 @@ routines:
             args: {key: "{{ item }}", given: "{{ input }}"}
             else: {let: "{{ listed[item] }}"}
           plan: {use: _plan_update, args: {given: "{{ input }}"}}
-        result: "{{ plan }}"
+          draft: {when: comment, use: _draft, args: {change: {text: "{{ comment }}", format: "{{ format }}"}}}
+        result: "{{ plan | merge(html=draft.html, notes=draft.notes or []) }}"
       written:
         continue: "{{ plans }}"
         # Two keys may name one item, such as its key and its title.
@@ -26,7 +29,7 @@ routines:
         as: plan
         steps:
           changes: {use: _apply_update, args: "{{ plan }}"}
-          commented: {when: html, use: _comment_once, args: {issue: "{{ plan.issue }}", changed: "{{ changes }}"}}
+          commented: {when: plan.html, use: _comment_once, args: "{{ plan | merge(changed=changes) }}"}
       moves: {use: _make_moves, args: {moves: "{{ written | pluck('value.plan.moves') | flatten }}"}}
       outcomes:
         each: "{{ written }}"
@@ -41,7 +44,7 @@ routines:
           error: "{{ failure.error }}"
           kind: "{{ failure.kind }}"
       report: {use: _batch_report}
-    result: "{{ report | merge(notes=comment | html_notes(format=format) or []) }}"
+    result: "{{ report | merge(notes=plans | pluck('value.notes') | flatten | unique) }}"
 
   # Posts a batch's comment, and says whether it did. If the item has not just `changed`, the batch may have been
   # sent before, so the comment is left out if the key's user made the same one within a day.

@@ -108,6 +108,8 @@ impl Input {
             .value_name("VALUE")
             .help(self.help())
             .help_heading("Inputs")
+            // A date may be -7d.
+            .allow_hyphen_values(item.get("format").is_some_and(|name| name == "date"))
             .action(if self.is_list() {
                 ArgAction::Append
             } else {

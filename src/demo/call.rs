@@ -8,7 +8,7 @@ use super::access::{Throttle, project_role};
 use super::data::Table;
 use super::database::{Database, Fields, Row};
 use super::wire::{Answer, Received, Served};
-use super::{files, v1, v2};
+use super::{files, storage, v1, v2};
 use crate::catalog::{self, Method, Verb};
 
 /// The values of a path's ids, by the catalog's names for them.
@@ -25,7 +25,9 @@ pub(super) struct Site {
 impl Site {
     pub fn answer(&mut self, request: &Received) -> Answer {
         let path = &request.seen.path;
-        let outcome = if let Some(key) = path.strip_prefix("/uploads") {
+        let outcome = if path == "/uploads" && request.seen.method == "POST" {
+            storage::upload(&mut self.db, request)
+        } else if let Some(key) = path.strip_prefix("/uploads") {
             files::download(&self.db, request, key)
         } else if !path.starts_with("/api/v2/") {
             v1::serve(self, request)

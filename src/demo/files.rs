@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::call::Call;
 use super::database::{Database, Row, hash, id};
 use super::wire::{Answer, Received, Served};
-use super::{Variant, WORKSPACE, crud, history, validate};
+use super::{Variant, WORKSPACE, crud, history, storage, validate};
 
 pub(super) fn serve(call: &mut Call) -> Served {
     let has_asset_route = call.db.imitates(Variant::AssetRoute);
@@ -65,7 +65,7 @@ fn refusal(message: &str) -> Answer {
     Answer::json(400, json!({"error": message, "status": false}))
 }
 
-fn signature(key: &str) -> String {
+pub(super) fn signature(key: &str) -> String {
     format!("{:016x}", hash(key)).repeat(4)
 }
 
@@ -90,6 +90,10 @@ fn begin_upload(call: &mut Call) -> Served {
     crud::refuse_duplicates(call, None, &fields)?;
     let [name, kind, size] =
         ["name", "type", "size"].map(|f| fields.shift_remove(f).unwrap_or_default());
+    if !storage::TYPES.split(' ').any(|known| kind == known) {
+        return Err(refusal("Invalid file type."));
+    }
+    let size = Value::from(size.as_u64().map(|size| size.min(storage::LARGEST_FILE)));
     let asset = call.insert("attachments", fields);
     let key = format!(
         "{}/{}-{}",
@@ -118,25 +122,23 @@ fn begin_upload(call: &mut Call) -> Served {
     Ok(Answer::json(200, reply))
 }
 
+pub(super) fn storage_error(status: u16, code: &str) -> Answer {
+    let body = format!("<Error><Code>{code}</Code></Error>");
+    Answer::bytes(status, "application/xml", body)
+}
+
 /// Answers as the object store does, for the path after `/uploads`. It takes no API key.
 pub(super) fn download(db: &Database, request: &Received, path: &str) -> Served {
-    let error = |status, code| {
-        let body = format!("<Error><Code>{code}</Code></Error>");
-        Answer::bytes(status, "application/xml", body)
-    };
-    if request.seen.method == "POST" {
-        return Err(Answer::unsupported());
-    }
     let key = percent_decode_str(path.trim_start_matches('/')).decode_utf8_lossy();
     if !request.is_read() || request.param("X-Amz-Signature") != Some(&signature(&key)) {
-        return Err(error(403, "SignatureDoesNotMatch"));
+        return Err(storage_error(403, "SignatureDoesNotMatch"));
     }
     let asset = db.rows_with("attachments", "asset", &key).next();
     let file =
         asset.and_then(|asset| Some((asset.get("attributes").get("type")?, content(asset)?)));
     match file {
         Some((Value::String(kind), bytes)) => Ok(Answer::bytes(200, kind, bytes)),
-        _ => Err(error(404, "NoSuchKey")),
+        _ => Err(storage_error(404, "NoSuchKey")),
     }
 }
 

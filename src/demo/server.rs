@@ -23,13 +23,16 @@ use super::call::Site;
 use super::options::{Fault, Options};
 use super::script::{Plan, Script};
 use super::wire::{Answer, Logged, Payload, Received};
-use super::{data, generate};
+use super::{data, generate, storage};
 
 /// The log keeps this many requests, so that a stand-in nobody asks stays the same size.
 const LOG_LENGTH: usize = 10_000;
 
 /// Plane's default limit on a request body.
 const LARGEST_BODY: usize = 5 * 1024 * 1024;
+
+/// The object store reads more than that before it compares a file with its signed size.
+const LARGEST_UPLOAD: usize = 32 * 1024 * 1024;
 
 /// A running stand-in. Dropping it stops the server.
 pub struct Demo {
@@ -144,7 +147,13 @@ impl World {
 }
 
 async fn serve(State(shared): State<Arc<Shared>>, head: Parts, body: Body) -> Response {
-    let (answer, plan, now) = match axum::body::to_bytes(body, LARGEST_BODY).await {
+    let is_upload = head.uri.path() == "/uploads";
+    let limit = if is_upload {
+        LARGEST_UPLOAD
+    } else {
+        LARGEST_BODY
+    };
+    let (answer, plan, now) = match axum::body::to_bytes(body, limit).await {
         Ok(body) => shared.world().receive(read(&head, &body, &shared.url)),
         Err(_) => (
             Answer::error(413, "REQUEST_BODY_TOO_LARGE"),
@@ -176,12 +185,16 @@ fn read(head: &Parts, body: &[u8], url: &str) -> Received {
     let query = head.uri.query().unwrap_or_default().as_bytes();
     let as_text = |_| Value::from(String::from_utf8_lossy(body));
     let (api_key, authorization) = (header("x-api-key"), header("authorization"));
+    let form = header("content-type").and_then(|kind| storage::read_form(&kind, body));
+    let (form, file) = form.unzip();
+    let json = || (!body.is_empty()).then(|| serde_json::from_slice(body).unwrap_or_else(as_text));
     Received {
+        file,
         seen: Logged {
             method: head.method.to_string(),
             path: head.uri.path().to_owned(),
             query: url::form_urlencoded::parse(query).into_owned().collect(),
-            body: (!body.is_empty()).then(|| serde_json::from_slice(body).unwrap_or_else(as_text)),
+            body: form.or_else(json),
             had_key: api_key.is_some() || authorization.is_some(),
         },
         api_key: api_key.filter(|key| !key.is_empty()),

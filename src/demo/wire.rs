@@ -27,6 +27,8 @@ pub(super) struct Received {
     /// The stand-in's URL, as the client knows it.
     pub origin: String,
     pub sent_json: bool,
+    /// The file of a multipart form, whose other fields are the body.
+    pub file: Option<Vec<u8>>,
 }
 
 impl Received {

@@ -9,6 +9,7 @@ use futures_util::future::BoxFuture;
 use super::query;
 use super::run::Backend;
 use super::undo;
+use super::upload::Waiting;
 use crate::caller::Caller;
 use crate::catalog::{self, Kind};
 use crate::failure::{Failure, Outcome};
@@ -118,13 +119,21 @@ impl PlaneBackend<'_> {
                 file.ok_or_else(|| node.blame("`upload` needs the value of a `file` step"))
             });
             let file = file.transpose()?;
-            let written = self.access.write(method, sent, &before, permit, &context);
+            let written = self
+                .access
+                .write(method, sent.clone(), &before, permit, &context);
             let written = written.await;
             *changes = written.changes;
             let answer = written.outcome?;
             if let Some(file) = file {
-                let sent = self.access.upload(&answer, &file).await;
-                sent.map_err(|failure| failure.leaving(answer.clone()))?;
+                let waiting = Waiting {
+                    method,
+                    args: sent,
+                    answer: &answer,
+                };
+                waiting
+                    .complete(&file, &self.access, &context, changes)
+                    .await?;
             }
             return Ok(answer);
         }

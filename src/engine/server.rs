@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use jiff::tz::TimeZone;
 use serde_json::{Map, Value as Json};
 
 use super::backend::PlaneBackend;
@@ -9,7 +10,7 @@ use super::policy::Policy;
 use super::postponed::{AllPostponed, Postponed};
 use super::reply::Reply;
 use super::run::Run;
-use super::tool::run_tool;
+use super::tool::{run_tool, with_local_dates};
 use super::undo;
 use crate::caller::Caller;
 use crate::catalog::Kind;
@@ -174,7 +175,16 @@ impl Engine {
         caller: &Caller,
     ) -> Reply {
         let label = undo::label(&tool.name, &arguments);
-        let input = tool.accept(arguments);
+        // The arguments are checked before Plane is asked what day it is for the key's user.
+        let dated = tool.with_dates(
+            &arguments,
+            TimeZone::UTC.to_datetime(caller.clock.now()).date(),
+        );
+        let (checked, relative) = match dated {
+            Some(dated) => (dated, Some(arguments)),
+            None => (arguments, None),
+        };
+        let mut input = tool.accept(checked);
         let confirm = input
             .as_ref()
             .ok()
@@ -211,6 +221,9 @@ impl Engine {
             batched: Default::default(),
             steps_run: Default::default(),
         };
+        if let (Some(arguments), Ok(checked)) = (relative, &input) {
+            input = with_local_dates(&run, tool, arguments, checked.clone()).await;
+        }
         let mut reply = run_tool(&run, tool, input.clone()).await;
         while backend.access.must_start_again() {
             reply = run_tool(&run, tool, input.clone()).await;

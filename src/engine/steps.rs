@@ -2,7 +2,7 @@
 
 mod each;
 mod lookup;
-mod routine;
+pub(super) mod routine;
 
 use std::sync::atomic::Ordering;
 

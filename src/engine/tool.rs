@@ -1,12 +1,18 @@
 //! One call of one tool, from its input to its reply.
 
+use serde_json::{Map, Value as Json};
+
 use super::block::run_block;
 use super::reply::Reply;
 use super::run::{Frame, Run};
-use crate::failure::Failure;
+use super::steps::routine;
+use crate::failure::{Failure, Fault, Outcome};
 use crate::kit::{SLUG, Tool};
 use crate::lock;
-use crate::value::{Value, field, to_json};
+use crate::value::{Value, absent, field, to_json};
+
+/// The routine that says what day it is for the key's user.
+const LOCAL_DATE: &str = "local_date";
 
 pub(super) async fn run_tool(run: &Run<'_>, tool: &Tool, input: Result<Value, Failure>) -> Reply {
     let mut frame = Frame {
@@ -24,6 +30,27 @@ pub(super) async fn run_tool(run: &Run<'_>, tool: &Tool, input: Result<Value, Fa
     };
     let journal = std::mem::take(&mut *lock(&frame.journal));
     Reply::conclude(outcome, journal, tool, run.caller.audience)
+}
+
+/// The input again, with relative dates counted from the day that the kit gives. `in_utc` stands if it gives none.
+pub(super) async fn with_local_dates(
+    run: &Run<'_>,
+    tool: &Tool,
+    arguments: Map<String, Json>,
+    in_utc: Value,
+) -> Outcome {
+    let Ok(local_date) = run.kit.routine(LOCAL_DATE) else {
+        return Ok(in_utc);
+    };
+    let mut frame = Frame::default();
+    frame.context.workspace = run.caller.workspace.as_deref().map(Into::into);
+    frame.enter_workspace(field(&in_utc, SLUG));
+    let today = routine::result(run, local_date, &run.scope(&frame, absent()), &frame).await?;
+    let today = today
+        .to_string()
+        .parse()
+        .map_err(|_| Fault::Kit.saying(format!("The routine {LOCAL_DATE} must give a date.")))?;
+    tool.accept(tool.with_dates(&arguments, today).unwrap_or(arguments))
 }
 
 async fn answer(run: &Run<'_>, tool: &Tool, input: Value, frame: &Frame) -> Result<Reply, Failure> {

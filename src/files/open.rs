@@ -58,7 +58,12 @@ impl Opened {
                 let (bytes, _) = url
                     .decode_to_vec()
                     .map_err(|_| refused("A data: URL is not valid base64."))?;
-                let extension = infer::get(&bytes).map_or("bin", |found| found.extension());
+                let unsigned = if str::from_utf8(&bytes).is_ok() {
+                    "txt"
+                } else {
+                    "bin"
+                };
+                let extension = infer::get(&bytes).map_or(unsigned, |found| found.extension());
                 (format!("file-{number}.{extension}"), bytes)
             }
             Err(_) => read_local(caller, source)?,

@@ -1,8 +1,10 @@
 //! Arguments as models really send them: repaired where the meaning is certain, then validated.
 
+mod dates;
 mod explain;
 mod repair;
 
+use jiff::civil::Date;
 use jsonschema::Validator;
 use once_cell::sync::OnceCell;
 use serde_json::{Map, Value as Json, json};
@@ -127,6 +129,20 @@ impl Signature {
             .as_object_mut()
             .map(std::mem::take)
             .unwrap_or_default()
+    }
+
+    /// `arguments` with their relative dates written out, if they have any.
+    pub fn with_dates(
+        &self,
+        arguments: &Map<String, Json>,
+        today: Date,
+    ) -> Option<Map<String, Json>> {
+        let mut arguments = Json::from(arguments.clone());
+        let found = dates::write_out(&mut arguments, &self.schema, today);
+        arguments
+            .as_object_mut()
+            .filter(|_| found)
+            .map(std::mem::take)
     }
 
     /// The input of a tool, from an agent's arguments.

@@ -113,6 +113,15 @@ impl Tool {
         self.signature.advertised()
     }
 
+    /// `arguments` with dates such as `tomorrow` and `-7d` written out, if they have any.
+    pub fn with_dates(
+        &self,
+        arguments: &Map<String, Json>,
+        today: jiff::civil::Date,
+    ) -> Option<Map<String, Json>> {
+        self.signature.with_dates(arguments, today)
+    }
+
     /// Repairs and validates arguments. In the result, every input that was not given is absent.
     pub fn accept(&self, arguments: Map<String, Json>) -> Result<Value, Failure> {
         self.signature.accept(arguments)

@@ -29,6 +29,8 @@ pub enum Permit {
     Destructive,
     /// The method that the step names. A destructive one needs `confirm`, unless it is reversible.
     Named,
+    /// Anything, without `confirm`, to a row that the same step has just made.
+    OwnRow,
 }
 
 impl From<Kind> for Permit {
@@ -190,7 +192,9 @@ fn check_write(
         (Permit::Write, _) if destroys => {
             format!("{name} is destructive, which this tool may not be.")
         }
-        _ if destroys && !access.confirmed => return Err(Failure::unconfirmed(&name)),
+        _ if destroys && !access.confirmed && permit != Permit::OwnRow => {
+            return Err(Failure::unconfirmed(&name));
+        }
         (_, Some((field, what))) => {
             format!("{field} holds live markup ({what}). Escape it, or leave it out.")
         }

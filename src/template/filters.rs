@@ -72,10 +72,9 @@ static FILTERS: Lazy<Vec<Filter>> = Lazy::new(|| {
         maps::index, maps::named, maps::pick, maps::put, maps::relink, maps::unlike,
         maps::merge { takes_absent: true },
 
-        rich::images, rich::markdown, rich::mentions,
-        rich::edit { options: only(&["append", "find", "replace", "people"]) },
-        rich::html { options: rich::WRITING_OPTIONS, literal: (Named("format"), a_format) },
-        rich::html_notes { options: rich::WRITING_OPTIONS, literal: (Named("format"), a_format) },
+        rich::images, rich::markdown, rich::mentions, rich::with_assets,
+        rich::edit { options: rich::EDIT_OPTIONS, literal: (Named("format"), a_format) },
+        rich::html { options: only(&["format", "old", "people", "first"]), literal: (Named("format"), a_format) },
 
         rows::closest, rows::containing, rows::flatten, rows::group, rows::order,
         rows::pluck { options: only(&[]) },
@@ -85,7 +84,7 @@ static FILTERS: Lazy<Vec<Filter>> = Lazy::new(|| {
         strings::join { options: only(&["attribute"]) },
         strings::matches { literal: (At(0), a_pattern) },
 
-        time::days_until, time::time,
+        time::days_until, time::time, time::zone_among,
         time::date { literal: (At(0), a_zone) },
         time::shift { options: only(&["days", "hours", "minutes"]) },
     };

@@ -3,6 +3,7 @@
 //! Both forms are read into the same [`block::Block`] tree. A write compares the tree of the new
 //! text with the tree of what was shown, and changes the old HTML only where the two differ.
 
+mod additions;
 mod block;
 mod build;
 mod cell;
@@ -14,6 +15,7 @@ mod live;
 mod markdown;
 mod markers;
 mod merge;
+mod old;
 mod passage;
 mod plain;
 mod regular;
@@ -29,10 +31,11 @@ use std::collections::BTreeMap;
 
 use percent_encoding::percent_decode_str;
 
+pub use additions::{Member, with_assets};
 pub use live::live_markup;
 pub use markers::Image;
 pub use words::words;
-pub use write::{Edit, Edited, Format, edit, notes, to_html};
+pub use write::{Edit, Edited, Format, Setting, edit};
 
 use markers::Markers;
 

@@ -153,6 +153,10 @@
   text: "*a*, _b_, __c__ **.env** **src/**, **d**e `~/*.x` [f](https://example.com/~f) *see logs/*.gz*"
   gives: <p><em>a</em>, <em>b</em>, <strong>c</strong> <strong>.env</strong> <strong>src/</strong>, <strong>d</strong>e <code>~/*.x</code> <a href="https://example.com/~f">f</a> <em>see logs/*.gz</em></p>
 
+# Text that looks like a mention
+- {html: "<p>@kim [x] @types/node a@example.com @5</p>", gives: '\@kim [x] @types/node a@example.com @5'}
+- {html: "<p>@types/node a@example.com @5</p>", gives: '@types/node a@example.com @5'}
+
 # Addresses in plain text
 - text: "(see https://example.com/a_(b)?c=1&d=2). ftp://example.com 见https://example.com/e。好"
   gives: <p>(see <a href="https://example.com/a_(b)?c=1&amp;d=2">https://example.com/a_(b)?c=1&amp;d=2</a>). ftp://example.com 见<a href="https://example.com/e">https://example.com/e</a>。好</p>

@@ -35,4 +35,5 @@ mod stand_in;
 mod stopping;
 mod sync;
 mod undo;
+mod uploads;
 mod wire;

@@ -1,10 +1,11 @@
 //! The editor's HTML to and from text. Single cases are in `tests/data/rich-text.yaml`.
 
+mod additions;
 mod properties;
 mod samples;
 
 use plane_mcp::text::{self, Edit, Format, Image, TextError};
-use properties::people;
+use properties::{edit, people, write};
 use samples::{Samples, image, mention};
 
 const SEEDS: u64 = 100;
@@ -31,7 +32,7 @@ fn expand(html: &str) -> String {
 }
 
 fn replace(html: &str, find: &str, replace: &str) -> Result<text::Edited, TextError> {
-    text::edit(html, Edit::Replace { find, replace }, &people())
+    edit(html, Edit::Replace { find, replace })
 }
 
 fn run(case: &Case) -> Result<String, TextError> {
@@ -50,8 +51,8 @@ fn run(case: &Case) -> Result<String, TextError> {
         &case.append,
         case.find.as_ref().zip(case.replace.as_ref()),
     ) {
-        (Some(new), ..) => text::to_html(new, format, old.as_deref(), &people()),
-        (_, Some(added), _) => Ok(text::edit(html, Edit::Append(added), &people())?.html),
+        (Some(new), ..) => write(new, format, html),
+        (_, Some(added), _) => Ok(edit(html, Edit::Append(added))?.html),
         (.., Some((find, with))) => Ok(replace(html, find, with)?.html),
         _ => text::to_markdown(html, &people(), 1),
     }
@@ -76,10 +77,10 @@ fn writing_back_what_was_shown_changes_no_block() {
         let stored = format!("<div>{html}</div>");
         let shown = text::to_markdown(&stored, &people(), 1).unwrap();
         for format in [None, Some(Format::Text), Some(Format::Markdown)] {
-            let write = |new: &str| text::to_html(new, format, Some(&stored), &people()).unwrap();
-            assert_eq!(write(&shown), html, "seed {seed}");
+            let written = |new: &str| write(new, format, &stored).unwrap();
+            assert_eq!(written(&shown), html, "seed {seed}");
             assert_eq!(
-                write(&format!("{shown}\n\nmore")),
+                written(&format!("{shown}\n\nmore")),
                 format!("{html}<p>more</p>"),
                 "seed {seed}"
             );
@@ -97,7 +98,7 @@ fn changing_one_word_at_any_depth_changes_nothing_else() {
         for word in words.iter().step_by(words.len() / 3 + 1) {
             let (changed, expected) = (shown.replace(word, "other"), html.replace(word, "other"));
             for format in [None, Some(Format::Text), Some(Format::Markdown)] {
-                let written = text::to_html(&changed, format, Some(&html), &people());
+                let written = write(&changed, format, &html);
                 assert_eq!(
                     written.unwrap(),
                     expected,
@@ -249,13 +250,13 @@ fn what_is_past_a_limit_is_refused() {
             "{html:.40}"
         );
     }
-    let write = |markdown: &str| text::to_html(markdown, Some(Format::Markdown), None, &people());
+    let stored = |markdown: &str| write(markdown, Some(Format::Markdown), "");
     for markdown in [
         ">".repeat(5_000),
         "- ".repeat(5_000) + "a",
         format!("{0}a{0}", "*".repeat(5_000)),
     ] {
-        assert_eq!(write(&markdown), Err(TextError::TooDeep), "{markdown:.40}");
+        assert_eq!(stored(&markdown), Err(TextError::TooDeep), "{markdown:.40}");
     }
     assert_eq!(text::words(&("<div>".repeat(50_000) + "a")), "a");
 }

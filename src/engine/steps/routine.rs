@@ -28,7 +28,7 @@ pub(super) fn enter(
 }
 
 /// The result of a routine that has been entered.
-pub(super) async fn result(
+pub(in crate::engine) async fn result(
     run: &Run<'_>,
     routine: &Routine,
     scope: &Scope,

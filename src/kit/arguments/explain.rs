@@ -1,8 +1,10 @@
 //! Saying why an argument does not fit its schema, in words that tell an agent what to send.
 
+use jiff::civil::Date;
 use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Broken;
 
+use super::dates;
 use crate::text::quoted;
 
 pub(super) fn explain(error: &ValidationError) -> String {
@@ -36,7 +38,15 @@ pub(super) fn explain(error: &ValidationError) -> String {
             format!("{name} must be one of {}, not {sent}.", options.join(", "))
         }
         Broken::Format { format } if format == "date" => {
-            format!("{name} must be a date as YYYY-MM-DD, not {sent}.")
+            // A routine takes no relative date, and a wrong day of the month needs no hint of one.
+            let text = error.instance().as_str().unwrap_or_default();
+            let plain = text.starts_with("20") || dates::resolve(text, Date::ZERO).is_some();
+            let hint = if plain {
+                ""
+            } else {
+                ", or one like today, -7d or +2w"
+            };
+            format!("{name} must be a date as YYYY-MM-DD{hint}, not {sent}.")
         }
         Broken::MaxLength { limit } => format!("{name} may have at most {limit} characters."),
         Broken::MaxItems { limit } => {

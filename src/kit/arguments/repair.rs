@@ -30,7 +30,7 @@ pub(super) fn is_blank(value: &Json, schema: &Json) -> bool {
 }
 
 /// The value that `value` spells as JSON text.
-fn decoded(value: &Json) -> Option<Json> {
+pub(super) fn decoded(value: &Json) -> Option<Json> {
     serde_json::from_str(value.as_str()?).ok()
 }
 

@@ -6,11 +6,13 @@ use minijinja::value::{Kwargs, Serde};
 use minijinja::{Error, Value};
 
 use super::{given, invalid};
-use crate::text::{self, Edit, Format, People, TextError};
-use crate::value::{Rows, entries, pairs, record, settle};
+use crate::text::{self, Edit, Format, People, Setting, TextError};
+use crate::value::{Rows, entries, list, pairs, record, settle, to_json};
 
-/// The named arguments of `html` and `html_notes`.
-pub(super) const WRITING_OPTIONS: &[&str] = &["format", "old", "people"];
+/// The named arguments of `edit`.
+pub(super) const EDIT_OPTIONS: &[&str] = &[
+    "text", "format", "append", "find", "replace", "people", "first", "members", "files",
+];
 
 fn refused(error: TextError) -> Error {
     invalid("this text was refused").with_source(error)
@@ -61,61 +63,83 @@ pub(super) fn images(value: &Value) -> Result<Value, Error> {
     settle(Serde(images).into())
 }
 
-/// Runs `write` with the options that `html` and `html_notes` share.
-fn writing<T>(
-    source: &str,
-    options: &Kwargs,
-    write: impl Fn(&str, Option<Format>, Option<&str>, &People) -> Result<T, TextError>,
-) -> Result<T, Error> {
-    let format = match named(options, "format")?.as_ref().and_then(Value::as_str) {
-        None => None,
-        Some("text") => Some(Format::Text),
-        Some("markdown") => Some(Format::Markdown),
-        Some(other) => {
-            return Err(invalid(format!(
-                "the format `{other}` is neither text nor markdown"
-            )));
-        }
+fn format(options: &Kwargs) -> Result<Option<Format>, Error> {
+    match named(options, "format")?.as_ref().and_then(Value::as_str) {
+        None => Ok(None),
+        Some("text") => Ok(Some(Format::Text)),
+        Some("markdown") => Ok(Some(Format::Markdown)),
+        Some(other) => Err(invalid(format!(
+            "the format `{other}` is neither text nor markdown"
+        ))),
+    }
+}
+
+/// The last options to be read: any others are refused.
+fn setting(options: &Kwargs) -> Result<Setting, Error> {
+    let members = named(options, "members")?.as_ref().and_then(to_json);
+    let members = members.map(serde_json::from_value).transpose();
+    let setting = Setting {
+        people: people(named(options, "people")?.as_ref()),
+        first_image: named(options, "first")?.and_then(|first| first.as_usize()),
+        members: members
+            .map_err(|_| invalid("each of `members` needs an `id` and a list of `names`"))?
+            .unwrap_or_default(),
+        files: texts(&named(options, "files")?.unwrap_or_default()),
     };
-    let (old, names) = (named(options, "old")?, named(options, "people")?);
-    options.assert_all_used()?;
-    let old = old.as_ref().and_then(Value::as_str);
-    write(source, format, old, &people(names.as_ref())).map_err(refused)
+    options.assert_all_used().map(|()| setting)
+}
+
+fn texts(value: &Value) -> Vec<String> {
+    list(value).iter().map(Value::to_string).collect()
 }
 
 /// `{{ input.text | html(format="markdown", old=item.description_html, people=people) }}` gives editor
-/// HTML, in which the unchanged blocks of `old` stay as they were. All three options may be left out.
+/// HTML, in which the unchanged blocks of `old` stay as they were. Every option may be left out.
 pub(super) fn html(source: &str, options: Kwargs) -> Result<Value, Error> {
-    writing(source, &options, text::to_html).map(Value::from_safe_string)
+    let (edit, old) = (
+        Edit::Whole(source, format(&options)?),
+        named(&options, "old")?,
+    );
+    let old = old.as_ref().and_then(Value::as_str).unwrap_or_default();
+    let edited = text::edit(old, edit, &setting(&options)?).map_err(refused)?;
+    Ok(Value::from_safe_string(edited.html))
 }
 
-/// `{{ input.text | html_notes(format=input.format) }}` gives a sentence for each way in which `html`,
-/// with the same options, stores the text otherwise than its writer may expect.
-pub(super) fn html_notes(source: &str, options: Kwargs) -> Result<Rows, Error> {
-    let notes = writing(source, &options, text::notes)?;
-    Ok(Rows::new(notes.into_iter().map(Value::from).collect()))
-}
-
-/// `{{ html | edit(find="- [ ] Ship", replace="- [x] Ship") }}` or `edit(append="…")` gives
-/// `{html, before, after}`: the new document, and the changed passage as Markdown.
+/// `{{ html | edit(find="- [ ] Ship", replace="- [x] Ship") }}`, `edit(append="…")` or `edit(text="…")`
+/// gives the fields of [`text::Edited`].
 pub(super) fn edit(html: Option<&str>, options: Kwargs) -> Result<Value, Error> {
-    let [append, find, replace, names] =
-        ["append", "find", "replace", "people"].map(|name| named(&options, name));
-    let (append, find, replace) = (append?, find?, replace?);
-    options.assert_all_used()?;
-    let edit = match [&append, &find, &replace].map(|text| text.as_ref().and_then(Value::as_str)) {
-        [Some(text), None, _] => Edit::Append(text),
-        [None, Some(find), Some(replace)] => Edit::Replace { find, replace },
-        _ => return Err(invalid("`edit` takes `append`, or `find` with `replace`")),
+    let [whole, append, find, replace] =
+        ["text", "append", "find", "replace"].map(|name| named(&options, name));
+    let (given, format) = ([whole?, append?, find?, replace?], format(&options)?);
+    let edit = match given
+        .each_ref()
+        .map(|text| text.as_ref().and_then(Value::as_str))
+    {
+        [Some(text), None, None, None] => Edit::Whole(text, format),
+        [None, Some(text), None, _] => Edit::Append(text),
+        [None, None, Some(find), Some(replace)] => Edit::Replace { find, replace },
+        _ => {
+            return Err(invalid(
+                "`edit` takes `text`, `append`, or `find` with `replace`",
+            ));
+        }
     };
     let edited =
-        text::edit(html.unwrap_or_default(), edit, &people(names?.as_ref())).map_err(refused)?;
-    let parts = [
-        ("html", edited.html),
-        ("before", edited.before),
-        ("after", edited.after),
-    ];
-    Ok(record(
-        parts.map(|(name, text)| (name, Value::from_safe_string(text))),
-    ))
+        text::edit(html.unwrap_or_default(), edit, &setting(&options)?).map_err(refused)?;
+    let rows = |texts: Vec<String>| Rows::new(texts.into_iter().map(Value::from).collect()).into();
+    Ok(record([
+        ("html", Value::from_safe_string(edited.html)),
+        ("before", Value::from_safe_string(edited.before)),
+        ("after", Value::from_safe_string(edited.after)),
+        ("notes", rows(edited.notes)),
+        ("unknown_names", rows(edited.unknown_names)),
+        ("files", rows(edited.files)),
+    ]))
+}
+
+/// `{{ edited.html | with_assets(ids) }}` completes the images of the `files` that `edit` was given, with
+/// their ids in the same order. An image without one is left out.
+pub(super) fn with_assets(html: &str, ids: &Value) -> Result<Value, Error> {
+    let html = text::with_assets(html, &texts(ids)).map_err(refused)?;
+    Ok(Value::from_safe_string(html))
 }

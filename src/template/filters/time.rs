@@ -1,12 +1,14 @@
 //! Filters over dates and times, which are ISO 8601 text. Null stays null.
 
 use jiff::civil::Date;
+use jiff::fmt::temporal::DateTimeParser;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use minijinja::value::Kwargs;
 use minijinja::{Error, Value};
 
 use super::{given, invalid};
+use crate::value::list;
 
 /// The length of `2027-01-31`.
 const DATE_LENGTH: usize = 10;
@@ -26,9 +28,10 @@ fn parse(text: &str) -> Result<Timestamp, Error> {
     parsed.map_err(|_| invalid(format!("`{text}` is neither a date nor a timestamp")))
 }
 
-/// The time zone of this name.
+/// The time zone of this name, or of an offset such as `+05:30`.
 pub(super) fn zone(name: &str) -> Result<TimeZone, Error> {
-    TimeZone::get(name)
+    DateTimeParser::new()
+        .parse_time_zone(name)
         .map_err(|_| invalid(format!("`{name}` is not a time zone such as Europe/Paris")))
 }
 
@@ -52,6 +55,20 @@ pub(super) fn date(value: Option<&str>, place: Option<&Value>) -> Result<Option<
             None => text.chars().take(DATE_LENGTH).collect(),
         },
     ))
+}
+
+/// `{{ "2027-01-02T01:00:00+01:00" | zone_among(["UTC", "Europe/Paris"]) }}` gives `Europe/Paris`: the
+/// first of these zones that had the timestamp's offset at that time, or else the offset, `+01:00`.
+pub(super) fn zone_among(text: &str, names: &Value) -> Result<String, Error> {
+    let time = parse(text)?;
+    let offset = text
+        .get(text.len().saturating_sub(6)..)
+        .filter(|end| end.starts_with(['+', '-']));
+    let offset = offset.unwrap_or("+00:00");
+    let wanted = zone(offset)?.to_offset(time);
+    let mut names = list(names).iter().filter_map(Value::as_str);
+    let found = names.find(|name| zone(name).is_ok_and(|zone| zone.to_offset(time) == wanted));
+    Ok(found.unwrap_or(offset).to_owned())
 }
 
 /// `{{ today | shift(days=-7) }}` gives the date a week ago. A timestamp stays one; `hours` and `minutes` work too.

@@ -148,6 +148,17 @@ pub(super) enum Piece {
         url: Rc<str>,
         alt: String,
     },
+    /// An `@` before what may be a member's name. It becomes a `NewMention` or text.
+    At,
+    /// A member who is newly mentioned, by id.
+    NewMention(String),
+    /// An image that Markdown gives by a path or a `data:` URL. It becomes an `Upload` or text.
+    FileImage {
+        source: String,
+        alt: String,
+    },
+    /// An image that will be uploaded, by index.
+    Upload(usize),
 }
 
 /// In nesting order, outermost first.
@@ -230,7 +241,10 @@ impl Span {
     }
 
     pub(super) fn is_image(&self) -> bool {
-        matches!(self.piece, Piece::Image(_) | Piece::NewImage { .. })
+        matches!(
+            self.piece,
+            Piece::Image(_) | Piece::NewImage { .. } | Piece::Upload(_)
+        )
     }
 }
 

@@ -5,16 +5,19 @@
 use std::cell::Cell;
 
 use dom_query::{Document, NodeId, NodeRef};
+use sha2::{Digest, Sha256};
 
 use super::block::{Block, Event, Kind, Mark, Piece, Span, nest, tidy};
 use super::markers::Markers;
-use super::{TextError, dom};
+use super::{TextError, additions, dom};
 
 pub(super) struct Builder<'a> {
     document: &'a Document,
     markers: &'a Markers,
     /// Bytes of attributes so far. A short marker or link reference can repeat a long one.
     spent: Cell<usize>,
+    /// The mentions so far, old and new.
+    mentions: Cell<usize>,
 }
 
 impl<'a> Builder<'a> {
@@ -23,6 +26,7 @@ impl<'a> Builder<'a> {
             document,
             markers,
             spent: Cell::new(0),
+            mentions: Cell::new(markers.mention_count()),
         }
     }
 
@@ -175,8 +179,32 @@ impl<'a> Builder<'a> {
                 self.document.tree.new_text(text.as_str())
             }
             (Piece::NewImage { url, alt }, _) => self.element("img", &[("src", url), ("alt", alt)]),
+            (Piece::Upload(index), _) => {
+                let source = additions::placeholder(*index);
+                self.element(
+                    "image-component",
+                    &[("src", &source), ("status", "uploaded")],
+                )
+            }
+            (Piece::NewMention(user), _) => self.mention(user),
             _ => self.element("br", &[]),
         }
+    }
+
+    /// The editor gives each mention an id. This one is the same whenever the same text is written.
+    fn mention(&self, user: &str) -> NodeRef<'a> {
+        self.mentions.update(|count| count + 1);
+        let hash = Sha256::digest(format!("{user} {}", self.mentions.get()));
+        let id = uuid::Builder::from_random_bytes(hash.first_chunk().copied().unwrap_or_default());
+        let id = id.into_uuid().to_string();
+        self.element(
+            "mention-component",
+            &[
+                ("id", &id),
+                ("entity_identifier", user),
+                ("entity_name", "user_mention"),
+            ],
+        )
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::block::{Block, Event, Kind, Mark, Piece, Span, nest, tidy};
 use super::markdown;
-use super::markers::{Markers, is_word};
+use super::markers::{Markers, is_word, may_be_name};
 
 /// Where spans stand, which decides what they can be mistaken for.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +20,8 @@ pub(super) enum Place {
 #[derive(Clone, Copy, PartialEq)]
 enum Escapes {
     None,
+    /// Only those that keep `@name` from being a mention.
+    Names,
     Likely,
     All,
 }
@@ -41,7 +43,7 @@ pub(super) fn show(spans: &[Span], place: Place, markers: &Markers) -> String {
         Emphasis::None,
     ] {
         let spans = showable(spans, emphasis);
-        for escapes in [Escapes::None, Escapes::Likely, Escapes::All] {
+        for escapes in [Escapes::None, Escapes::Names, Escapes::Likely, Escapes::All] {
             let text = spell(&spans, place, escapes, markers);
             if read_back(&text, place, markers).is_some_and(|read| same(&spans, &read)) {
                 return text;
@@ -139,7 +141,8 @@ fn spell(spans: &[Span], place: Place, escapes: Escapes, markers: &Markers) -> S
                     out.push_str(name.split_at(1).1);
                     out.extend(braced.then_some('}'));
                 }
-                Piece::NewImage { .. } => {}
+                // The other pieces come only from new text.
+                _ => {}
             },
         }
     }
@@ -151,14 +154,17 @@ fn spell(spans: &[Span], place: Place, escapes: Escapes, markers: &Markers) -> S
 }
 
 fn escape(text: &str, escapes: Escapes, place: Place, out: &mut String) {
-    let mut chars = text.chars().peekable();
+    let mut chars = text.char_indices().peekable();
     let line_so_far = out.trim_end_matches(' ');
     let mut starts_line =
         place != Place::Cell && (line_so_far.is_empty() || line_so_far.ends_with('\n'));
-    while let Some(c) = chars.next() {
-        let next = chars.peek().copied();
+    while let Some((at, c)) = chars.next() {
+        let next = chars.peek().map(|(_, next)| *next);
         let escaped = match (escapes, c) {
             (Escapes::None, _) => false,
+            (Escapes::Names, _) => {
+                c == '@' && may_be_name(out.chars().last().unwrap_or(' '), text.split_at(at + 1).1)
+            }
             (_, '|') if place == Place::Cell => false,
             // That would read as a Windows path.
             (_, '.') if out.ends_with(char::is_alphabetic) => false,

@@ -3,12 +3,18 @@
 //!
 //! Each is swapped for a noncharacter before the text is parsed, and swapped back afterwards.
 
+use once_cell::sync::Lazy;
+use regex::{Captures, Regex};
+
+const SPACE_MASK: char = '\u{fdd4}';
+
 /// Each character, and the noncharacter that stands for it.
-const MASKS: [(char, char); 4] = [
+const MASKS: [(char, char); 5] = [
     ('~', '\u{fdd0}'),
     ('*', '\u{fdd1}'),
     ('_', '\u{fdd2}'),
     ('\\', '\u{fdd3}'),
+    (' ', SPACE_MASK),
 ];
 
 /// Names that programs put between double underscores.
@@ -20,7 +26,20 @@ pub(super) fn mask(text: &str) -> String {
     for word in text.split_inclusive(|c: char| c.is_whitespace() || c == '`') {
         mask_word(word, &mut masked);
     }
-    masked
+    if !masked.contains("![") {
+        return masked;
+    }
+    // Markdown ends an address at a space, but the names of screenshots have some.
+    static IMAGE_PATH: Lazy<Option<Regex>> =
+        Lazy::new(|| Regex::new(r#"\]\((?:/|[A-Z]:)[^()<>"|`\n]*\.[A-Za-z]{3,4}\)"#).ok());
+    let without_spaces = |path: &Captures| {
+        path.get_match()
+            .as_str()
+            .replace(' ', &SPACE_MASK.to_string())
+    };
+    IMAGE_PATH.as_ref().map_or(masked.clone(), |path| {
+        path.replace_all(&masked, without_spaces).into()
+    })
 }
 
 pub(super) fn unmask(text: &str) -> String {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use comrak::nodes::{ListType, NodeValue};
 use comrak::{Arena, Node, Options};
+use percent_encoding::percent_decode_str;
 
 use super::block::{Block, Kind, MAX_LEVELS, Mark, Piece, Span, lists, tidy};
 use super::literal::{mask, unmask};
@@ -315,6 +316,15 @@ impl Reader<'_> {
                             let (url, alt) = (one_line(&unmask(&image.url)).into(), text_of(node));
                             spans.push(Span::new(Piece::NewImage { url, alt }, marks));
                         }
+                        NodeValue::Image(image) if let Some(source) = file_source(&image.url) => {
+                            spans.push(Span::new(
+                                Piece::FileImage {
+                                    source,
+                                    alt: text_of(node),
+                                },
+                                marks,
+                            ));
+                        }
                         NodeValue::Link(link) | NodeValue::Image(link) => {
                             let url = one_line(&unmask(&link.url)).into_owned();
                             let allowed = self.markers.allows_link(&url);
@@ -360,6 +370,20 @@ pub(super) fn is_bare(link: Node) -> bool {
 
 pub(super) fn is_web(url: &str) -> bool {
     live::is_writable(url) && live::scheme(url).is_some_and(|scheme| scheme.starts_with("http"))
+}
+
+/// The path or `data:` URL that an address gives, if it gives one.
+pub(super) fn file_source(url: &str) -> Option<String> {
+    let url = flat(url);
+    let path = match live::scheme(&url).as_deref() {
+        Some("data") => return Some(url),
+        Some("file") => url.split_once("://")?.1,
+        // One letter is a Windows drive.
+        Some(scheme) if scheme.len() > 1 => return None,
+        _ if url.is_empty() || url.starts_with("//") => return None,
+        _ => &url,
+    };
+    Some(flat(&percent_decode_str(path).decode_utf8_lossy()))
 }
 
 /// An entity such as `&#27;` can bring back the characters that were removed from the input.

@@ -151,6 +151,10 @@ impl Markers {
         }
     }
 
+    pub(super) fn mention_count(&self) -> usize {
+        self.pieces.len() - self.images.len()
+    }
+
     pub(super) fn name(&self, person: usize) -> &str {
         self.people.get(person).map_or("", |(name, _)| name)
     }
@@ -178,7 +182,11 @@ impl Markers {
                 '[' if previous != ESCAPED => self
                     .image_at(rest)
                     .map(|(index, tail)| (Piece::Image(index), tail)),
-                '@' if previous != ESCAPED => self.mention_at(rest, previous),
+                '@' if previous != ESCAPED => self.mention_at(rest, previous).or_else(|| {
+                    let name = rest.split_at(1).1;
+                    let in_link = marks.iter().any(Mark::is_link);
+                    (!in_link && may_be_name(previous, name)).then_some((Piece::At, name))
+                }),
                 _ => None,
             };
             if let Some((piece, tail)) = found {
@@ -217,16 +225,42 @@ impl Markers {
                 let (name, rest) = text.split_at_checked(*length)?;
                 Some((Piece::Mention(*self.by_name.get(name)?), rest))
             };
-            let bare = named(text).filter(|(_, rest)| {
-                let rest = rest.strip_prefix(['.', '-', '_']).unwrap_or(rest);
-                !is_word(previous) && previous != '/' && !rest.starts_with(is_word)
-            });
+            let bare = named(text)
+                .filter(|(_, rest)| !is_word(previous) && previous != '/' && ends_name(rest));
             bare.or_else(|| {
                 let (piece, rest) = named(text.strip_prefix('{')?)?;
                 Some((piece, rest.strip_prefix('}')?))
             })
         })
     }
+}
+
+/// Whether a name can end before `rest`. It cannot in `sam.lee`, `sam@example.com` or `types/node`.
+pub(super) fn ends_name(rest: &str) -> bool {
+    !rest
+        .strip_prefix(['.', '-', '_', '+', '@', '/'])
+        .unwrap_or(rest)
+        .starts_with(is_word)
+}
+
+/// The word or email address that `text` starts with.
+pub(super) fn handle(text: &str) -> &str {
+    let end = text
+        .char_indices()
+        .take(NAME_CHARS)
+        .take_while(|(_, c)| c.is_alphanumeric() || "._-+@".contains(*c));
+    let end = end.filter(|(_, c)| c.is_alphanumeric()).last();
+    text.split_at(end.map_or(0, |(at, c)| at + c.len_utf8())).0
+}
+
+/// Whether an `@` between `previous` and `text` may start a mention, unlike that of an email, a package or a price.
+pub(super) fn may_be_name(previous: char, text: &str) -> bool {
+    let name = handle(text);
+    !is_word(previous)
+        && !"/._+=\\".contains(previous)
+        && name.starts_with(char::is_alphanumeric)
+        && name.contains(char::is_alphabetic)
+        && ends_name(text.split_at(name.len()).1)
 }
 
 /// Whether `c` continues a name. East Asian scripts put no space after one.

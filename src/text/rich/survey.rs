@@ -6,7 +6,7 @@ use comrak::nodes::NodeValue;
 use comrak::{Arena, Node};
 
 use super::TextError;
-use super::markdown::{is_bare, lines_of, parse};
+use super::markdown::{file_source, is_bare, lines_of, parse};
 
 /// Whether `text` has marks that someone who writes plain text would hardly type.
 pub(super) fn has_markup(text: &str) -> Result<bool, TextError> {
@@ -51,4 +51,18 @@ pub(super) fn verbatim(text: &str) -> Result<Verbatim, TextError> {
         found.lines.extend(lines_of(node));
     }
     Ok(found)
+}
+
+/// The paths and `data:` URLs in the links and images of `text`.
+pub(super) fn named_files(text: &str) -> Result<Vec<String>, TextError> {
+    let arena = Arena::new();
+    let file = |node: Node| match &node.data().value {
+        NodeValue::Link(link) | NodeValue::Image(link) => file_source(&link.url),
+        NodeValue::LinkReferenceDefinition(definition) => file_source(&definition.url),
+        _ => None,
+    };
+    Ok(parse(&arena, text)?
+        .descendants()
+        .filter_map(file)
+        .collect())
 }

@@ -12,6 +12,6 @@
 - {tool: plane_update_issues, args: {keys: ACME-124, assignees: [], state: null}}
 - {tool: plane_update_issue, args: {key: ACME-124, target_date: null}}
 - {tool: plane_update_issue, args: {key: ACME-124, lables: [bug]}}
-- {tool: plane_update_issue, args: {key: ACME-124, priority: critical, target_date: tomorrow}}
+- {tool: plane_update_issue, args: {key: ACME-124, priority: critical, target_date: soon}}
 - {tool: plane_create_issues, args: {project: ACME, items: [{name: Wrong field}]}}
 - {tool: plane_get_issue, args: {}}

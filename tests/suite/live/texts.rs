@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::plane::{Item, Project};
+use super::plane::{Item, Plane, Project};
 use super::server::Server;
 use super::tasks::pixel;
 use super::{assert_has, listed, text};
@@ -179,4 +179,75 @@ fn a_stored_title_forges_no_row_and_no_escape_code() {
     let reply = Server::start(&[&project]).search(json!({"project": project.identifier}));
     assert_eq!(listed(&reply), [&item.key]);
     assert!(reply.contains("forged") && !reply.contains('\u{1b}'));
+}
+
+#[test]
+#[ignore = "needs a real Plane"]
+fn one_call_files_a_bug_with_a_screenshot_a_log_and_a_mention() {
+    let project = Project::new();
+    let colleague = Plane::with_key("PLANE_LIVE_MEMBER_KEY").me();
+    project.send(
+        "POST",
+        "members/",
+        json!({"member": colleague["id"], "role": 15}),
+    );
+    let folder = tempfile::TempDir::new().unwrap();
+    let save = |name: &str, content: &[u8]| {
+        std::fs::write(folder.path().join(name), content).unwrap();
+        folder.path().join(name).display().to_string()
+    };
+    let allowed = folder.path().display().to_string();
+    let mut server = Server::with(&[&project], &[("PLANE_FILES", &allowed)]);
+
+    let name = text(&colleague["display_name"]);
+    let description = format!(
+        "@{name} look:\n\n![cart]({})",
+        save("Screen Shot.gif", &pixel(1))
+    );
+    let attach = [
+        save("cart.log", b"total -3"),
+        save("page.html", b"<html></html>"),
+    ];
+    let args = json!({
+        "project": project.identifier, "title": "Bug", "description": description, "format": "markdown", "attach": attach,
+    });
+    server.ok("plane_create_issue", args);
+    let row = &project.rows("work-items/")[0];
+    let (key, path) = (
+        project.key(row),
+        format!("work-items/{}/attachments/", text(&row["id"])),
+    );
+    let attachments = project.rows(&path);
+    let id_of = |name: &str| {
+        let found = attachments
+            .iter()
+            .find(|row| row["attributes"]["name"] == name);
+        text(&found.unwrap()["id"])
+    };
+    let mention = format!("entity_identifier={}", colleague["id"]);
+    let image = format!(r#"<image-component src="{}""#, id_of("Screen Shot.gif"));
+    assert_has(
+        text(&row["description_html"]),
+        &[&mention, "user_mention", &image, "uploaded"],
+    );
+    assert_eq!(
+        project.get(&format!("{path}{}/", id_of("cart.log"))),
+        "total -3"
+    );
+    assert_eq!(
+        project.get(&format!("{path}{}/", id_of("page.html"))),
+        "<html></html>"
+    );
+    assert_has(
+        &server.ok("plane_get_issue", json!({"key": key})),
+        &[&format!("@{name} look:"), "[image 1]"],
+    );
+
+    let large = save("large.log", &vec![b'a'; 6 << 20]);
+    let refusal = server.error(
+        "plane_add_comment",
+        json!({"key": key, "text": "More", "attach": large}),
+    );
+    assert_has(&refusal, &["large.log", "larger than this Plane accepts"]);
+    assert_eq!(project.rows(&path).len(), 3);
 }

@@ -1,6 +1,6 @@
 //! What holds for any input at all. The seeded tests and the fuzz targets both check it.
 
-use super::text::{self, Edit, Format, People, TextError};
+use super::text::{self, Edit, Format, People, Setting, TextError};
 
 pub fn people() -> People {
     let names = [
@@ -10,6 +10,18 @@ pub fn people() -> People {
         ("odd", "_[a]* |b"),
     ];
     names.map(|(id, name)| (id.into(), name.into())).into()
+}
+
+pub fn edit(html: &str, edit: Edit) -> Result<text::Edited, TextError> {
+    let setting = Setting {
+        people: people(),
+        ..Setting::default()
+    };
+    text::edit(html, edit, &setting)
+}
+
+pub fn write(new: &str, format: Option<Format>, old: &str) -> Result<String, TextError> {
+    Ok(edit(old, Edit::Whole(new, format))?.html)
 }
 
 fn shown(html: &str) -> String {
@@ -25,7 +37,7 @@ pub fn check_html(html: &str) {
     text::words(html);
     text::live_markup(html);
     // Writing removes live markup, so what is compared is the result of a first write.
-    let first = match text::edit(html, Edit::Append("needle"), &people()) {
+    let first = match edit(html, Edit::Append("needle")) {
         Err(TextError::TooDeep | TextError::TooLarge(_)) => return,
         result => result.unwrap(),
     };
@@ -35,21 +47,21 @@ pub fn check_html(html: &str) {
     assert!(markdown.ends_with("needle"), "{html}");
     assert_eq!(text::printable(&markdown), markdown);
 
-    let appended = text::edit(html, Edit::Append("more"), &people()).unwrap();
+    let appended = edit(html, Edit::Append("more")).unwrap();
     assert_eq!(
         shown(&appended.html),
         format!("{markdown}\n\nmore"),
         "{html}"
     );
     for format in [None, Some(Format::Text), Some(Format::Markdown)] {
-        let again = text::to_html(&markdown, format, Some(html), &people()).unwrap();
+        let again = write(&markdown, format, html).unwrap();
         assert!(text::same_content(html, &again), "{html}\n{again}");
     }
     let replace = Edit::Replace {
         find: "pin",
         replace: "nail",
     };
-    if let Ok(edited) = text::edit(html, replace, &people()) {
+    if let Ok(edited) = edit(html, replace) {
         assert_eq!(text::images(&edited.html), text::images(html), "{html}");
         assert_eq!(text::mentions(&edited.html), text::mentions(html), "{html}");
     }
@@ -57,7 +69,7 @@ pub fn check_html(html: &str) {
 
 /// No text becomes live markup, and plain text becomes only paragraphs and links.
 pub fn check_text(input: &str) {
-    if let Ok(html) = text::to_html(input, Some(Format::Text), None, &people()) {
+    if let Ok(html) = write(input, Some(Format::Text), "") {
         let is_allowed = |tag: &str| {
             ["p>", "/p>", "a href=\"", "/a>"]
                 .iter()
@@ -67,7 +79,7 @@ pub fn check_text(input: &str) {
         assert_eq!(text::live_markup(&html), None, "{input:?}");
         assert_eq!(letters(&text::words(&html)), letters(input), "{input:?}");
     }
-    if let Ok(html) = text::to_html(input, Some(Format::Markdown), None, &people()) {
+    if let Ok(html) = write(input, Some(Format::Markdown), "") {
         assert_eq!(text::live_markup(&html), None, "{input:?}");
         let known = "p h1 h2 h3 h4 h5 h6 pre code hr blockquote div ul ol li label input span \
                      table tbody tr th td a strong em s br img";
