@@ -179,11 +179,12 @@ impl Filter {
 
 /// `{{ row.note | default("none") }}` replaces what is absent, missing or null. With `true` as its
 /// second argument it replaces everything false.
-fn default(value: &Value, other: Option<Value>, if_false: Option<bool>) -> Value {
+fn default(value: &Value, args: Rest<Value>) -> Value {
     last_missing_field();
     let empty = value.is_undefined() || value.is_none() || is_absent(value);
-    if empty || (if_false == Some(true) && !value.is_true()) {
-        other.unwrap_or_else(absent)
+    if empty || (args.get(1).is_some_and(Value::is_true) && !value.is_true()) {
+        let other = args.first().filter(|other| !other.is_undefined());
+        other.cloned().unwrap_or_else(absent)
     } else {
         value.clone()
     }

@@ -191,6 +191,12 @@ pub(super) mod tests {
     }
 
     #[test]
+    fn absent_is_in_no_map_and_may_default_to_null() {
+        let source = "{{ ['gone' in input, input.gone | default(none), input.gone | default] }}";
+        assert_eq!(run(source, json!(0)), Ok(Some(json!([false, null]))));
+    }
+
+    #[test]
     fn a_misspelt_field_is_an_error_wherever_it_stands() {
         for source in [
             "{{ x[0].nmae }}",

@@ -4,7 +4,7 @@ use minijinja::value::Rest;
 use minijinja::{Environment, Error, State, Value};
 
 use crate::template::rewrite::COMPARE;
-use crate::value::{compare, is_list, list, require_comparable, settle};
+use crate::value::{compare, field, is_absent, is_list, list, require_comparable, settle};
 
 /// Each operator, with its other names as a test.
 const TESTS: [&[&str]; 7] = [
@@ -45,5 +45,11 @@ fn holds(state: &State, left: &Value, operator: &str, right: &Value) -> Result<b
     }
     let settled = is_list(right).then(|| settle(right.clone())).transpose()?;
     require_comparable(left, settled.as_ref().map_or(&[], list))?;
-    Ok(minijinja::tests::is_in(state, left, right)? == (operator == "in"))
+    // A map keeps its absent fields only so that reading one is no mistake.
+    let is_left_out = left
+        .as_str()
+        .and_then(|name| field(right, name))
+        .is_some_and(is_absent);
+    let is_in = !is_left_out && minijinja::tests::is_in(state, left, right)?;
+    Ok(is_in == (operator == "in"))
 }
