@@ -825,7 +825,7 @@ tools:
         use: _create_page
         args: {title: "{{ input.page }}", text: "{{ input.text }}", project: "{{ project }}"}
         else: {use: _change_page, args: {given: "{{ input }}", project: "{{ project }}"}}
-      notes: {let: "{{ (input.text or input.append or input.replace) | html_notes(format='markdown') or [] }}"}
+      notes: {let: "{{ ('' | edit(text=input.text or input.append or input.replace or '', format='markdown')).notes }}"}
     output: |
       {% if input.create or saved.changes %}
       {{ 'Created' if input.create else 'Updated' }} "{{ saved.title }}" in {{ project.identifier or 'the wiki' }}.

@@ -157,6 +157,8 @@ impl<'a> Additions<'a> {
             &self.left_files,
             "an image is uploaded only from an absolute path or a data: URL that the old text does not have",
         );
+        // Without members, nobody was looked for.
+        let names = names.filter(|_| !self.by_name.is_empty());
         names.into_iter().chain(files)
     }
 }
