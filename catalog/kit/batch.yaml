@@ -2,6 +2,7 @@
 routines:
   # Each of `outcomes` has a `key`, `changes` and perhaps a `title` or `status`, and if it went wrong an `error`
   # and its `kind`. Gives `rows`, the `first` key with each error, and sentences on what is `incomplete`.
+  # Outcomes with the same key make one row. `updated_issues.j2` prints any report, a line for each row.
   _batch_report:
     input: [outcomes]
     steps:

@@ -1,9 +1,11 @@
 //! Every key that a step can have.
 //!
-//! This list is their only definition. The JSON Schema for editors, the checks of which keys go
-//! together, and the variables that each key's code can see all follow from it. To add an option, add
-//! an entry here, read it in `engine/steps` with `step.value(&NAME, scope)`, and describe it in
-//! `docs/kit-reference.md`.
+//! This list is their only definition. The JSON Schema for editors, which keys need each other, and the
+//! variables that each key's code can see all follow from it. `EXCLUSIVE` has the pairs that rule each
+//! other out, and `build/step.rs` any check of a key's value.
+//!
+//! To add an option, add an entry here, read it in `engine/steps` with `step.value(&NAME, scope)` or
+//! `step.flag(&NAME)`, and describe it in `docs/kit-reference.md`.
 
 use crate::catalog::{Api, Inverse, Kind, Method, Shape, Verb};
 
@@ -190,7 +192,7 @@ keys! {
 }
 
 /// Pairs of keys that one step cannot have together.
-pub(super) const EXCLUSIVE: [(&str, &str); 3] = [
+pub(super) const EXCLUSIVE: &[(&str, &str)] = &[
     ("each", "continue"),
     ("cache", "sync"),
     ("until", "parallel"),

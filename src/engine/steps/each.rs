@@ -87,6 +87,7 @@ pub(super) async fn run(
     let writes_overlap = step.flag(&keys::PARALLEL) == Some(true)
         && run.caller.writes == Writes::Send
         && !run.caller.one_write_at_a_time;
+    // Anything that depends on the order of the items needs them one at a time.
     let in_turn = matches!(step.action, Action::Let | Action::Fail)
         || (writes && !writes_overlap)
         || step.get(&keys::UNTIL_RESULT).is_some()
@@ -180,6 +181,7 @@ impl Batch<'_> {
     /// Runs several items at once. Results, notes and the failure are those of running them in turn.
     async fn side_by_side(&self, frame: &Frame, writes: bool) -> Result<Vec<Value>, Failure> {
         let identity = |entry: &Value| id_of(entry).to_string();
+        // Items that an earlier call could not finish go first, so that repeating a call covers them all.
         let mut postponed = self.run.postponed.get(self.step);
         let mut order: Vec<_> = self.items.iter().enumerate().collect();
         if !postponed.is_empty() {
