@@ -5,6 +5,7 @@
 
 mod budget;
 mod gaps;
+mod names;
 mod source;
 
 use std::collections::{BTreeMap, HashMap};
@@ -192,7 +193,7 @@ impl Asking<'_> {
             shown.extend(source::shown(stage));
         }
         // Rows that have just come may refer to names that are newer than the lists of names.
-        if source::doubt_names(self, &mut sources).await? {
+        if names::doubt(self, &mut sources).await? {
             budget::refresh(self, &mut sources).await;
             gaps::check(&sources)?;
             shown.extend(source::shown(&sources));

@@ -35,6 +35,9 @@ const LIFETIME: Duration = Duration::from_secs(20 * 3600);
 /// How long a server goes on with a first read that outlasted its call.
 const BACKGROUND_TIME: Duration = Duration::from_secs(1800);
 
+/// How long a call that has all of a list waits for another that is reading it, as for more fields.
+const TURN_TIME: Duration = Duration::from_secs(15);
+
 /// A list to keep.
 #[derive(Clone)]
 pub(super) struct Wanted {
@@ -108,11 +111,12 @@ pub(super) async fn refresh(
 ) -> Result<(List, Option<Failure>), Failure> {
     let access = call.access;
     let list = load(call, visit, wanted).await?;
-    let turn = access
-        .session
-        .deadline
-        .within(call.patience(), visit.turn(list.id))
-        .await;
+    let deadline = &access.session.deadline;
+    let patience = match is_whole(&list, &wanted.fields) {
+        true => deadline.at_most(call.patience(), TURN_TIME),
+        false => call.patience(),
+    };
+    let turn = deadline.within(patience, visit.turn(list.id)).await;
     // Whoever had the turn before may have done the work.
     let list = load(call, visit, wanted).await?;
     let is_fresh = |time| (cache::fresh_since(access)..=access.caller.clock.now()).contains(&time);
@@ -122,7 +126,7 @@ pub(super) async fn refresh(
     }
     let _turn = match turn {
         Ok(turn) => turn,
-        Err(failure) => return Ok((list, Some(failure))),
+        Err(failure) => return Ok((list, Some(failure.adding("Another call is reading them.")))),
     };
     let mut refresh = Refresh {
         progress: Progress::of(&list),
@@ -159,20 +163,22 @@ fn go_on(call: &Admitted<'_>, wanted: &Wanted) {
         call.bound.request.clone(),
         cache::mirror(call.access).clone(),
     );
+    let context = Context {
+        workspace: call.context.workspace.clone(),
+        ..Context::default()
+    };
     let caller = Caller {
         time_limit: Some(BACKGROUND_TIME),
         cancel: Default::default(),
         observer: None,
         ..call.access.caller.clone()
     };
+    // The background task does not start another.
     if caller.time_limit == call.access.caller.time_limit {
         return;
     }
     tokio::spawn(async move {
-        let (access, context) = (
-            Access::new(&plane, &caller, Default::default(), false),
-            Context::default(),
-        );
+        let access = Access::new(&plane, &caller, Default::default(), false);
         if let Ok(mut call) = gate::check(&access, method, ids, Permit::Read, &context) {
             call.bound.request = request;
             // The next call reports whatever goes wrong.

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::Asking;
 use crate::client::{Paging, set_query};
 use crate::failure::{Failure, Fault};
-use crate::mirror::{Cells, Column, List, Reference, Removal, Shown, Table};
+use crate::mirror::{Cells, Column, List, Removal, Shown, Table};
 use crate::plane::access::Context;
 use crate::plane::gate::{self, Admitted, Permit, allowed_projects};
 use crate::plane::read::{self, Keep};
@@ -37,11 +37,12 @@ pub(super) struct Source<'a> {
     pub checked_at: Option<Timestamp>,
     /// How many rows are held.
     pub count: usize,
-    rows: Rows,
+    pub rows: Rows,
     key: String,
     /// The fields of the lazy columns that the query reads.
     fields: BTreeSet<String>,
-    path: String,
+    /// Where Plane serves it, if it is a cached read.
+    pub path: String,
 }
 
 pub(super) enum State {
@@ -53,7 +54,7 @@ pub(super) enum State {
     Failed(Failure),
 }
 
-enum Rows {
+pub(super) enum Rows {
     None,
     Stored(i64),
     Given(Vec<Value>),
@@ -106,62 +107,6 @@ pub(super) fn shown(sources: &[Source<'_>]) -> Vec<(String, Shown)> {
         Some((sources.first()?.table.name.clone(), shown))
     });
     shown.collect()
-}
-
-/// Doubts the cached lists that lack an id to which a row has referred since they were read. True if there are any.
-///
-/// If an agent's query has asked Plane nothing at all, it doubts one list, so that a revoked key gets no rows.
-pub(super) async fn doubt_names(
-    asking: &Asking<'_>,
-    sources: &mut [Source<'_>],
-) -> Result<bool, Failure> {
-    let began = asking.access.began;
-    let is_older = |source: &Source<'_>| {
-        let is_cached = matches!(
-            (&source.state, &source.rows),
-            (State::Fresh, Rows::Given(_))
-        );
-        is_cached && source.checked_at < Some(began) && !(asking.query.held)(&source.table.name)
-    };
-    let just_read = Vec::from_iter(sources.iter().flat_map(Source::references));
-    let mut older = Vec::from_iter(sources.iter_mut().filter(|source| is_older(source)));
-    let Some(since) = older.iter().filter_map(|source| source.checked_at).min() else {
-        return Ok(false);
-    };
-    let mut references = asking
-        .visit
-        .with(move |database| database.references(since))
-        .await?;
-    references.extend(just_read);
-    let mut doubted = false;
-    for source in &mut older {
-        let Rows::Given(rows) = &source.rows else {
-            continue;
-        };
-        let has = |id: &str| {
-            rows.iter()
-                .any(|row| field(row, Paging::ID).and_then(Value::as_str) == Some(id))
-        };
-        // `…/projects/1/states/` answers for the rows of `…/projects/1/work-items/`.
-        let owner = source
-            .path
-            .trim_end_matches('/')
-            .trim_end_matches(|c| c != '/');
-        let mut own = references.iter().filter(|reference| {
-            reference.target == source.table.name && reference.path.starts_with(owner)
-        });
-        if own
-            .any(|reference| Some(reference.first_seen) > source.checked_at && !has(&reference.id))
-        {
-            (source.state, doubted) = (State::Doubted, true);
-        }
-    }
-    if let Some(source) = older.first_mut().filter(|_| {
-        !doubted && asking.query.untrusted && !asking.access.session.deadline.has_sent()
-    }) {
-        (source.state, doubted) = (State::Doubted, true);
-    }
-    Ok(doubted)
 }
 
 impl<'a> Source<'a> {
@@ -306,31 +251,6 @@ impl<'a> Source<'a> {
             State::Expired
         };
         Ok(())
-    }
-
-    /// The references of rows that the database does not have.
-    fn references(&self) -> Vec<Reference> {
-        let refers = self
-            .table
-            .columns
-            .iter()
-            .any(|column| column.refers.is_some());
-        let (Rows::Given(rows), Some(first_seen), true) = (&self.rows, self.checked_at, refers)
-        else {
-            return Vec::new();
-        };
-        let cells = Vec::from_iter(rows.iter().map(|row| self.table.cells(&self.parent, row)));
-        let reference = |(target, id): (&String, String)| Reference {
-            target: target.clone(),
-            path: self.path.clone(),
-            id,
-            first_seen,
-        };
-        self.table
-            .references(&cells)
-            .into_iter()
-            .map(reference)
-            .collect()
     }
 
     fn take_rows(&mut self, result: &Value, read_at: Timestamp) {

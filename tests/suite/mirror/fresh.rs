@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use plane_mcp::clock::Clock;
-use plane_mcp::demo::Demo;
-use plane_mcp::engine::{Caller, Engine};
+use plane_mcp::demo::{Demo, Logged};
+use plane_mcp::engine::{Caller, Engine, Event};
 use serde_json::{Value, json};
 
+use crate::harness::{PATIENCE, assert_has};
 use crate::rig;
 
 const START: &str = "2027-01-04T12:00:00Z";
@@ -225,4 +226,36 @@ async fn projects_beyond_the_rate_limit_are_named_and_go_first_next_time() {
         "{first:?} {second:?}"
     );
     assert!(rig.plane.take_requests().len() <= 90);
+}
+
+#[tokio::test]
+async fn a_first_read_that_outlasts_its_call_says_so_and_goes_on() {
+    let mut rig = rig::Rig::new(json!({"items": 200, "page_size": 40})).await;
+    let clock = Clock::stopped_at(START.parse().unwrap());
+    rig.caller.clock = clock.clone();
+    // The first page uses up the call's time.
+    rig.listen(move |event| {
+        matches!(event, Event::Progress(_)).then(|| clock.advance(Duration::from_secs(51)))
+    });
+    let count = || json!({"project": "BIG", "count_by": "project"});
+    let first = rig.ok("plane_search_issues", count()).await;
+    assert_has(
+        &first,
+        &[
+            "at least 40 items",
+            "Incomplete: The items of BIG are only partly read",
+        ],
+    );
+    let began = std::time::Instant::now();
+    let is_last_page = |request: &Logged| {
+        request
+            .query
+            .get("cursor")
+            .is_some_and(|cursor| cursor == "40:4:0")
+    };
+    while !rig.plane.take_requests().iter().any(is_last_page) {
+        assert!(began.elapsed() < PATIENCE);
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    assert_has(&rig.ok("plane_search_issues", count()).await, &["BIG: 200"]);
 }

@@ -3,7 +3,7 @@
 use plane_mcp::caller::Limits;
 use serde_json::json;
 
-use crate::harness::assert_has;
+use crate::harness::{Sandbox, assert_has};
 use crate::rig::Rig;
 
 #[tokio::test]
@@ -98,4 +98,16 @@ async fn held_rows_of_other_projects_stay_hidden() {
         let reply = rig.ok(tool, args).await;
         assert!(!reply.contains("ENG-") && !reply.contains("3D-"), "{reply}");
     }
+}
+
+/// In a process of its own, because the cap is for all of SQLite.
+#[test]
+fn a_statement_that_hoards_memory_is_stopped() {
+    let sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT zeroblob(900000) || i FROM n ORDER BY 1";
+    let error = Sandbox::new().run(&["--demo", "query", sql]).fails(1);
+    // A busy machine may run out of time first.
+    assert!(
+        error.contains("too much memory") || error.contains("stopped after"),
+        "{error}"
+    );
 }
