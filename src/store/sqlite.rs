@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, Transaction, TransactionBehavior};
+use tokio::sync::OnceCell;
 
 use super::StoreError;
 use crate::environment::create_private;
@@ -28,9 +29,18 @@ const SCHEMA: &str = "
 
 pub(super) struct Sqlite {
     path: PathBuf,
+    /// Every call with a token reads, so that has a connection which never waits for a write.
+    reader: OnceCell<Mutex<Connection>>,
     /// Requests wait here, so that a crowd of them does not take a thread each.
     turn: tokio::sync::Mutex<()>,
     connection: Mutex<Option<Connection>>,
+}
+
+/// Whether a write must outlast a power cut, which costs a wait for the disk. Any outlasts a crash.
+#[derive(Clone, Copy)]
+enum Durability {
+    Full,
+    Normal,
 }
 
 fn open(path: &Path) -> Result<Connection, Box<dyn std::error::Error>> {
@@ -73,6 +83,7 @@ impl Sqlite {
     pub fn new(path: PathBuf) -> Self {
         Self {
             path,
+            reader: OnceCell::new(),
             turn: tokio::sync::Mutex::default(),
             connection: Mutex::default(),
         }
@@ -100,10 +111,15 @@ impl Sqlite {
     async fn write<T: Send + 'static>(
         self: &Arc<Self>,
         key: &str,
+        durability: Durability,
         work: impl FnOnce(&Transaction, &str) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         let key = key.to_owned();
         self.run(move |connection| {
+            connection.execute_batch(match durability {
+                Durability::Full => "PRAGMA synchronous = FULL",
+                Durability::Normal => "PRAGMA synchronous = NORMAL",
+            })?;
             let writing = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             writing.execute("DELETE FROM entries WHERE expires <= ?", [now()])?;
             writing.execute("DELETE FROM logs WHERE expires <= ?", [now()])?;
@@ -115,8 +131,16 @@ impl Sqlite {
     }
 
     pub async fn get(self: &Arc<Self>, key: &str) -> Result<Option<String>, StoreError> {
-        let key = key.to_owned();
-        self.run(move |connection| read(connection, &key)).await
+        let opening = || async {
+            // The writer makes the file, or says what is wrong with it.
+            self.run(|_| Ok(())).await?;
+            Connection::open(&self.path)
+                .map(Mutex::new)
+                .map_err(StoreError::new)
+        };
+        let reader = self.reader.get_or_try_init(opening).await?;
+        // Reading one row takes less time than handing the work to another thread.
+        read(&lock(reader), key).map_err(StoreError::new)
     }
 
     pub async fn swap(
@@ -127,7 +151,7 @@ impl Sqlite {
         lifetime: Duration,
     ) -> Result<bool, StoreError> {
         let expected = expected.to_owned();
-        self.write(key, move |file, key| {
+        self.write(key, Durability::Full, move |file, key| {
             let is_unchanged = read(file, key)?.unwrap_or_default() == expected;
             if is_unchanged {
                 let row = (key, value, after(lifetime));
@@ -140,8 +164,10 @@ impl Sqlite {
 
     pub async fn remove(self: &Arc<Self>, key: &str) -> Result<(), StoreError> {
         const REMOVE: &str = "DELETE FROM entries WHERE key = ?";
-        self.write(key, |file, key| file.execute(REMOVE, [key]).map(drop))
-            .await
+        self.write(key, Durability::Full, |file, key| {
+            file.execute(REMOVE, [key]).map(drop)
+        })
+        .await
     }
 
     pub async fn add(
@@ -154,7 +180,7 @@ impl Sqlite {
             INSERT INTO entries VALUES (?1, max(0, ?2), ?3)
             ON CONFLICT DO UPDATE SET value = max(0, value + ?2)
             RETURNING CAST(value AS INTEGER)";
-        self.write(key, move |file, key| {
+        self.write(key, Durability::Normal, move |file, key| {
             file.query_row(ADD, (key, amount, after(window)), |row| row.get(0))
         })
         .await
@@ -168,7 +194,7 @@ impl Sqlite {
         lifetime: Duration,
     ) -> Result<u64, StoreError> {
         const APPEND: &str = "INSERT INTO logs (key, at, expires, entry) VALUES (?, ?, ?, ?)";
-        self.write(key, move |file, key| {
+        self.write(key, Durability::Normal, move |file, key| {
             file.execute(APPEND, (key, at, after(lifetime), entry))?;
             Ok(file.last_insert_rowid().cast_unsigned())
         })

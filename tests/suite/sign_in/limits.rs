@@ -55,6 +55,18 @@ fn roads_to_eng() -> Vec<(&'static str, Value)> {
         ("plane_get_issue", json!({"key": "ENG-1"})),
         ("plane_get_issue", json!({"key": demo::id("ENG-1")})),
         ("plane_search_issues", json!({"project": "ENG"})),
+        (
+            "plane_query",
+            json!({"sql": "SELECT DISTINCT project FROM items"}),
+        ),
+        (
+            "plane_query",
+            json!({"sql": "SELECT key FROM assignees", "project": "ENG"}),
+        ),
+        (
+            "plane_query",
+            json!({"sql": "SELECT project FROM members GROUP BY 1"}),
+        ),
         ("plane_search_issues", json!({"limit": 100})),
         (
             "plane_read",
@@ -97,6 +109,14 @@ fn a_one_project_sign_in_reaches_no_other_though_the_same_key_has_just_read_it()
             "{tool} {args}: {text}"
         );
         assert_eq!(writes(&plane), [], "{tool}");
+    }
+    for table in ["_projects", "main._projects", "_items", "main._items"] {
+        let raw = app.call(
+            &narrow,
+            "plane_query",
+            json!({"sql": format!("SELECT * FROM {table}")}),
+        );
+        assert!(!shows_eng(&raw.to_string()), "{table}: {raw}");
     }
     let elsewhere = json!({"resource": "v1.workspaces.projects", "method": "iterate", "args": {"slug": "other"}});
     text_of(&app.call(&narrow, "plane_read", elsewhere), true);
