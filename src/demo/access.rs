@@ -53,9 +53,14 @@ pub(super) fn workspace_role(user: &Row) -> u64 {
 pub(super) fn project_role(db: &Database, project: &str, user: &str) -> u64 {
     let membership = db
         .rows_with("members", "project", project)
-        .filter(|row| row.text("member") == user && !row.has("deactivated"))
-        .find(|row| db.follow(row, "member").map(|u| workspace_role(u)) > Some(0));
+        .find(|row| row.text("member") == user && is_active(db, row));
     membership.map_or(0, |row| row.number("role"))
+}
+
+/// Whether a membership of a project counts: neither it nor its user is deactivated.
+pub(super) fn is_active(db: &Database, membership: &Row) -> bool {
+    let user = db.follow(membership, "member");
+    !membership.has("deactivated") && user.is_some_and(|user| workspace_role(user) > 0)
 }
 
 /// The sliding window of each key.

@@ -62,7 +62,7 @@ fn derived(call: &Call, row: &Row) -> Fields {
                 role(call.user.id())
             };
             let mut counts = object(json!({
-                "total_members": rows("members").filter(|m| role(m.text("member")) > 0).count(),
+                "total_members": rows("members").filter(|m| super::access::is_active(db, m)).count(),
                 "total_cycles": rows("cycles").count(),
                 "total_modules": rows("modules").count(),
                 "is_member": own_role > 0,
