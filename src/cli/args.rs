@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, Command, value_parser};
+use clap::{Arg, Command, value_parser};
 use clap_complete::Shell;
 
 use super::flags::{option, switch};
-use super::{http, setup};
+use super::{http, setup, test};
 
 fn settings() -> impl Iterator<Item = Arg> {
     [
@@ -55,12 +55,6 @@ fn formats() -> impl Iterator<Item = Arg> {
 /// The command line without the kit's tools.
 pub fn command() -> Command {
     let named = |name: &'static str, about: &'static str| Command::new(name).about(about);
-    let folder = |help: &'static str| {
-        Arg::new("dir")
-            .value_name("DIR")
-            .help(help)
-            .value_parser(value_parser!(PathBuf))
-    };
     named(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_DESCRIPTION"))
         .version(env!("CARGO_PKG_VERSION"))
         .after_help("The API key comes from `plane-mcp login`, or PLANE_API_KEY.")
@@ -68,17 +62,23 @@ pub fn command() -> Command {
         .args(settings())
         .subcommands([
             named("stdio", "Serve MCP on stdin and stdout (the default)"),
-            named("http", "Serve MCP over Streamable HTTP, to callers who sign in or bring keys")
-                .args(http::flags()),
-            named("login", "Check a key and store it, with its URL and workspace")
-                .after_help("Without a terminal, the key is read from stdin.")
-                .args([
-                    Arg::new("link")
-                        .value_name("LINK")
-                        .help("Plane's address, or any link into the workspace"),
-                    switch("no-keychain", "Keep the key in a private file"),
-                    switch("list", "List the stored logins instead").conflicts_with("link"),
-                ]),
+            named(
+                "http",
+                "Serve MCP over Streamable HTTP, to callers who sign in or bring keys",
+            )
+            .args(http::flags()),
+            named(
+                "login",
+                "Check a key and store it, with its URL and workspace",
+            )
+            .after_help("Without a terminal, the key is read from stdin.")
+            .args([
+                Arg::new("link")
+                    .value_name("LINK")
+                    .help("Plane's address, or any link into the workspace"),
+                switch("no-keychain", "Keep the key in a private file"),
+                switch("list", "List the stored logins instead").conflicts_with("link"),
+            ]),
             named("logout", "Forget a stored key"),
             named("sync", "Read all items into the mirror now").args([
                 switch("all", "Also each item's comments, history and links"),
@@ -93,25 +93,15 @@ pub fn command() -> Command {
                     .value_parser(value_parser!(setup::Client)),
             ),
             named("doctor", "Check the settings and the connection to Plane"),
-            named("init", "Write a starter kit and its golden case")
-                .arg(folder("Where to write them").default_value(".")),
+            named("init", "Write a starter kit and its golden case").arg(
+                Arg::new("dir")
+                    .value_name("DIR")
+                    .help("Where to write them")
+                    .value_parser(value_parser!(PathBuf))
+                    .default_value("."),
+            ),
             named("check", "Check the kit for mistakes"),
-            named("test", "Run golden cases").args([
-                folder("A folder of cases, or one case").required(true),
-                Arg::new("filter")
-                    .value_name("FILTER")
-                    .help("Run only the cases whose path contains this"),
-                switch("update", "Write each case's output to its .out file"),
-                switch(
-                    "record",
-                    "Record each case's replies from Plane, and update it",
-                ),
-                switch("send-writes", "While recording, send writes to Plane too")
-                    .requires("record"),
-switch("fail-fast", "Stop at the first case that fails").conflicts_with_all(["update", "record"]),
-option("variant", "NAME", "Expect the same writes and replies on this variant of the demo, such as ce-1.4")
-.value_parser(str::parse::<crate::demo::Variant>).action(ArgAction::Append).conflicts_with_all(["update", "record"]),
-            ]),
+            named("test", "Run golden cases").args(test::flags()),
             named("schema", "Print the JSON Schema of a kit, for editors"),
             named("completions", "Print a completion script for a shell").arg(
                 Arg::new("shell")

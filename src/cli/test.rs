@@ -3,13 +3,43 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::ArgMatches;
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
 
-use super::flags::required;
+use super::flags::{option, required, switch};
 use super::settings::Settings;
 use super::terminal::say;
+use crate::demo::Variant;
 use crate::engine::Writes;
 use crate::golden::{Mode, Recorder, Suite, Verdict};
+
+pub fn flags() -> [Arg; 7] {
+    [
+        Arg::new("dir")
+            .value_name("DIR")
+            .help("A folder of cases, or one case")
+            .value_parser(value_parser!(PathBuf))
+            .required(true),
+        Arg::new("filter")
+            .value_name("FILTER")
+            .help("Run only the cases whose path contains this"),
+        switch("update", "Write each case's output to its .out file"),
+        switch(
+            "record",
+            "Record each case's replies from Plane, and update it",
+        ),
+        switch("send-writes", "While recording, send writes to Plane too").requires("record"),
+        switch("fail-fast", "Stop at the first case that fails")
+            .conflicts_with_all(["update", "record"]),
+        option(
+            "variant",
+            "NAME",
+            "Expect the same writes and replies on this variant of the demo, such as ce-1.4",
+        )
+        .value_parser(str::parse::<Variant>)
+        .action(ArgAction::Append)
+        .conflicts_with_all(["update", "record"]),
+    ]
+}
 
 /// Returns whether every case passed.
 pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<bool> {
