@@ -231,6 +231,7 @@ tools:
       updated_at: "{{ issue.updated_at | time }}"
       completed_at: "{{ issue.completed_at and issue.completed_at | time }}"
       url: "{{ issue.url }}"
+      branch: "{{ (issue.key ~ ' ' ~ issue.name) | slug(60) }}"
       description: "{{ description.text }}"
       cycle: "{{ (cycle.value.name if cycle.value.id else none) if cycle.value }}"
       type: "{{ custom.value.type }}"
@@ -900,7 +901,7 @@ tools:
     template: reply.j2
     result:
       raw: "{{ reply }}"
-      incomplete: ["{{ 'More rows exist. Raise limit.' if reply is not mapping and reply.more | default }}"]
+      incomplete: ["{{ 'More rows exist. Add --all.' if reply is not mapping and reply.more | default }}"]
     max_tokens: 250000
 
   plane_read:
@@ -925,7 +926,7 @@ tools:
     template: reply.j2
     result:
       raw: "{{ reply }}"
-      incomplete: ["{{ 'More rows exist. Raise limit.' if reply is not mapping and reply.more | default }}"]
+      incomplete: ["{{ 'More rows exist. Add --all.' if reply is not mapping and reply.more | default }}"]
     max_tokens: 250000
 
 

@@ -20,7 +20,7 @@ use crate::golden::request_line;
 use crate::kit::Kit;
 use crate::text::one_line;
 
-/// How long `--all` may take. At 60 requests a minute, many projects need more than an MCP client waits.
+/// How long an export may take. At 60 requests a minute, many projects need more than an MCP client waits.
 const EXPORT_TIME: Duration = Duration::from_secs(600);
 /// A line that wrapped could not be erased, and hardly a terminal is narrower.
 const PROGRESS_WIDTH: usize = 60;
@@ -32,8 +32,8 @@ pub async fn run(mut kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Resu
         return Err(tool.wrong_usage(message).into());
     }
     // A list's maximum protects a model's context, which an export does not go into.
-    let is_export = format != Format::Text || tool.wants_all(matches);
-    if is_export && tool.has_row_limit {
+    let is_export = tool.has_row_limit && (format != Format::Text || tool.wants_all(matches));
+    if is_export {
         kit.lift_maximum(&tool.tool, LIMIT);
     }
     let mut args = tool.arguments(matches)?;
@@ -50,7 +50,7 @@ pub async fn run(mut kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Resu
         wants_result: true,
         prints_text: !is_export && !io::stdout().is_terminal(),
         working_folder: std::env::current_dir().ok(),
-        time_limit: tool.wants_all(matches).then_some(EXPORT_TIME),
+        time_limit: is_export.then_some(EXPORT_TIME),
         observer: Some(Arc::new(move |event| drop(sender.send(event)))),
         ..target.caller.clone()
     };

@@ -167,6 +167,30 @@ fn a_dot_is_the_first_key_of_the_branch_whose_project_exists() {
 }
 
 #[test]
+fn an_item_suggests_a_branch_name() {
+    let item = json_of(&Sandbox::new().run(&["--demo", "get-issue", "ACME-130", "--json"]));
+    assert_eq!(
+        item["branch"],
+        "acme-130-checkout-total-is-negative-after-applying-a-coupon"
+    );
+}
+
+#[test]
+fn raw_json_is_whole_and_alone_on_stdout() {
+    let plane = plane(json!({"items": 300}));
+    let read = |limit| {
+        let items = ["read", "v1.workspaces.projects.workItems", "iterate"];
+        let flags = ["--args", r#"{"project": "BIG"}"#, "--limit", limit];
+        let run = Sandbox::on(&plane).run(&[&items[..], &flags].concat());
+        (run.code, json_of(&run).as_array().unwrap().len())
+    };
+    assert_eq!(
+        [read("1000"), read("200")],
+        [(Some(0), 300), (Some(3), 200)]
+    );
+}
+
+#[test]
 fn the_skill_has_the_tools_on_offer_under_their_command_names() {
     let sandbox = Sandbox::new().kit(KIT);
     let skill = sandbox.run(&["skill", "--read-only"]).ok();
