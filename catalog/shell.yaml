@@ -1,4 +1,6 @@
 # What the command line asks Plane for its own needs. No client is offered these tools.
+extends: none
+
 tools:
   shell_user:
     toolset: shell
@@ -7,8 +9,10 @@ tools:
       me: {call: v1.users.me, catch: [not_found, not_plane, unauthorized, forbidden]}
       key:
         when: me.kind in ['unauthorized', 'forbidden']
-        fail: "{{ web_url }} does not accept this key. Create one in Plane, under Profile settings, Personal access tokens."
-    output: "{{ me.error }}"
+        fail: >-
+          {{ web_url }} does not accept this key.
+          Create one in Plane, under Profile settings, Personal access tokens.
+    output: ""
     result:
       user: "{{ me.value.email if me.value else none }}"
 
@@ -16,7 +20,10 @@ tools:
     toolset: shell
     description: For `login`. Whether the key reaches the workspace.
     steps:
-      projects: {call: v1.workspaces.projects.iterate, limit: 1, catch: [not_found, not_plane, forbidden, unauthorized]}
+      projects:
+        call: v1.workspaces.projects.iterate
+        limit: 1
+        catch: [not_found, not_plane, forbidden, unauthorized]
     output: ""
     result:
       reached: "{{ not projects.error }}"
@@ -25,7 +32,7 @@ tools:
     toolset: shell
     description: For `.` as a key. The identifiers that keys start with.
     steps:
-      projects: {call: v1.workspaces.projects.iterate}
+      projects: {call: v1.workspaces.projects.iterate, args: {params: {fields: [id, identifier]}}}
     output: ""
     result:
       identifiers: "{{ projects | pluck('identifier') }}"
