@@ -1,6 +1,4 @@
 # What the command line asks Plane for its own needs. No client is offered these tools.
-extends: none
-
 tools:
   shell_user:
     toolset: shell

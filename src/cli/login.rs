@@ -15,10 +15,10 @@ use super::setup::quoted;
 use super::terminal::{note, say};
 use super::{keychain, own_tools};
 use crate::client::CLOUD_API;
+use crate::environment::Cache;
 use crate::text::read_text;
 
-/// Returns the login that was stored.
-pub async fn login(access: &Access, matches: &ArgMatches) -> Result<Login> {
+pub async fn login(access: &Access, matches: &ArgMatches) -> Result<()> {
     // A file that cannot be replaced is found before the user has typed anything.
     let stored = Profiles::load()?;
     let before = stored.find(access.profile());
@@ -43,7 +43,19 @@ pub async fn login(access: &Access, matches: &ArgMatches) -> Result<Login> {
     if !matches!(access.key, Ok(None)) {
         note("PLANE_API_KEY is set, and wins over this login until you unset it.");
     }
-    Ok(login)
+    Ok(())
+}
+
+/// Offers to fill the mirror, if there is a terminal to ask on and the new login is the one in use.
+pub fn wants_mirror(access: &Access) -> Result<bool> {
+    let is_in_use = matches!((&access.key, access.login()), (Ok(None), Ok(Some(_))));
+    if !io::stdin().is_terminal() || !is_in_use || Cache::read()?.mirror_folder().is_none() {
+        return Ok(false);
+    }
+    let question =
+        "Copy the workspace's items to this machine now, so that the first search is quick? [Y/n] ";
+    let is_yes = |answer: Option<String>| answer.is_none_or(|text| text.starts_with(['y', 'Y']));
+    Ok(ask(question).is_ok_and(is_yes))
 }
 
 pub fn list() -> Result<()> {
@@ -197,7 +209,7 @@ fn ask_key() -> Result<SecretString> {
 }
 
 /// The answer to `question`, unless it is blank or there is no terminal to ask on.
-pub fn ask(question: &str) -> Result<Option<String>> {
+fn ask(question: &str) -> Result<Option<String>> {
     if !io::stdin().is_terminal() {
         return Ok(None);
     }

@@ -14,7 +14,7 @@ use super::flags::required;
 use super::parse::{self, Invocation};
 use super::settings::{self, Settings};
 use super::terminal::{note, say, start_log};
-use super::{answer, call, doctor, init, login, serve, setup, skill, test};
+use super::{answer, call, doctor, http, init, login, serve, setup, skill, sync, test};
 use crate::kit::{self, KitError};
 
 /// Runs the program. `args` starts with its name.
@@ -79,13 +79,18 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode> {
     let access = || (settings.access.as_ref()).context("--demo needs no login.");
     match name {
         "login" if matches.get_flag("list") => login::list()?,
-        "login" => drop(login::login(access()?, matches).await?),
+        "login" => {
+            login::login(access()?, matches).await?;
+            if login::wants_mirror(access()?)? {
+                sync::fill(&settings, false).await?;
+            }
+        }
         "logout" => login::logout(access()?)?,
-        "sync" => super::sync::run(&settings, matches).await?,
+        "sync" => sync::run(&settings, matches).await?,
         "skill" => say(skill::text(&settings)?)?,
         "doctor" => return doctor::run(&settings).await.map(exit_code),
         "test" => return test::run(&settings, matches).await.map(exit_code),
-        "http" => super::http::run(&settings, matches).await?,
+        "http" => http::run(&settings, matches).await?,
         "demo" => serve::demo(matches).await?,
         "init" => init::run(required::<PathBuf>(matches, "dir")?)?,
         "setup" => {
