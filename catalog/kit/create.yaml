@@ -50,8 +50,8 @@ routines:
     input: [project, data, names, draft?, files?, groups]
     steps:
       sent: {call: v1.workspaces.projects.workItems.create, args: {data: "{{ data }}"}, catch: [unstored, invalid]}
-      # Plane's error has ids, as when a label was deleted after it was read.
-      rejected: {when: sent.kind == 'invalid', fail: "{{ sent.error | named(names) }}"}
+      rejection: {when: sent.kind == 'invalid', use: _rejection}
+      rejected: {when: rejection, fail: "{{ rejection.text }}"}
       # A dry run has no number.
       created:
         let: >-

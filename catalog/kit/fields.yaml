@@ -162,3 +162,17 @@ routines:
         args: {params: "{{ params | merge(order_by='sequence_id') }}"}
         where: row.estimate_point and row.estimate_point.value
     result: "{{ (points + all | pluck('estimate_point')) | unique(attribute='id') }}"
+  # Why Plane answered 400 to the `data` that was `sent`, as `text` with names in place of ids. Newer versions refuse
+  # the `people` that older ones drop from the assignees.
+  _rejection:
+    input: [sent, data, names]
+    steps:
+      said: {let: "{{ (sent.details or {}).assignees | default([]) | json }}"}
+      people: {each: "{{ data.assignees | default([]) }}", when: said | matches(item), let: "{{ item }}"}
+    result:
+      people: "{{ people }}"
+      text: >-
+        {% if people -%}
+        Plane will not assign {{ people | named(names, '(a former member)') | sort | listed }}: guests and
+        deactivated people are listed as members, but cannot be assigned.
+        {%- else %}{{ sent.error | named(names) }}{% endif %}

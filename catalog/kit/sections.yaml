@@ -136,7 +136,7 @@ routines:
         : {{ values.old | cut(40) or '(none)' }} → {{ values.new | cut(40) or '(none)' }}
         {%- elif row.field %} {{ row.verb }}{% endif %}
 
-  # Saves an inline image. Community Edition serves it as an attachment, and other editions may do so only as an asset.
+  # Saves an inline image. Plane 1.3 serves it as an attachment, and newer ones may do so only as an asset.
   _save_image:
     input: [issue, asset, stem, dir?, inline?]
     steps:
@@ -145,10 +145,13 @@ routines:
         args: {attachment: "{{ asset }}"}
         save: {stem: "{{ stem }}", dir: "{{ dir }}", folder: "{{ issue.key }}", inline: "{{ inline }}"}
         catch: [400, 403, 404]
+      plane: {when: attached.error, use: _edition}
       direct:
-        when: attached.error
+        when: plane and plane.edition != 'community'
         call: v1.workspaces.assets.retrieve
         save: {stem: "{{ stem }}", dir: "{{ dir }}", folder: "{{ issue.key }}", inline: "{{ inline }}"}
         catch: true
-      neither: {when: direct.error, fail: "{{ attached.error }}"}
+      neither:
+        when: attached.error and not direct.value
+        fail: "{{ direct.error if direct and not direct.status else attached.error }}"
     result: "{{ attached.value or direct.value }}"

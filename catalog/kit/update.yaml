@@ -130,13 +130,23 @@ routines:
     input: [issue, data, names, people?, draft?, leave_cycle?, leave_modules?]
     steps:
       html: {when: draft.images, use: _upload_images}
-      sent:
+      first:
         when: data
         call: v1.workspaces.projects.workItems.update
         args: {data: "{{ data | merge(description_html=html) }}"}
         before: "{{ issue }}"
         catch: [unstored, invalid]
-      rejected: {when: sent.kind == 'invalid', fail: "{{ sent.error | named(names) }}"}
+      rejection: {when: first.kind == 'invalid', use: _rejection, args: {sent: "{{ first }}"}}
+      # An assignee who has been deactivated since would block every change of the list.
+      sent:
+        when: rejection.people and not rejection.people | reject('in', issue.assignees)
+        call: v1.workspaces.projects.workItems.update
+        args:
+          data: "{{ data | merge(description_html=html, assignees=data.assignees | reject('in', rejection.people)) }}"
+        before: "{{ issue }}"
+        catch: [unstored]
+        else: {let: "{{ first }}"}
+      rejected: {when: sent.kind == 'invalid', fail: "{{ rejection.text }}"}
       stored:
         when: sent
         use: _stored_changes

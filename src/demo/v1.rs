@@ -44,7 +44,7 @@ pub(super) fn serve(site: &mut Site, request: &Received) -> Served {
 fn instance(db: &Database, origin: &str) -> Value {
     let (version, edition) = if db.is_paid() {
         ("2.3.0", "PLANE_COMMERCIAL")
-    } else if db.imitates(Variant::Community14) {
+    } else if db.imitates(Variant::Community14) || db.imitates(Variant::AssetRoute) {
         ("1.4.2", "PLANE_COMMUNITY")
     } else if db.imitates(Variant::Community10) {
         ("1.0.0", "PLANE_COMMUNITY")

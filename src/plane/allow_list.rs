@@ -141,11 +141,13 @@ async fn look_up(
     };
     let mut own = gate::check(access, method, args, Permit::Read, &context)?;
     set_query(&mut own.bound.request, Paging::FIELDS, fields.join(","));
-    let found = read::whole(&own, keep).await;
-    found.map(|(value, _)| value).map_err(|failure| Failure {
-        partial: None,
-        ..failure
-    })
+    let found = read::whole(&own, keep).await.map(|(value, _)| value);
+    call.access
+        .explained(&own, found)
+        .map_err(|failure| Failure {
+            partial: None,
+            ..failure
+        })
 }
 
 /// The id and identifier of every project that the key can see.

@@ -50,6 +50,8 @@ fn column<'a>(rows: impl IntoIterator<Item = &'a Value>, field: &str) -> Vec<Str
 /// The keys in a reply that lists items under a heading line, in its order.
 fn listed(reply: &str) -> Vec<&str> {
     let rows = reply.lines().skip(1);
+    let rows = rows
+        .filter(|line| !line.starts_with("The current cycle") && !line.starts_with("Not joined"));
     rows.map(|line| line.split(" | ").next().unwrap()).collect()
 }
 

@@ -23,16 +23,20 @@ fn a_dropped_guest_is_named_and_the_old_assignees_are_back() {
 
     let args = json!({"key": item.key, "assignees": [email], "priority": "high"});
     let reply = server.error("plane_update_issue", args);
-    assert_has(&reply, &["will not assign", name, "none → high"]);
+    assert_has(&reply, &["will not assign", name]);
+    // Plane 1.3 stores the rest of the write, and newer versions refuse all of it.
+    let is_refused = reply.contains("Nothing was changed");
+    assert_eq!(reply.contains("none → high"), !is_refused);
     let stored = project.get(&item.path);
     assert_eq!(stored["assignees"], mine);
-    assert_eq!(stored["priority"], "high");
+    assert_eq!(stored["priority"], if is_refused { "none" } else { "high" });
 
     let args = json!({"project": project.identifier, "title": "New", "assignees": [email]});
     let reply = server.error("plane_create_issue", args);
     let rows = project.rows("work-items/");
-    assert_eq!(rows.len(), 2);
-    assert_has(&reply, &["will not assign", name, &project.key(&rows[0])]);
+    assert_eq!(rows.len(), if is_refused { 1 } else { 2 });
+    assert_has(&reply, &["will not assign", name]);
+    assert_eq!(reply.contains(&project.key(&rows[0])), !is_refused);
 }
 
 #[test]
