@@ -162,6 +162,7 @@ routines:
         args: {params: "{{ params | merge(order_by='sequence_id') }}"}
         where: row.estimate_point and row.estimate_point.value
     result: "{{ (points + all | pluck('estimate_point')) | unique(attribute='id') }}"
+
   # Why Plane answered 400 to the `data` that was `sent`, as `text` with names in place of ids. Newer versions refuse
   # the `people` that older ones drop from the assignees.
   _rejection:
