@@ -17,7 +17,7 @@ mod history;
 mod html;
 mod options;
 mod paid;
-mod pairs;
+mod relations;
 mod rules;
 mod script;
 mod server;

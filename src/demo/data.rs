@@ -56,7 +56,7 @@ pub(super) struct Unique {
 }
 
 impl Data {
-    /// A table by name. All that the file does not describe share one without rules.
+    /// The table of this name, or an empty one without rules if the data file does not describe it.
     pub fn table(&self, name: &str) -> &Table {
         self.tables.get(name).unwrap_or(&self.other)
     }

@@ -163,7 +163,7 @@ pub(super) fn regrouped(call: &mut Call, item: &str, from: Option<&Row>, to: Opt
     touch(call, item);
 }
 
-/// Both ends of a relation get an activity, but only the one posted to is touched.
+/// Both ends of a relation get an activity, but only the item in the request's path gets a new `updated_at`.
 pub(super) fn related(call: &mut Call, near: (&Row, &str), far: (&Row, &str)) {
     for ((item, relation), (other, _)) in [(near, far), (far, near)] {
         let added = json!({"old_value": "", "new_value": call.db.key(other),

@@ -25,7 +25,7 @@ use super::script::{Plan, Script};
 use super::wire::{Answer, Logged, Payload, Received};
 use super::{data, generate, storage};
 
-/// The log keeps this many requests, so that a stand-in nobody asks stays the same size.
+/// The log keeps this many requests, so that it does not grow for ever when nobody reads it.
 const LOG_LENGTH: usize = 10_000;
 
 /// Plane's default limit on a request body.

@@ -6,7 +6,7 @@ use super::access::{MEMBER, authenticate, project_role, workspace_role};
 use super::call::{Call, Ids, Site, route};
 use super::database::{Database, Row};
 use super::wire::{Answer, Payload, Received, Served};
-use super::{Variant, WORKSPACE, crud, files, groups, paid, pairs, triage, view};
+use super::{Variant, WORKSPACE, crud, files, groups, paid, relations, triage, view};
 use crate::catalog::{Edition, Method};
 
 pub(super) fn serve(site: &mut Site, request: &Received) -> Served {
@@ -156,8 +156,8 @@ fn handle(call: &mut Call) -> Served {
         ("cycleItems" | "moduleItems", _) => groups::serve(call),
         ("cycles", "transfer") => groups::transfer(call),
         ("intakes", name) if name != "list" => triage::serve(call),
-        ("relations", "list") => Ok(pairs::list(call)),
-        ("relations", _) => pairs::create(call),
+        ("relations", "list") => Ok(relations::list(call)),
+        ("relations", _) => relations::create(call),
         ("attachments", _) => files::serve(call),
         ("comments", "create") if call.db.imitates(Variant::CommentError) => {
             crud::serve(call)?;

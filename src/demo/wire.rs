@@ -67,7 +67,7 @@ pub(super) struct Answer {
     pub payload: Payload,
 }
 
-/// Both sides are sent alike. A refusal is an `Err` so that `?` can end a handler.
+/// What a handler gives. An error answer is an `Err` only so that `?` can return it early: it is sent like any other.
 pub(super) type Served<T = Answer> = Result<T, Answer>;
 
 impl Answer {

@@ -20,7 +20,7 @@ fn with_ids(text: &str) -> String {
     demo::fill_ids(text, &|_| true)
 }
 
-/// Goes round the client on purpose: this is someone else's request.
+/// Sends a request straight to the stand-in, so that the engine and its caches do not learn of it.
 pub async fn send(
     demo: &Demo,
     verb: &str,

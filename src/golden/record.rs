@@ -66,7 +66,7 @@ impl Recorder {
             let (reply, events) = make_call(&engine, call, caller.clone(), &origin).await;
             error = error.or(reply.is_error.then_some(reply.text));
             replies.extend(events.iter().filter_map(|event| match event {
-                // A wait that the engine sat out is not worth sitting out again.
+                // A 429 is left out, so that the replay does not wait for the rate limit.
                 Event::Exchange(exchange) if exchange.status != Some(429) => {
                     Some(self.reply(exchange))
                 }
@@ -151,7 +151,7 @@ impl Recorder {
 }
 
 impl Recording {
-    /// Makes `case` meet what it met when it was recorded, and nothing of the demo.
+    /// Makes the stand-in give `case` the recorded replies, and an error for any other request.
     pub fn apply(self, case: &mut Case) -> Result<(), GoldenError> {
         case.demo.clock = Some(self.time.parse().map_err(GoldenError::case)?);
         case.workspace = Some(self.workspace.unwrap_or_default());

@@ -16,7 +16,7 @@ use super::transcript::without_reads;
 use crate::demo::Variant;
 use crate::kit::Kit;
 
-/// More than there are cores, because some cases sit out a delay.
+/// More than there are cores, because some cases spend their time waiting.
 const AT_ONCE: usize = 16;
 
 /// The cases of a folder.
