@@ -44,7 +44,7 @@ tools:
 
   plane_whoami:
     toolset: tasks
-    description: The API key's user, workspace and Plane instance.
+    description: My user, workspace and Plane instance.
     steps:
       me: {use: me}
       v2: {use: _has_v2}
@@ -67,7 +67,7 @@ tools:
 
   plane_list_projects:
     toolset: tasks
-    description: Projects, with the identifiers that their keys start with.
+    description: Projects and their identifiers.
     input: {offset?: _offset}
     steps:
       projects: {rows: project}
@@ -87,7 +87,7 @@ tools:
 
   plane_list_my_issues:
     toolset: tasks
-    description: Items assigned to me, open ones by default, in one project or all.
+    description: Items assigned to me, by default the open ones.
     input: {project?: project, state_groups?: state_groups, limit?: {like: limit, default: 50}}
     steps:
       me: {use: _my_id}
@@ -106,6 +106,7 @@ tools:
 
   plane_search_issues:
     toolset: tasks
+    otherwise: For any other filter, such as who created an item, use plane_query.
     description: >-
       Find or count items, open or closed, matching all filters, in one project or all. query: words in title or
       description, or a "phrase". similar_to: a key or a report's text, to find duplicates. Items have any of priority
@@ -181,7 +182,7 @@ tools:
   plane_get_issue:
     toolset: tasks
     description: >-
-      One item, with its description as Markdown. offset reads on in a long description, and skip in included lists.
+      One item, with its description as Markdown. offset reads on in that, and skip in included lists.
       In every tool, a key is like ACME-130, or a link, or a whole title.
     input:
       key: key
@@ -249,7 +250,7 @@ tools:
 
   plane_get_issue_images:
     toolset: tasks
-    description: Save an item's images, and optionally attachments, as files in an absolute dir, or return them inline.
+    description: Save an item's images, and attachments if asked, in an absolute dir, or return them inline.
     input: {key: key, dir?: string, inline?: boolean, attachments?: boolean}
     steps:
       comments: {use: _comments, catch: true}
@@ -356,7 +357,7 @@ tools:
   plane_update_issue:
     toolset: tasks
     description: >-
-      Change an item, and add a comment or link (a URL), in one call. Send only what changes.
+      Change an item, and add a comment or link (a URL). Send only what changes.
       assignees, labels and description replace the whole value; add_ and remove_ keep the rest. clear empties fields.
       New text is plain unless format is markdown.
     input:
@@ -383,7 +384,9 @@ tools:
       comment?: string
       link?: _url
       attach?: _some_names
-      clear?: {minItems: 1, items: {enum: [description, start_date, target_date, parent, cycle, module, estimate]}}
+      clear?:
+        like: _some_names
+        items: {enum: [description, start_date, target_date, parent, cycle, module, estimate]}
     steps:
       updated: {use: update_issue, args: "{{ input }}"}
     output: |
@@ -421,7 +424,7 @@ tools:
 
   plane_list_members:
     toolset: tasks
-    description: A project's members, by name and email.
+    description: A project's members.
     input: {project: project, offset?: _offset}
     steps:
       people: {rows: member, args: {project: "{{ project }}"}}
@@ -443,10 +446,15 @@ tools:
 
   plane_update_issues:
     toolset: planning
+    otherwise: A title, description, link or file is for one item, with plane_update_issue.
     description: >-
-      Make one change to many items, such as a move to a cycle. The fields work as in plane_update_issue.
+      One change to many items; each field works as in plane_update_issue. Send keys, or matching, a plane_query
+      SELECT of keys: it only previews until expect is their number.
     input:
-      keys: _keys
+      keys?: _keys
+      matching?: string
+      expect?: integer
+      project?: project
       state?: string
       priority?: priority
       estimate?: string
@@ -465,10 +473,10 @@ tools:
       archived?: boolean
       comment?: string
       format?: format
-      clear?: {minItems: 1, items: {enum: [start_date, target_date, parent, cycle, module, estimate]}}
+      clear?: {like: _some_names, items: {enum: [start_date, target_date, parent, cycle, module, estimate]}}
     steps:
       report: {use: update_issues, args: "{{ input }}"}
-    error: not report.rows | rejectattr('error')
+    error: report.rows and not report.rows | rejectattr('error') or (report.preview and input.expect is defined)
     template: updated_issues.j2
     result:
       rows: "{{ report.rows | pick('key', 'status', 'changes', 'error') }}"
@@ -478,12 +486,13 @@ tools:
   plane_create_issues:
     toolset: planning
     description: >-
-      Create many items, each as in plane_create_issue. A parent beside items is that of them all.
+      Create many items, as in plane_create_issue. parent and blocked_by take a key, or another item's title.
     input:
       project: project
       items:
         minItems: 1
         maxItems: 50
+        unlisted: [minItems]
         items:
           fields:
             title: title
@@ -513,7 +522,7 @@ tools:
 
   plane_edit_description:
     toolset: planning
-    description: Append Markdown to a description, or replace the one passage that matches find. The rest is kept.
+    description: Append Markdown to a description, or replace the one passage that matches find.
     input: {key: key, append?: string, find?: string, replace?: {type: string, minLength: 0}}
     steps:
       unclear:
@@ -553,7 +562,7 @@ tools:
   plane_link_issue:
     toolset: planning
     description: >-
-      Add a url, with a title, to an item. Or relate it to other items: relation blocking means that key blocks to.
+      Add a url to an item, or relate it to others: blocking means that key blocks to.
     input:
       key: key
       url?: _url
@@ -663,7 +672,7 @@ tools:
   plane_query:
     toolset: planning
     description: >-
-      Any question that plane_search_issues cannot ask, as one SQLite SELECT. Tables:
+      What plane_search_issues cannot ask, as one SQLite SELECT. Tables:
       items(key,project,title,description,state,state_group,priority,parent,estimate,start_date,target_date,
       created_by,created_at,updated_at,completed_at),
       assignees(key,person), labels(key,label), cycles(project,cycle,start_date,end_date,status),
@@ -743,7 +752,7 @@ tools:
 
   plane_triage:
     toolset: planning
-    description: Decide on intake requests. snooze needs until, and duplicate needs of, the original's key.
+    description: Decide on intake requests. snooze needs until; duplicate needs of, a key.
     input: {keys: _keys, decision: {enum: [accept, decline, snooze, duplicate]}, until?: date, of?: key}
     steps:
       wanted: {use: _decision, args: "{{ input }}"}
@@ -855,7 +864,7 @@ tools:
 
   plane_resources:
     toolset: api
-    description: Search this Plane's whole API, in everyday words, for what the other tools lack.
+    description: Search Plane's whole API for what the other tools lack.
     input: {query?: string, api?: {enum: [v2, v1]}, slug?: null}
     steps:
       offer: {use: _offer}
@@ -881,7 +890,7 @@ tools:
     toolset: api
     description: >-
       Run an API method. Names and keys work in place of ids. limit is the rows of iterate.
-      Before a destructive one, ask the user, then send confirm true.
+      Ask the user before sending confirm.
     input: {resource: string, method: string, args?: object, limit?: _row_limit}
     steps:
       given: {use: _with_project, args: "{{ input }}"}
@@ -935,8 +944,8 @@ tools:
   plane_save_project:
     toolset: manage
     description: >-
-      Set up or change a project: adds the listed members, states, labels, modules and cycles (sprints) that it lacks,
-      changes what differs, and leaves the rest. A new project needs create, with its identifier as project.
+      Set up or change a project, its members, states, labels, modules and cycles. Adds what is missing, changes what
+      differs, and leaves the rest. A new project needs create, with its identifier as project.
     input:
       project: string
       create?: boolean
@@ -990,7 +999,7 @@ tools:
   plane_close_cycle:
     toolset: manage
     description: >-
-      End a cycle (default: the current one) for good, and move its unfinished items to another (default: the next).
+      End a cycle (default: current) for good, and move its unfinished items on (default: to the next).
     input: {project: project, cycle?: string, to?: string}
     steps:
       closed: {use: _close_cycle, args: {name: "{{ input.cycle }}", to: "{{ input.to }}"}}
@@ -1007,7 +1016,7 @@ tools:
   plane_edit_comment:
     toolset: manage
     description: >-
-      Replace the whole text of one of my comments. comment is a passage that only it has, or last.
+      Replace the whole text of my comment. comment is a passage from it, or last.
     input: {key: key, comment: string, text: string, format?: format}
     steps:
       found: {use: _one_comment, args: {passage: "{{ input.comment }}", own: true}}
@@ -1087,7 +1096,7 @@ tools:
 
   plane_move_issue:
     toolset: manage
-    description: Copy an item to another project, with its comments, links and files, and cancel the original.
+    description: Move an item to another project, by copying it and cancelling the original.
     input: {key: key, project: string}
     steps:
       moved: {use: _move_issue, args: {name: "{{ input.project }}"}}
@@ -1100,8 +1109,7 @@ tools:
   plane_undo:
     toolset: manage
     description: >-
-      Take back a writing call, by its id or last. Without id, list those of the past week.
-      What others have changed since is left. Undoing a create needs confirm.
+      Take back a writing call, by its id or last, but not others' changes since. Without id, list the past week's.
     input: {id?: string, slug?: null}
     steps:
       undone: {when: input.id, undo: "{{ input.id }}"}

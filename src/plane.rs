@@ -28,6 +28,7 @@ mod visible;
 mod write;
 
 pub use access::{Access, Context};
+pub use cache::remember;
 pub use change::{Change, Ending};
 pub use gate::Permit;
 pub use instance::Plane;

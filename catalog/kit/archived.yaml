@@ -24,7 +24,9 @@ routines:
               {{ shown.error }}
               {{ 'If it is archived, send its link from the archives of its project.' if not given.archived }}
           other_fields:
-            when: given | list | reject('in', ['key', 'keys', 'matching', 'expect', 'archived', 'comment', 'format'])
+            when: >-
+              given | list
+              | reject('in', ['key', 'keys', 'matching', 'expect', 'project', 'archived', 'comment', 'format'])
             fail: "{{ ids.key or 'The item' }} is archived. First send only archived: false."
           project: {use: project, args: {name: "{{ ids.project }}"}}
         result:

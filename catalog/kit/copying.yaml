@@ -22,6 +22,7 @@ routines:
         args: {project: "{{ target }}", data: "{{ fields.data }}", names: "{{ fields.names }}", groups: []}
       key: {let: "{{ created.key or target.identifier ~ '-' ~ earlier.value.sequence_id }}"}
       url: {let: "{{ web_url }}/{{ workspace }}/browse/{{ key }}/"}
+      pointer_html: {let: "{{ ('Moved to [' ~ key ~ '](' ~ url ~ ').') | html(format='markdown') }}"}
       copied:
         use: _copy_parts
         catch: true
@@ -36,7 +37,7 @@ routines:
         call: v1.workspaces.projects.workItems.comments.create
         args:
           data:
-            comment_html: "{{ ('Moved to [' ~ key ~ '](' ~ url ~ ').') | html(format='markdown') }}"
+            comment_html: "{{ pointer_html }}"
             external_source: plane-mcp
             external_id: moved to {{ key }}
         catch: [409]
@@ -138,7 +139,7 @@ routines:
 
   # Gives `issue` the `parts` of `source`. Says in words what it `made`, and what is `lost`.
   _copy_parts:
-    input: [issue, source, parts, resumed]
+    input: [issue, source, parts, resumed, pointer_html]
     steps:
       present: {when: parts.files and resumed, call: v1.workspaces.projects.workItems.attachments.list}
       files:
@@ -172,8 +173,13 @@ routines:
         each: "{{ parts.links }}"
         use: link
         args: {url: "{{ item.url }}", title: "{{ item.title if item.title }}"}
+      own: {let: "{{ parts.comments | where('comment_html', '!=', pointer_html) }}"}
+      posted:
+        when: own and resumed
+        call: v1.workspaces.projects.workItems.comments.iterate
+        args: {params: {fields: [id, external_id]}}
       comments:
-        each: "{{ parts.comments }}"
+        each: "{{ own | where('id', 'not in', posted | pluck('external_id')) }}"
         call: v1.workspaces.projects.workItems.comments.create
         args:
           data:
@@ -188,7 +194,7 @@ routines:
       unsent: {let: "{{ files | rejectattr('new') | pluck('name') }}"}
     result:
       made:
-        - "{{ (comments | length - refused) | plural('comment') if comments }}"
+        - "{{ (own | length - refused) | plural('comment') if own }}"
         - "{{ links | length | plural('link') if links }}"
         - "{{ new_ids | length | plural('file') if new_ids }}"
       lost:

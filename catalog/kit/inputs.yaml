@@ -2,21 +2,21 @@
 inputs:
   project: {type: string, use: project}
   key: {type: string, use: issue, as: issue, branch: true}
-  title: {type: string, maxLength: 255}
+  title: {type: string, maxLength: 255, unlisted: [maxLength]}
   names: {type: array, items: string}
   priority: {type: string, enum: [urgent, high, medium, low, none]}
   state_groups: {type: array, items: {enum: [backlog, unstarted, started, completed, cancelled]}}
-  date: {type: string, format: date}
+  date: {type: string, format: date, unlisted: [format]}
   format: {type: string, enum: [text, markdown]}
-  limit: {type: integer, minimum: 1, maximum: 200}
-  _keys: {type: array, items: key, minItems: 1, maxItems: 50}
+  limit: {type: integer, minimum: 1, maximum: 200, unlisted: [minimum]}
+  _keys: {type: array, items: key, minItems: 1, maxItems: 50, unlisted: [minItems]}
   _date_or_null: {like: date, nullable: true}
-  _url: {type: string, pattern: '^https?://\S+$'}
-  _offset: {type: integer, minimum: 0}
-  _some_names: {like: names, minItems: 1}
+  _url: {type: string, pattern: '^https?://\S+$', unlisted: [pattern]}
+  _offset: {type: integer, minimum: 0, unlisted: [minimum]}
+  _some_names: {like: names, minItems: 1, unlisted: [minItems]}
   _id: {type: string, format: uuid}
   _row: {type: object, fields: {id: _id}, additionalProperties: true}
-  _row_limit: {type: integer, minimum: 1, maximum: 1000}
+  _row_limit: {type: integer, minimum: 1, maximum: 1000, unlisted: [minimum, maximum]}
 
 context:
   project: issue.project

@@ -44,7 +44,7 @@ routines:
     input: [given]
     steps:
       empty:
-        when: not given | list | reject('in', ['key', 'keys', 'matching', 'expect', 'format'])
+        when: not given | list | reject('in', ['key', 'keys', 'matching', 'expect', 'project', 'format'])
         fail: There is nothing to change. Send at least one field.
       replaced_and_edited:
         each: [[labels, add_labels], [labels, remove_labels], [assignees, add_assignees], [assignees, remove_assignees]]

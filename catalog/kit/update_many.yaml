@@ -1,16 +1,21 @@
 # One change to many items.
 routines:
-  # Gives a `_batch_report`, and `notes`. Moves take one request for each cycle or module.
+  # Gives a `_batch_report` with `notes`, which may be only a `preview`.
   update_issues:
     input: plane_update_issues
     steps:
       checked: {use: _check_update, args: {given: "{{ input }}"}}
+      unclear:
+        when: (not keys) == (not matching) or (keys and (expect is defined or input.project))
+        fail: Send either keys, or matching, which may have expect and project.
       has_images:
         when: comment and ('' | edit(text=comment, format=format)).files
         fail: A comment on many items cannot upload an image. Use plane_add_comment for that.
-      listed: {use: _listed_issues, args: {given: "{{ input }}"}}
+      selection: {when: matching, use: _selection, args: {project: "{{ project }}", expect: "{{ expect }}"}}
+      chosen: {let: "{{ keys or selection.rows | pluck('key') }}"}
+      listed: {use: _listed_issues, args: {keys: "{{ chosen }}", given: "{{ input }}"}}
       plans:
-        each: "{{ keys }}"
+        each: "{{ chosen }}"
         catch: true
         steps:
           issue:
@@ -21,6 +26,66 @@ routines:
           plan: {use: _plan_update, args: {given: "{{ input }}"}}
           draft: {when: comment, use: _draft, args: {change: {text: "{{ comment }}", format: "{{ format }}"}}}
         result: "{{ plan | merge(html=draft.html, notes=draft.notes or []) }}"
+      report:
+        when: selection.preview
+        use: _preview
+        else: {use: _apply_updates}
+    result: "{{ report | merge(preview=selection.preview or false) }}"
+
+  # The `rows` that `matching` selects. `preview` says why nothing may be written, unless they are those to `expect`.
+  _selection:
+    input: [matching, project?, expect?]
+    steps:
+      found: {use: select, args: {sql: "{{ matching }}", project: "{{ project }}", limit: 10000}}
+      no_keys:
+        when: "'key' not in found.columns"
+        fail: matching must give a column named key, as in SELECT key FROM items WHERE priority = 'urgent'.
+      unsure:
+        when: found.incomplete
+        fail: The selection may be incomplete or old. {{ found.incomplete | join(' ') }} Send project to narrow it.
+      keys: {let: "{{ found.rows | pluck('key') | select | map('string') | unique }}"}
+      too_many:
+        when: keys | length > 500 or found.total > found.rows | length
+        fail: matching selects over 500 items, which is the most for one call. Narrow it, or add LIMIT 500.
+      # The items were read for `matching` a moment ago.
+      titled:
+        query: SELECT key, title FROM items WHERE key IN (SELECT value FROM json_each(:keys))
+        args: {keys: "{{ keys }}", projects: "{{ [project.id] if project }}"}
+        held: true
+      titles: {let: "{{ titled | index('key', 'title') }}"}
+      rows: {each: "{{ keys }}", let: {key: "{{ item }}", title: "{{ titles[item] | default('') }}"}}
+      previewed: {remember: "{{ keys | sort }}", name: previewed selection}
+      why:
+        let: >-
+          {% if expect is undefined %}This is a preview.
+          {%- elif expect != keys | length %}That is not {{ expect | plural('item') }}.
+          {%- elif previewed is not none and previewed != keys | sort %}These are not the items of the last preview.
+          {%- endif %}
+      used: {when: not why, remember: "{{ none }}", name: previewed selection}
+    result:
+      rows: "{{ rows }}"
+      preview: "{{ why if why }}"
+      notes: "{{ found.notes }}"
+
+  # The report of a `selection` that is not written.
+  _preview:
+    input: [selection, plans]
+    steps:
+      outcomes:
+        each: "{{ selection.rows }}"
+        let: "{{ item | merge(status='previewed', changes=[], error=plans[position - 1].error, kind=none) }}"
+      report: {use: _batch_report}
+      advice:
+        let: >-
+          {{ selection.preview }} Nothing was changed.
+          {% if outcomes %}To change {{ outcomes | length | plural('item') }}, send the same with expect
+          {{ outcomes | length }}.{% else %}No item matches.{% endif %}
+    result: "{{ report | merge(notes=selection.notes + [advice], incomplete=[]) }}"
+
+  # Writes the `plans` that have not failed. Moves take one request for each cycle or module.
+  _apply_updates:
+    input: [plans]
+    steps:
       written:
         continue: "{{ plans }}"
         # Two keys may name one item, such as its key and its title.

@@ -17,6 +17,7 @@ use crate::files::{self, Opened, Saved};
 use crate::kit::keys::{self, Key};
 use crate::kit::{Action, Node, SLUG, Step, Target};
 use crate::lock;
+use crate::plane::remember;
 use crate::plane::{
     Access, Change, Context, Keep, Permit, Read, RowTest, Selection, Tables, Written,
 };
@@ -54,6 +55,7 @@ impl Backend for PlaneBackend<'_> {
                     }
                     failed => failed,
                 },
+                Action::Remember => self.remember(step, scope).await,
                 Action::File => step
                     .value(&keys::FILE, scope)
                     .and_then(|source| lock(&self.opened).open(self.caller, &source.to_string())),
@@ -77,6 +79,11 @@ impl Backend for PlaneBackend<'_> {
 }
 
 impl PlaneBackend<'_> {
+    async fn remember(&self, step: &Step, scope: &Scope) -> Outcome {
+        let name = step.value(&keys::NAME, scope)?.to_string();
+        remember(&self.access, &name, &step.value(&keys::REMEMBER, scope)?).await
+    }
+
     async fn call(
         &self,
         step: &Step,

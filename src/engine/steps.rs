@@ -128,7 +128,7 @@ impl Run<'_> {
     ) -> BoxFuture<'a, Outcome> {
         let message = |key| Ok::<_, Failure>(step.value(key, scope)?.to_string().trim().to_owned());
         let outcome = match &step.action {
-            Action::Call(_) | Action::Changes | Action::Undo | Action::File => {
+            Action::Call(_) | Action::Changes | Action::Undo | Action::Remember | Action::File => {
                 return self.perform(step, scope, frame).boxed();
             }
             Action::Query { .. } => return self.query(step, scope, frame).boxed(),

@@ -35,12 +35,21 @@ fn properties(schema: &Json) -> impl Iterator<Item = (&String, &Json)> {
         .flatten()
 }
 
+/// How much of a schema is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Every keyword.
+    Full,
+    /// What the tool list has, where each keyword costs tokens in every conversation.
+    Listed,
+}
+
 fn is_nullable(schema: &Json) -> bool {
     schema.get("nullable") == Some(&Json::Bool(true))
 }
 
 /// Applies `change` to a schema and to each schema inside it.
-fn rewrite(schema: &mut Json, change: fn(&mut Map<String, Json>)) {
+fn rewrite(schema: &mut Json, change: impl Fn(&mut Map<String, Json>) + Copy) {
     let Json::Object(schema) = schema else { return };
     change(schema);
     for (keyword, inner) in schema {
@@ -103,10 +112,13 @@ impl Signature {
         Self::new(schema)
     }
 
-    pub fn advertised(&self) -> Map<String, Json> {
+    pub fn advertised(&self, detail: Detail) -> Map<String, Json> {
         let mut schema = self.schema.clone();
         rewrite(&mut schema, |schema| {
+            let unlisted = schema.shift_remove("unlisted").unwrap_or_default();
+            let unlisted = unlisted.as_array().filter(|_| detail == Detail::Listed);
             schema.retain(|keyword, value| match keyword.as_str() {
+                _ if unlisted.is_some_and(|all| all.iter().any(|one| one == keyword)) => false,
                 "nullable" | "branch" => false,
                 "minLength" => *value != 0,
                 _ => true,
@@ -143,6 +155,11 @@ impl Signature {
             .as_object_mut()
             .filter(|_| found)
             .map(std::mem::take)
+    }
+
+    /// Whether an argument of this name is taken, or ignored.
+    pub fn knows(&self, name: &str) -> bool {
+        self.property(name).is_some() || ADDED_BY_CLIENTS.contains(&name)
     }
 
     /// The input of a tool, from an agent's arguments.

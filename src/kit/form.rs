@@ -91,6 +91,8 @@ pub(super) struct ToolForm {
     /// The size at which the reply is cut. Default: 20000.
     #[schemars(range(min = 100))]
     pub max_tokens: Option<usize>,
+    /// A sentence for the error about an argument that the tool does not have, such as which tool to use instead.
+    pub otherwise: Option<String>,
 }
 
 /// The inputs of a routine or a lookup. `name?` is optional.

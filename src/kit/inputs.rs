@@ -19,7 +19,7 @@ const TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "array", "ob
 
 const KEYWORDS: &str = "type description title default examples enum format pattern minimum maximum \
     exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength items minItems maxItems uniqueItems \
-    properties required additionalProperties minProperties maxProperties nullable like fields use resolve as branch";
+    properties required additionalProperties minProperties maxProperties nullable like fields use resolve as branch unlisted";
 
 const FORMATS: [&str; 10] = [
     "date",
@@ -294,6 +294,9 @@ impl Expansion<'_> {
                 .mistake("an input is required unless its name ends in `?`"),
             ("nullable" | "branch", _) if !value.is_boolean() => {
                 place.value().mistake("expected true or false")
+            }
+            ("unlisted", _) if !value.is_array() => {
+                place.value().mistake("expected a list of keywords here")
             }
             _ if RESOLVING.contains(&keyword) => place.value().mistake("expected a name here"),
             ("fields", _) => place.value().mistake("expected a map here"),

@@ -144,6 +144,7 @@ keys! {
     STEPS = kind("steps", Holds::Steps, "Runs steps of its own, which also see those above it.");
     FILE = kind("file", Holds::Value, "Reads the file at a path or in a `data:` URL, for `upload`.");
     CHANGES = kind("changes", Holds::Flag, "`true`: gives the calls of the last seven days that wrote.");
+    REMEMBER = kind("remember", Holds::Value, "Keeps a value under `name` for later calls, and gives the one before.");
     UNDO = kind("undo", Holds::Value, "Takes back the call with this id, or the `last`.");
     LET = kind("let", Holds::Value, "Gives a value.");
     FAIL = kind("fail", Holds::Message, "Stops with this message.");
@@ -151,7 +152,7 @@ keys! {
 
     ARGS = option("args", Holds::Value, "The arguments of the method, query, lookup or routine.")
         .with(&["call", "query", "resolve", "rows", "use"]);
-    NAME = option("name", Holds::Value, "A name, or a list of names.").with(&["resolve"]);
+    NAME = option("name", Holds::Value, "A name, or a list of names.").with(&["resolve", "remember"]);
     IDS = option("ids", Holds::Value, "If one of these ids is missing, a cached list is read again.")
         .with(&["rows"]);
     RESULT = option("result", Holds::Value, "The step's value. Default: its steps' values, by name.")

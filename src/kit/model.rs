@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 
-use super::arguments::Signature;
+use super::arguments::{Detail, Signature};
 use super::code::{Code, Node};
 use super::parameters::Parameters;
 use super::source::Place;
@@ -43,6 +43,8 @@ pub struct Tool {
     pub error: Option<Node>,
     /// The size at which the reply is cut.
     pub max_tokens: usize,
+    /// What to add to the error about an argument that it does not have.
+    pub otherwise: Option<String>,
     pub(super) signature: Arc<Signature>,
     pub(super) place: Place,
 }
@@ -108,9 +110,14 @@ impl Tool {
         entry.and_then(|entry| entry.get("branch")) == Some(&true.into())
     }
 
-    /// The JSON Schema of its input, as clients see it.
+    /// [`Self::schema`] without the keywords that its inputs keep out of the tool list.
+    pub fn listed_schema(&self) -> Map<String, Json> {
+        self.signature.advertised(Detail::Listed)
+    }
+
+    /// The JSON Schema of its input.
     pub fn schema(&self) -> Map<String, Json> {
-        self.signature.advertised()
+        self.signature.advertised(Detail::Full)
     }
 
     /// `arguments` with dates such as `tomorrow` and `-7d` written out, if they have any.
@@ -124,7 +131,13 @@ impl Tool {
 
     /// Repairs and validates arguments. In the result, every input that was not given is absent.
     pub fn accept(&self, arguments: Map<String, Json>) -> Result<Value, Failure> {
-        self.signature.accept(arguments)
+        let is_unknown = |name: &String| !self.signature.knows(name);
+        let advice = (self.otherwise.as_ref()).filter(|_| arguments.keys().any(is_unknown));
+        let input = self.signature.accept(arguments);
+        input.map_err(|failure| match advice {
+            Some(advice) => failure.adding(advice),
+            None => failure,
+        })
     }
 }
 

@@ -77,6 +77,8 @@ pub enum Action {
     Changes,
     /// Takes a logged call back.
     Undo,
+    /// Keeps a value for later calls.
+    Remember,
     /// Reads a file.
     File,
     /// Gives a value.

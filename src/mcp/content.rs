@@ -26,8 +26,12 @@ pub fn tool(tool: &Tool, files: Files) -> model::Tool {
     } else {
         ToolAnnotations::new().read_only(true)
     };
-    model::Tool::new(tool.name.clone(), tool.description.clone(), tool.schema())
-        .with_annotations(hints)
+    model::Tool::new(
+        tool.name.clone(),
+        tool.description.clone(),
+        tool.listed_schema(),
+    )
+    .with_annotations(hints)
 }
 
 pub fn prompt(prompt: &Tool) -> model::Prompt {

@@ -20,7 +20,7 @@ use crate::catalog::{Reading, directory};
 use crate::failure::{Failure, Fault, Outcome};
 use crate::lock;
 use crate::mirror::{Broken, Mirror, Visit};
-use crate::value::{Rows, parse_json};
+use crate::value::{Rows, Value, parse_json, to_json};
 
 const MAX_KIB: u64 = 192 << 10;
 const IDLE_TIME: Duration = Duration::from_secs(3600);
@@ -184,6 +184,27 @@ pub(super) async fn recall(call: &Admitted<'_>) -> Option<Recalled> {
         Some(known) => Some(known),
         None => load(call, key).await,
     }
+}
+
+/// Keeps a kit's `value` in the principal's mirror, and gives what was under `name` before, or null.
+pub async fn remember(access: &Access<'_>, name: &str, value: &Value) -> Outcome {
+    let (key, json) = (
+        &format!("remembered {name}"),
+        &to_json(value).unwrap_or_default().to_string(),
+    );
+    let now = access.caller.clock.now();
+    let swap = |visit: Visit| async move {
+        let (key, json) = (key.clone(), json.clone());
+        let swap = visit.with(move |database| {
+            let before = database.kept(&key)?;
+            database.keep(&key, "", now, &json).map(|()| before)
+        });
+        Ok(swap.await?)
+    };
+    let before = visiting(access, swap).await?;
+    Ok(before
+        .and_then(|kept| parse_json(kept.json.as_bytes()).ok())
+        .into())
 }
 
 async fn load(call: &Admitted<'_>, key: &str) -> Option<Recalled> {

@@ -90,7 +90,7 @@ pub fn closest<T: AsRef<str>>(wanted: &str, names: impl IntoIterator<Item = T>) 
 /// The name that `wanted` is probably a typo of, if there is one.
 pub fn nearest<T: AsRef<str>>(wanted: &str, names: impl IntoIterator<Item = T>) -> Option<T> {
     let best = closest(wanted, names).into_iter().next();
-    best.filter(|name| similarity(wanted, name.as_ref()) >= TYPO_SIMILARITY)
+    best.filter(|name| similarity(wanted, name.as_ref()) > TYPO_SIMILARITY)
 }
 
 /// What an error can offer in place of a wrong name.

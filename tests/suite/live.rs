@@ -4,6 +4,7 @@
 //! `docs/testing.md` lists the variables that name the instance.
 
 mod api;
+mod batches;
 mod changes;
 mod manage;
 mod plane;

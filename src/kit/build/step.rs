@@ -259,6 +259,7 @@ fn action(builder: &mut Builder, step: &mut Step, form: &StepForm, given: &[&Key
         }
         "changes" => Action::Changes,
         "undo" => Action::Undo,
+        "remember" => Action::Remember,
         "file" => Action::File,
         "fail" => Action::Fail,
         "confirm" => Action::Confirm,

@@ -36,6 +36,7 @@ struct Draft {
     result: Option<Node>,
     error: Option<Node>,
     max_tokens: Option<usize>,
+    otherwise: Option<String>,
 }
 
 /// An entry in each file that has it.
@@ -81,6 +82,7 @@ impl Draft {
         }
         self.description = form.description.or(self.description.take());
         self.max_tokens = form.max_tokens.or(self.max_tokens);
+        self.otherwise = form.otherwise.clone().or(self.otherwise.take());
         for (key, schema) in form.input.iter().flatten() {
             let mut input = Declared::new(key, schema, &place.at("input"));
             // Null takes an input away, so there has to be one.
@@ -215,6 +217,7 @@ fn finish(builder: &mut Builder, name: &str, draft: Draft, place: Place, kit: &K
         result: draft.result,
         error: draft.error,
         max_tokens: draft.max_tokens.unwrap_or(MAX_TOKENS),
+        otherwise: draft.otherwise.clone(),
         signature: Arc::new(builder.inputs.signature(&declared, &mut builder.mistakes)),
         place,
     }

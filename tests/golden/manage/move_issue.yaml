@@ -1,3 +1,7 @@
+- &move {tool: plane_move_issue, args: {key: ACME-130, project: ENG}}
+- *move
+- {tool: plane_get_issue, args: {key: ENG-11, include: [comments, links, attachments]}}
+- {tool: plane_get_issue_images, args: {key: ENG-11}}
 - {tool: plane_move_issue, args: {key: ACME-131, project: 3D}}
 - {tool: plane_move_issue, args: {key: ACME-116, project: acme}}
 - {tool: plane_move_issue, args: {key: ACME-116, project: ENG}, dry_run: true}

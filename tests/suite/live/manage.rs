@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::plane::{Plane, Project, keys_of};
 use super::server::Server;
-use super::{assert_has, column, day, strings};
+use super::{assert_has, column, day, strings, text};
 
 #[test]
 #[ignore = "needs a real Plane"]
@@ -181,4 +181,55 @@ fn deletes_each_kind_of_thing_and_nothing_else() {
         project.keys("work-items/", |row| row["id"] != child.id),
         [kept.key]
     );
+}
+
+#[test]
+#[ignore = "needs a real Plane"]
+fn moves_an_item_with_its_image_file_comment_and_link() {
+    const PNG: &[u8] = b"\x89PNG\r\n\x1a\nan image";
+    let (from, to) = (Project::new(), Project::new());
+    let labels = ["bug", "only here"].map(|name| from.label(name));
+    let bug = to.label("bug");
+    let item =
+        from.item(json!({"name": "Misfiled", "state": from.state("Todo"), "labels": labels}));
+    let image = from.upload(&item, "shot.png", "image/png", PNG);
+    from.upload(&item, "trace.txt", "text/plain", b"trace");
+    let html = format!(r#"<p>See:</p><image-component src="{image}"></image-component>"#);
+    from.send("PATCH", &item.path, json!({"description_html": html}));
+    from.comment(&item, "<p>Seen twice.</p>");
+    from.add(
+        &format!("{}links/", item.path),
+        json!({"url": "https://example.com/a"}),
+    );
+    let mut server = Server::start(&[&from, &to]);
+
+    // Sending it again copies nothing twice.
+    let args = json!({"key": item.key, "project": to.identifier});
+    assert_has(
+        &server.ok("plane_move_issue", args.clone()),
+        &["the labels only here"],
+    );
+    server.ok("plane_move_issue", args);
+
+    let [copy] = <[Value; 1]>::try_from(to.rows("work-items/")).unwrap();
+    assert_eq!(
+        (&copy["state"], &copy["labels"]),
+        (&json!(to.state("Todo")), &json!([bug]))
+    );
+    let under = |list| to.rows(&format!("work-items/{}/{list}/", text(&copy["id"])));
+    assert_eq!(column(&under("links"), "url"), ["https://example.com/a"]);
+    let [comment] = <[Value; 1]>::try_from(under("comments")).unwrap();
+    assert_has(text(&comment["comment_html"]), &["Seen twice."]);
+    let files = under("attachments");
+    assert_eq!(
+        column(files.iter().map(|file| &file["attributes"]), "name"),
+        ["shot.png", "trace.txt"]
+    );
+    let shot = files
+        .iter()
+        .find(|file| file["attributes"]["name"] == "shot.png")
+        .unwrap();
+    assert_has(text(&copy["description_html"]), &[text(&shot["id"])]);
+    assert_eq!(from.get(&item.path)["state"], from.state("Cancelled"));
+    assert_eq!(from.under(&item, "comments").len(), 2);
 }

@@ -1,0 +1,2 @@
+tool: plane_search_issues
+args: {created_by: me}
