@@ -9,7 +9,7 @@ use super::markers::{Markers, is_word, may_be_name};
 
 /// Where spans stand, which decides what they can be mistaken for.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Place {
+pub(super) enum Surroundings {
     Paragraph,
     Heading,
     Item,
@@ -35,7 +35,7 @@ enum Emphasis {
     None,
 }
 
-pub(super) fn show(spans: &[Span], place: Place, markers: &Markers) -> String {
+pub(super) fn show(spans: &[Span], place: Surroundings, markers: &Markers) -> String {
     for emphasis in [
         Emphasis::Exact,
         Emphasis::WithoutEdgePunctuation,
@@ -91,7 +91,7 @@ fn showable(spans: &[Span], emphasis: Emphasis) -> Vec<Span> {
     out
 }
 
-fn spell(spans: &[Span], place: Place, escapes: Escapes, markers: &Markers) -> String {
+fn spell(spans: &[Span], place: Surroundings, escapes: Escapes, markers: &Markers) -> String {
     let mut out = String::new();
     let mut link_start = 0;
     let mut events = nest(spans).into_iter().peekable();
@@ -125,7 +125,7 @@ fn spell(spans: &[Span], place: Place, escapes: Escapes, markers: &Markers) -> S
                 Piece::Text(text) if span.is_code() => out.push_str(&code(text)),
                 Piece::Text(text) => escape(text, escapes, place, &mut out),
                 Piece::Indent(blanks) => out.push_str(blanks),
-                Piece::Break if place == Place::Cell => out.push_str("<br>"),
+                Piece::Break if place == Surroundings::Cell => out.push_str("<br>"),
                 Piece::Break if out.ends_with('\n') => out.push_str("\\\n"),
                 Piece::Break => out.push('\n'),
                 Piece::Image(index) => out.push_str(&markers.image(*index)),
@@ -146,18 +146,18 @@ fn spell(spans: &[Span], place: Place, escapes: Escapes, markers: &Markers) -> S
             },
         }
     }
-    if place == Place::Cell {
+    if place == Surroundings::Cell {
         out.replace('|', "\\|")
     } else {
         out
     }
 }
 
-fn escape(text: &str, escapes: Escapes, place: Place, out: &mut String) {
+fn escape(text: &str, escapes: Escapes, place: Surroundings, out: &mut String) {
     let mut chars = text.char_indices().peekable();
     let line_so_far = out.trim_end_matches(' ');
     let mut starts_line =
-        place != Place::Cell && (line_so_far.is_empty() || line_so_far.ends_with('\n'));
+        place != Surroundings::Cell && (line_so_far.is_empty() || line_so_far.ends_with('\n'));
     while let Some((at, c)) = chars.next() {
         let next = chars.peek().map(|(_, next)| *next);
         let escaped = match (escapes, c) {
@@ -165,7 +165,7 @@ fn escape(text: &str, escapes: Escapes, place: Place, out: &mut String) {
             (Escapes::Names, _) => {
                 c == '@' && may_be_name(out.chars().last().unwrap_or(' '), text.split_at(at + 1).1)
             }
-            (_, '|') if place == Place::Cell => false,
+            (_, '|') if place == Surroundings::Cell => false,
             // That would read as a Windows path.
             (_, '.') if out.ends_with(char::is_alphabetic) => false,
             (Escapes::All, _) => c.is_ascii_punctuation(),
@@ -216,28 +216,28 @@ fn code(text: &str) -> String {
 }
 
 /// The spans that `text` gives in its place, unless it starts or spills into another block.
-fn read_back(text: &str, place: Place, markers: &Markers) -> Option<Vec<Span>> {
+fn read_back(text: &str, place: Surroundings, markers: &Markers) -> Option<Vec<Span>> {
     let indented = || text.replace('\n', "\n  ");
     let (source, path): (String, &[Kind]) = match place {
         // First in a quote, it would make the quote a callout.
-        Place::Paragraph if text.starts_with("[!") => return None,
-        Place::Paragraph => (text.into(), &[Kind::Paragraph]),
-        Place::Heading => (format!("# {text}"), &[Kind::Heading(1)]),
-        Place::Item => (
+        Surroundings::Paragraph if text.starts_with("[!") => return None,
+        Surroundings::Paragraph => (text.into(), &[Kind::Paragraph]),
+        Surroundings::Heading => (format!("# {text}"), &[Kind::Heading(1)]),
+        Surroundings::Item => (
             format!("- {}", indented()),
             &[Kind::Bullets, Kind::Item, Kind::Paragraph],
         ),
-        Place::Task => (
+        Surroundings::Task => (
             format!("- [ ] {}", indented()),
             &[Kind::Tasks, Kind::Task { done: false }, Kind::Paragraph],
         ),
-        Place::Cell => (
+        Surroundings::Cell => (
             format!("| {text} |\n|-|"),
             &[Kind::Table, Kind::Row, Kind::Cell { header: true }],
         ),
     };
     // An HTML block reads as a paragraph, but takes in the lines after it.
-    let guard = if matches!(place, Place::Item | Place::Task) {
+    let guard = if matches!(place, Surroundings::Item | Surroundings::Task) {
         "\n  ***"
     } else {
         "\n***"

@@ -134,9 +134,9 @@ fn false_definitions(root: Node, markers: &Markers) -> HashSet<usize> {
     defined.into_iter().flat_map(|(_, lines)| lines).collect()
 }
 
-/// Where spans stand.
+/// The kind of block that holds some spans.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum Container {
     /// A paragraph that is not inside another block.
     Paragraph,
     Cell,
@@ -244,9 +244,9 @@ impl Reader<'_> {
             .parent()
             .is_some_and(|parent| parent.parent().is_none());
         let place = match node.data().value {
-            NodeValue::TableCell => Place::Cell,
-            NodeValue::Paragraph if is_outermost => Place::Paragraph,
-            _ => Place::Other,
+            NodeValue::TableCell => Container::Cell,
+            NodeValue::Paragraph if is_outermost => Container::Paragraph,
+            _ => Container::Other,
         };
         let mut spans = Vec::from_iter(self.indent(lines_of(node).start, place, &[]));
         self.inlines(node, &[], place, 0, &mut spans)?;
@@ -254,11 +254,11 @@ impl Reader<'_> {
     }
 
     /// The indentation of the line of this number, which Markdown itself drops.
-    fn indent(&self, number: usize, place: Place, marks: &[Mark]) -> Option<Span> {
+    fn indent(&self, number: usize, place: Container, marks: &[Mark]) -> Option<Span> {
         let line = self
             .lines
             .get(number)
-            .filter(|_| place == Place::Paragraph)?;
+            .filter(|_| place == Container::Paragraph)?;
         let decoded =
             |(blank, entity): &(&str, &str)| Some(format!("{blank}{}", line.strip_prefix(entity)?));
         Span::indent(
@@ -275,7 +275,7 @@ impl Reader<'_> {
         &self,
         parent: Node,
         marks: &[Mark],
-        place: Place,
+        place: Container,
         level: usize,
         spans: &mut Vec<Span>,
     ) -> Result<(), TextError> {
@@ -286,8 +286,9 @@ impl Reader<'_> {
         let mut text = String::new();
         for node in parent.children() {
             let value = &node.data().value;
-            let is_break =
-                |html: &str| place == Place::Cell && matches!(html, "<br>" | "<br/>" | "<br />");
+            let is_break = |html: &str| {
+                place == Container::Cell && matches!(html, "<br>" | "<br/>" | "<br />")
+            };
             match value {
                 NodeValue::Text(fragment) => text.push_str(&flat(fragment)),
                 NodeValue::HtmlInline(html) if !is_break(html) => text.push_str(&flat(html)),

@@ -1,7 +1,7 @@
 //! Showing blocks as Markdown that reads back as blocks of the same shape.
 
 use super::block::{Block, Kind, Piece};
-use super::inline::{self, Place};
+use super::inline::{self, Surroundings};
 use super::markdown;
 use super::markers::Markers;
 
@@ -11,7 +11,7 @@ pub(super) fn show(blocks: &[Block], markers: &Markers) -> String {
         out: String::new(),
         indent: String::new(),
     };
-    page.blocks(blocks, Place::Paragraph);
+    page.blocks(blocks, Surroundings::Paragraph);
     page.out
 }
 
@@ -48,12 +48,12 @@ impl Page<'_> {
     }
 
     /// `place` is that of the first block, if it is a paragraph.
-    fn blocks(&mut self, blocks: &[Block], place: Place) {
+    fn blocks(&mut self, blocks: &[Block], place: Surroundings) {
         let mut previous: Option<&Block> = None;
         let mut alternate = false;
         for block in blocks {
             if let Some(previous) = previous {
-                let hangs = place != Place::Paragraph && previous.kind == Kind::Paragraph;
+                let hangs = place != Surroundings::Paragraph && previous.kind == Kind::Paragraph;
                 self.write(if hangs && interrupts(block) {
                     "\n"
                 } else {
@@ -65,21 +65,21 @@ impl Page<'_> {
                 !alternate && previous.is_some_and(|previous| previous.kind.is_like(&block.kind));
             if previous.is_some_and(|previous| previous.kind.is_list()) && is_indented(block) {
                 // Its blanks would make it part of the list's last item.
-                let text = inline::show(&block.spans, Place::Paragraph, self.markers);
+                let text = inline::show(&block.spans, Surroundings::Paragraph, self.markers);
                 self.write(&markdown::with_indent_as_entity(&text));
                 previous = Some(block);
                 continue;
             }
             self.block(
                 block,
-                previous.map_or(place, |_| Place::Paragraph),
+                previous.map_or(place, |_| Surroundings::Paragraph),
                 alternate,
             );
             previous = Some(block);
         }
     }
 
-    fn block(&mut self, block: &Block, place: Place, alternate: bool) {
+    fn block(&mut self, block: &Block, place: Surroundings, alternate: bool) {
         let markers = self.markers;
         let spans = |place| inline::show(&block.spans, place, markers);
         match &block.kind {
@@ -88,7 +88,7 @@ impl Page<'_> {
                 self.write(&format!(
                     "{} {}",
                     "#".repeat((*rank).into()),
-                    spans(Place::Heading)
+                    spans(Surroundings::Heading)
                 ));
             }
             Kind::Code { language, text } => {
@@ -102,7 +102,7 @@ impl Page<'_> {
                 } else {
                     "> "
                 });
-                page.blocks(&block.children, Place::Paragraph);
+                page.blocks(&block.children, Surroundings::Paragraph);
             }),
             Kind::Bullets | Kind::Numbers { .. } | Kind::Tasks => {
                 for (index, item) in block.children.iter().enumerate() {
@@ -124,14 +124,14 @@ impl Page<'_> {
 
     fn item(&mut self, item: &Block) {
         let (tick, place) = match item.kind {
-            Kind::Task { done } => (if done { " [x]" } else { " [ ]" }, Place::Task),
-            _ => ("", Place::Item),
+            Kind::Task { done } => (if done { " [x]" } else { " [ ]" }, Surroundings::Task),
+            _ => ("", Surroundings::Item),
         };
         self.write(tick);
         self.write(match item.children.first() {
             None => "",
             Some(first) if first.kind == Kind::Paragraph => " ",
-            Some(first) if place == Place::Item || interrupts(first) => "\n",
+            Some(first) if place == Surroundings::Item || interrupts(first) => "\n",
             Some(_) => "\n\n",
         });
         self.blocks(&item.children, place);
@@ -143,7 +143,7 @@ impl Page<'_> {
             for cell in &row.children {
                 self.write(&format!(
                     " {} |",
-                    inline::show(&cell.spans, Place::Cell, self.markers)
+                    inline::show(&cell.spans, Surroundings::Cell, self.markers)
                 ));
             }
             if index == 0 {
