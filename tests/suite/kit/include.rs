@@ -26,12 +26,12 @@ fn a_file_is_read_once_and_laid_under_those_that_include_it() {
             "kit.yaml",
             "{extends: none, include: [parts/a.yaml, parts/b.yaml]}",
         ),
-        ("parts/a.yaml", "include: [../shared.yaml]"),
+        ("parts/a.yaml", "include: [../common.yaml]"),
         (
             "parts/b.yaml",
-            "{include: [../shared.yaml], tools: {t: {description: Changed.}}}",
+            "{include: [../common.yaml], tools: {t: {description: Changed.}}}",
         ),
-        ("shared.yaml", TOOL),
+        ("common.yaml", TOOL),
     ];
     assert_eq!(load(&files), "Changed.");
 }
