@@ -5,13 +5,43 @@ use std::sync::{LazyLock, OnceLock};
 
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
+
+static SECTIONS: LazyLock<BTreeMap<&str, &str>> =
+    LazyLock::new(|| entries(include_str!("../../catalog/catalog.json"), "\n \"").collect());
+
+/// The keys of an object, each with the text of its value. The generator gives each key a line that
+/// begins with `line_start`, so finding them costs a fraction of parsing, which would be most of starting.
+fn entries(
+    object: &'static str,
+    line_start: &'static str,
+) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let inside = object.trim_end().strip_suffix('}').unwrap_or_default();
+    let entries = inside
+        .split(line_start)
+        .skip(1)
+        .filter_map(|entry| entry.split_once("\":"));
+    entries.map(|(key, value)| (key, value.trim_end().trim_end_matches(',')))
+}
 
 /// The section of the file that has this name.
 pub(super) fn section<T: Deserialize<'static>>(name: &str) -> T {
-    static SECTIONS: LazyLock<BTreeMap<&str, &RawValue>> =
-        LazyLock::new(|| parse(include_str!("../../catalog/catalog.json")));
-    parse(SECTIONS.get(name).map_or("", |section| section.get()))
+    parse(SECTIONS.get(name).unwrap_or(&""))
+}
+
+/// The section of this name, with none of its entries parsed yet.
+pub(super) fn table<T>(name: &str) -> Table<T> {
+    let unparsed = |(key, text)| {
+        (
+            key,
+            Entry {
+                text,
+                parsed: OnceLock::new(),
+            },
+        )
+    };
+    entries(SECTIONS.get(name).unwrap_or(&""), "\n  \"")
+        .map(unparsed)
+        .collect()
 }
 
 #[expect(
@@ -36,15 +66,6 @@ impl<T> Entry<T> {
     /// The entry, which `finish` makes from its parsed form the first time.
     pub fn get_with<Form: DeserializeOwned>(&self, finish: impl FnOnce(Form) -> T) -> &T {
         self.parsed.get_or_init(|| finish(parse(self.text)))
-    }
-}
-
-impl<T> Deserialize<'static> for Entry<T> {
-    fn deserialize<D: Deserializer<'static>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self {
-            text: <&RawValue>::deserialize(deserializer)?.get(),
-            parsed: OnceLock::new(),
-        })
     }
 }
 

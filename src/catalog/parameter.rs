@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::error::CatalogError;
-use super::file::{Part, Table, section};
+use super::file::{Part, Table, table};
 use super::schema::Type;
 
 /// Query parameters that several methods take, by name.
@@ -100,7 +100,7 @@ impl Parameter {
 
 impl Part for Group {
     fn table() -> &'static Table<Self> {
-        static GROUPS: LazyLock<Table<Group>> = LazyLock::new(|| section("groups"));
+        static GROUPS: LazyLock<Table<Group>> = LazyLock::new(|| table("groups"));
         &GROUPS
     }
 }

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 
-use super::file::{Table, section};
+use super::file::{Table, table};
 use super::method::{Api, Edition, Method, Shape, Verb};
 
-static RESOURCES: LazyLock<Table<Vec<Method>>> = LazyLock::new(|| section("resources"));
+static RESOURCES: LazyLock<Table<Vec<Method>>> = LazyLock::new(|| table("resources"));
 
 /// The names of an API's resources, sorted.
 pub(super) fn resources(api: Api) -> impl Iterator<Item = &'static str> {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::error::CatalogError;
-use super::file::{Part, Table, section};
+use super::file::{Part, Table, table};
 
 /// The type of a JSON value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -74,7 +74,7 @@ pub(crate) struct Schema {
 
 impl Part for Schema {
     fn table() -> &'static Table<Self> {
-        static SCHEMAS: LazyLock<Table<Schema>> = LazyLock::new(|| section("schemas"));
+        static SCHEMAS: LazyLock<Table<Schema>> = LazyLock::new(|| table("schemas"));
         &SCHEMAS
     }
 }
