@@ -1,0 +1,11 @@
+- tool: plane_update_issues
+  args: {matching: "SELECT key FROM items WHERE key IN ('ACME-123', 'ACME-124')", expect: 2, assignees: [priya], comment: Yours now.}
+- {tool: plane_update_issue, args: {key: ACME-124, assignees: [alex.chen]}, outside: true, key: jose}
+- {tool: plane_undo, args: {id: last}}
+- {tool: plane_undo, args: {id: last, confirm: true}}
+- {tool: plane_save_project, args: {project: ACME, labels: [{name: bug, rename: defect}], cycles: [{name: Sprint 13, end_date: 2027-01-31}]}}
+- {tool: plane_undo, args: {id: last}}
+- {tool: plane_close_cycle, args: {project: ACME, confirm: true}}
+- {tool: plane_undo, args: {id: last}}
+- {tool: plane_triage, args: {keys: [ACME-135], decision: snooze, until: +2w}}
+- {tool: plane_undo, args: {id: last}}
