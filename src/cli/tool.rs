@@ -216,7 +216,16 @@ impl ToolCommand {
             }
         }
         let mut bare = matches.get_many::<String>(BARE).unwrap_or_default();
-        let open = |input: &&Input| input.required && !args.contains_key(&input.name);
+        // A tool that requires nothing still takes bare keys, if its first input is for them.
+        let any_required = self.inputs.iter().any(|input| input.required);
+        let optional_keys = self
+            .inputs
+            .first()
+            .filter(|first| first.takes_branch && !any_required && bare.len() > 0);
+        let takes_bare = |input: &Input| {
+            input.required || optional_keys.is_some_and(|first| first.name == input.name)
+        };
+        let open = |input: &&Input| takes_bare(input) && !args.contains_key(&input.name);
         let open: Vec<_> = self.inputs.iter().filter(open).collect();
         for (index, input) in open.iter().enumerate() {
             // A list takes all that the inputs after it do not need.

@@ -1,4 +1,4 @@
-//! A search says the same whether it goes by API v2 or by v1.
+//! A search says the same whether or not Plane has API v2, whose small pages would cost more than the mirror.
 
 use serde_json::json;
 
@@ -28,7 +28,7 @@ async fn v2_and_v1_give_the_same_reply() {
         assert!(reply.lines().count() > 1, "{args} finds nothing");
         let lists = v2.requests_to("/work-items/");
         assert!(
-            !lists.is_empty() && lists.iter().all(|list| list.path.starts_with("/api/v2/")),
+            !lists.is_empty() && lists.iter().all(|list| list.path.starts_with("/api/v1/")),
             "{args}"
         );
     }

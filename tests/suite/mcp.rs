@@ -25,7 +25,7 @@ fn every_revision_lists_and_calls_tools() {
         );
         assert_eq!(
             session.greeting["capabilities"],
-            json!({"tools": {"listChanged": true}})
+            json!({"completions": {}, "prompts": {"listChanged": true}, "tools": {"listChanged": true}})
         );
         assert!(session.tool_names().contains(&"plane_get_issue".to_owned()));
         let result = session.call("plane_get_issue", json!({"key": "ACME-130"}));
