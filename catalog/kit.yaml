@@ -1117,7 +1117,9 @@ tools:
       listed:
         each: "{{ calls }}"
         let: "{{ dict(id=item.id, at=item.at, writes=item.writes | length, tool=item.tool, arguments=item.arguments) }}"
-    error: undone.outcomes | selectattr('error') and not undone.outcomes | selectattr('action')
+    error: >-
+      (undone.outcomes | selectattr('error') or undone.outcomes | selectattr('irreversible'))
+      and not undone.outcomes | selectattr('action')
     template: undo.j2
     result:
       rows: "{{ undone.outcomes if undone else listed }}"

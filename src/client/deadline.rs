@@ -146,7 +146,7 @@ impl Deadline {
         match tokio::time::timeout_at(last, self.cancel.run_until_cancelled(waiting)).await {
             _ if self.cancel.is_cancelled() => Err(not_attempted("The call was cancelled.")),
             Ok(Some(result)) if Instant::now() < last => Ok(result),
-            _ => Err(not_attempted("The call ran out of time.")),
+            _ => Err(not_attempted("The call ran out of time waiting for Plane.")),
         }
     }
 }

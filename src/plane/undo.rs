@@ -92,7 +92,7 @@ fn find(calls: Vec<LoggedCall>, id: &str, session: Option<&String>) -> Result<Lo
         };
         (
             calls.find(is_own),
-            "Nothing has been written through this connection.".to_owned(),
+            "`last` means this connection's latest write, and it has made none.".to_owned(),
         )
     } else {
         (
@@ -106,7 +106,7 @@ fn find(calls: Vec<LoggedCall>, id: &str, session: Option<&String>) -> Result<Lo
     found.ok_or_else(|| {
         Fault::NoMatch
             .saying(problem)
-            .adding("Leave id out to list the calls that can be undone.")
+            .adding("Leave id out to list the calls with their ids.")
     })
 }
 
