@@ -175,7 +175,8 @@ tools:
     result:
       rows: "{{ counted.rows if counted else rows }}"
       total: "{{ (counted or found).total }}"
-      columns: "{{ ['name', 'count'] if counted else ['key', 'state', 'priority', 'assignees', 'target_date', 'title'] }}"
+      columns: >-
+        {{ ['name', 'count'] if counted else ['key', 'state', 'priority', 'assignees', 'target_date', 'title'] }}
       notes: "{{ filters.notes + apart }}"
       incomplete: "{{ lacking }}"
 

@@ -1,5 +1,7 @@
 //! What holds for every built-in tool.
 
+use std::fs;
+
 use plane_mcp::catalog::Kind;
 use plane_mcp::kit::Kit;
 use serde_json::Value as Json;
@@ -22,6 +24,21 @@ fn has_no_mistakes() {
     let file = Kit::load(&checkout("catalog/kit.yaml")).map(drop);
     for outcome in [file, Kit::builtin().and_then(|kit| kit.check())] {
         assert_eq!(outcome.map_err(|report| report.to_string()), Ok(()));
+    }
+}
+
+#[test]
+fn the_files_are_short_and_narrow() {
+    let folders = ["catalog/kit", "templates"].map(|name| fs::read_dir(checkout(name)).unwrap());
+    let parts = folders
+        .into_iter()
+        .flatten()
+        .map(|entry| (entry.unwrap().path(), 400));
+    for (path, most_lines) in parts.chain([(checkout("catalog/kit.yaml"), usize::MAX)]) {
+        let text = fs::read_to_string(&path).unwrap();
+        assert!(text.lines().count() <= most_lines, "{path:?} is too long");
+        let wide = text.lines().find(|line| line.chars().count() > 120);
+        assert_eq!(wide, None, "{path:?}");
     }
 }
 
