@@ -16,7 +16,7 @@ from ..settings import Settings
 
 _PROJECT = "3D"
 # From this likeness on, plane_create_issue names an item: `least` in catalog/kit/search.yaml.
-_STRONG = 60
+_STRONG = 65
 # Of the reports with no marked duplicate, every so manyth is tried for a false alarm.
 _SAMPLE = 8
 
@@ -43,11 +43,15 @@ async def _alike(server: Client, report: Row, by: str) -> list[tuple[str, int]]:
     return [(key, int(percent)) for key, percent in found if key != report["key"]][:5]
 
 
+def _number(key: str) -> int:
+    return int(key.rpartition("-")[2])
+
+
 async def run(settings: Settings) -> Section:
     if settings.duplicates is None:
         return Section("duplicates", ["Not measured: it needs --duplicates."], [], [])
     with gzip.open(settings.duplicates, "rt", encoding="utf-8") as lines:
-        reports = [json.loads(line) for line in lines]
+        reports = sorted(map(json.loads, lines), key=lambda report: int(report["id"]))
     by_id = {str(report["id"]): report for report in reports}
     marked = [report for report in reports if report["duplicates"]]
     unmarked = [report for report in reports if not report["duplicates"]][::_SAMPLE]
@@ -61,7 +65,9 @@ async def run(settings: Settings) -> Section:
             named += any(key in keys and percent >= _STRONG for key, percent in found[:3])
         alarms = 0
         for report in unmarked:
-            alarms += any(percent >= _STRONG for _, percent in await _alike(server, report, "key"))
+            # A create can meet only the reports that came before it.
+            strong = [k for k, percent in await _alike(server, report, "key") if percent >= _STRONG]
+            alarms += any(_number(key) < _number(report["key"]) for key in strong)
     targets = [
         Target(
             f"A marked duplicate in the first five, from a {by}",
@@ -73,7 +79,7 @@ async def run(settings: Settings) -> Section:
     ]
     rows = [
         ("With a marked duplicate, which is named", named, len(marked)),
-        ("With none, and another is named", alarms, len(unmarked)),
+        ("With none, and an earlier one is named", alarms, len(unmarked)),
     ]
     blocks = [table(["After a create, reports", "Count", "Out of"], rows)]
     return Section("duplicates", blocks, targets, [])

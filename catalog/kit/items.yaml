@@ -49,7 +49,9 @@ routines:
   _web_link:
     input: [text]
     steps:
+      # Compiling the pattern is a tenth of a short command's time.
       parts:
+        when: "'/' in text | unquote"
         let: >-
           {{ text | trim | unquote | matches(
                '^(?:\\[.*\\]\\()?<?(?:https?://([^/:]+)[^ ]*?)?(?:/([^/ ]+))??(?:/settings)?'

@@ -256,7 +256,7 @@ routines:
             id: "{{ row.id }}"
             title: "{{ row.name }}"
             text: "{{ row.description_html | markdown }}"
-            least: 0.6
+            least: 0.65
           held: true
           limit: 3
       # They may have been closed or deleted since they were read.
