@@ -3,6 +3,7 @@ routines:
   # The answer to one SELECT over the public tables. `details` is a condition on `items`, and chooses whose
   # comments, history, relations and links are read. `notes` point out quoted names that are nearly right.
   select:
+    sealed: true
     input: {sql: string, project?: project, details?: string, limit?: integer}
     steps:
       text: {let: "{{ sql }} {{ details }}"}

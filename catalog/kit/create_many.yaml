@@ -2,6 +2,7 @@
 routines:
   # Resolves every name, and then creates. Gives a `_batch_report`, and `notes`.
   create_issues:
+    sealed: true
     input: plane_create_issues
     steps:
       titles:

@@ -2,6 +2,7 @@
 routines:
   # Adds a web link. False if the item had it already.
   link:
+    sealed: true
     input: {issue: _row, url: string, title?: string}
     steps:
       posted:
@@ -14,6 +15,7 @@ routines:
 
   # Relates an item to those of the keys `to`. Gives the `key` and `title` of each, and whether the relation `is_new`.
   relate:
+    sealed: true
     input: {issue: _row, relation: string, to: names}
     steps:
       others: {each: "{{ to }}", use: issue, args: {key: "{{ item }}"}}

@@ -2,6 +2,7 @@
 routines:
   # Gives a `_batch_report` with `notes`, which may be only a `preview`.
   update_issues:
+    sealed: true
     input: plane_update_issues
     steps:
       checked: {use: _check_update, args: {given: "{{ input }}"}}

@@ -7,14 +7,14 @@ mod step;
 mod table;
 mod tool;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 
 use self::builder::Builder;
 use super::effect::Effects;
 use super::files::Layer;
-use super::form::Section;
+use super::form::{RoutineForm, Section};
 use super::inputs::Inputs;
 use super::merged::Kit;
 use super::report::Mistake;
@@ -68,6 +68,21 @@ impl<T> Entries<T> {
     }
 }
 
+/// Gives each sealed routine that a later file has replaced a private name. Gives those names, by the old ones.
+fn keep_sealed(routines: &mut Entries<RoutineForm>) -> HashMap<String, String> {
+    let mut kept = Vec::new();
+    for (name, versions) in &mut routines.0 {
+        if versions.len() > 1 && versions.first().is_some_and(|(form, _)| form.sealed) {
+            kept.push((name.clone(), format!("_sealed_{name}"), versions.remove(0)));
+        }
+    }
+    let renamed = kept.into_iter().map(|(name, private, version)| {
+        routines.0.insert(private.clone(), vec![version]);
+        (name, private)
+    });
+    renamed.collect()
+}
+
 pub(super) fn build(layers: Vec<Layer>, library: Library) -> (Kit, Vec<Mistake>) {
     let mut mistakes = Vec::new();
     let (mut inputs, mut context) = (Entries::default(), Entries::default());
@@ -102,6 +117,8 @@ pub(super) fn build(layers: Vec<Layer>, library: Library) -> (Kit, Vec<Mistake>)
     let mut builder = Builder::new(library, inputs, mistakes);
     let mut kit = Kit::default();
     builder.tables = table::tables(&mut builder, tables.latest().collect());
+
+    builder.sealed = keep_sealed(&mut routines);
 
     // A step inherits the required inputs of what it uses, so all of those are declared first.
     let mut lookups: Vec<_> = lookups.latest().collect();

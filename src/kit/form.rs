@@ -127,6 +127,8 @@ pub(super) struct RoutineForm {
     pub result: Option<Json>,
     /// Words for what its value lacks. They end the reply, unless the caller reads a field `gaps`.
     pub gaps: Option<String>,
+    /// If a later file replaces this routine, the built-in steps go on using this one.
+    pub sealed: bool,
 }
 
 /// A list of rows, and how people name them.

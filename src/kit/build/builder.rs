@@ -25,6 +25,8 @@ pub(super) struct Builder {
     /// One step for each name of the kit's `context`.
     pub context: Vec<Arc<Step>>,
     pub tables: Tables,
+    /// For each sealed routine that was replaced, the name that it has for the built-in steps.
+    pub sealed: HashMap<String, String>,
     pub mistakes: Vec<Mistake>,
 }
 
@@ -36,6 +38,7 @@ impl Builder {
             parameters: HashMap::new(),
             context: Vec::new(),
             tables: Tables::default(),
+            sealed: HashMap::new(),
             mistakes,
         }
     }

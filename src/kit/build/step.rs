@@ -243,7 +243,10 @@ fn action(builder: &mut Builder, step: &mut Step, form: &StepForm, given: &[&Key
             computed: super::table::query(builder, step, &named),
         },
         "rows" => Action::Rows(named),
-        "use" => Action::Use(named),
+        "use" => {
+            let sealed = builder.sealed.get(&named).filter(|_| place.is_built_in());
+            Action::Use(sealed.cloned().unwrap_or(named))
+        }
         "steps" => {
             let mut inner = Vec::new();
             if let Some(name) = form.read("as") {
