@@ -79,7 +79,7 @@ tools:
           name: "{{ item.name }}"
           status: "{{ 'archived' if item.archived_at else 'joined' if item.id in usable else 'not joined' }}"
     output: |
-      {% from "lines.j2" import page %}
+      {% from "_lines.j2" import page %}
       {% call(row) page(rows, input.offset, 'The workspace has no project that this user can see.') -%}
       {{ row.identifier }} | {{ row.name }}{{ ' (' ~ row.status ~ ')' if row.status != 'joined' }}
       {%- endcall %}
@@ -296,7 +296,7 @@ tools:
       comments: {use: _discussion}
     output: |
       {% from "comments.j2" import discussion %}
-      {{ issue.key }} has {{ comments.rows | length | plural('comment') }}.
+      {{ issue.key }} has {{ comments.count | plural('comment') }}.
       {{ discussion(comments, input.offset or 0, 18000) }}
     result: {key: "{{ issue.key }}", rows: "{{ comments.rows }}"}
 
@@ -419,7 +419,7 @@ tools:
       labels: {rows: label}
       rows: {each: "{{ labels | sort(attribute='name') }}", let: {name: "{{ labels.names[item.id] }}"}}
     output: |
-      {% from "lines.j2" import page %}
+      {% from "_lines.j2" import page %}
       {% call(row) page(rows, input.offset, project.identifier ~ ' has no labels.') %}{{ row.name }}{% endcall %}
     result: {rows: "{{ rows[input.offset or 0:] }}"}
 
@@ -437,7 +437,7 @@ tools:
           name: "{{ (item.first_name ~ ' ' ~ item.last_name) | trim }}"
           email: "{{ item.email }}"
     output: |
-      {% from "lines.j2" import page %}
+      {% from "_lines.j2" import page %}
       {% call(row) page(rows, input.offset, project.identifier ~ ' has no members.') -%}
       {{ row.display_name }} <{{ row.email }}>
       {%- endcall %}
@@ -648,7 +648,7 @@ tools:
               project: "{{ project.id }}"
               group: "{{ item }}"
               params: {fields: [id, state], expand: [state]}
-        result: "{{ inside.rows | pluck('state.group') or [] }}"
+        result: {rows: "{{ inside.rows or [] }}"}
       rows:
         each: "{{ counted }}"
         let:
@@ -656,9 +656,9 @@ tools:
           status: "{{ item.item.status }}"
           start_date: "{{ item.item.start_date }}"
           target_date: "{{ item.item.target_date }}"
-          total: "{{ item.item.total_issues if item.error else item.value | length }}"
-          done: "{{ none if item.error else item.value | select('eq', 'completed') | length }}"
-          cancelled: "{{ none if item.error else item.value | select('eq', 'cancelled') | length }}"
+          total: "{{ item.item.total_issues if item.error else item.value.rows | length }}"
+          done: "{{ none if item.error else item.value.rows | where('state.group', '==', 'completed') | length }}"
+          cancelled: "{{ none if item.error else item.value.rows | where('state.group', '==', 'cancelled') | length }}"
       uncounted:
         when: counted | pluck('error')
         let: >-
@@ -690,7 +690,7 @@ tools:
         each: "{{ answer.rows[:2000] }}"
         let: "{{ item | items | map('last') | map('default', '') | join(' | ') }}"
       lines: {let: "{{ cells | fit(17000) }}"}
-    template: query.j2
+    template: _query.j2
     result:
       rows: "{{ answer.rows }}"
       total: "{{ answer.total }}"
@@ -719,7 +719,7 @@ tools:
         when: as_data
         each: "{{ activity.rows }}"
         let: "{{ item | merge(at=item.at | time) }}"
-    template: activity.j2
+    template: _activity.j2
     result:
       rows: "{{ rows }}"
       columns: [at, key, person, field, old, new]
@@ -748,6 +748,13 @@ tools:
           created: "{{ item.created_at | date if not item.is_due else none }}"
           snoozed_until: "{{ item.snoozed_till | date if item.snoozed_till else none }}"
           text: "{{ text.value if text.error is undefined else none }}"
+      lines:
+        each: "{{ rows }}"
+        let: >-
+          {{ item.key }}{{ ' | ' ~ item.created if item.created }}
+          {{- ' | snoozed until ' ~ item.snoozed_until if item.snoozed_until }}
+          {{- ' | ' ~ item.priority if item.priority != 'none' }} | {{ item.title }}
+          {{- ' | ' ~ item.text | cut(150) ~ ('…' if item.text | cut(150) != item.text) if item.text }}
     template: intake.j2
     result: {rows: "{{ rows }}", columns: [key, created, priority, snoozed_until, title]}
 
@@ -803,7 +810,7 @@ tools:
           title: "{{ pages.names[item.id] }}"
           updated_at: "{{ item.updated_at | time }}"
           archived: "{{ item.archived_at | default | bool }}"
-    template: page.j2
+    template: _page.j2
     result: "{{ {'title': read.row.name, 'text': read.text} if read else {'rows': rows[input.offset or 0:]} }}"
 
   plane_save_page:
@@ -1121,7 +1128,7 @@ tools:
     error: >-
       (undone.outcomes | selectattr('error') or undone.outcomes | selectattr('irreversible'))
       and not undone.outcomes | selectattr('action')
-    template: undo.j2
+    template: _undo.j2
     result:
       rows: "{{ undone.outcomes if undone else listed }}"
       incomplete: "{{ undone.outcomes | pluck('error') | select | unique or [] }}"

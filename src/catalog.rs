@@ -21,7 +21,7 @@ pub use error::CatalogError;
 pub use facts::{StoredAs, directory, is_html, stored_as, unsure_order};
 pub use inverse::{Grouping, Inverse, Restore};
 pub use lookup::{find, method, methods, route};
-pub use method::{Api, Edition, Kind, Method, Scope, Shape, Verb};
+pub use method::{Api, Edition, Kind, Method, ProjectSource, Shape, Verb};
 pub use references::{Reference, names_in};
 pub(crate) use schema::{Schema, Type};
 pub use search::{Offer, search};

@@ -19,7 +19,7 @@ pub(crate) use self::changes::SealedChanges;
 use self::redis::Redis;
 pub(crate) use self::seal::{seal, unseal};
 use self::sqlite::Sqlite;
-use crate::environment::Store as Location;
+use crate::environment::StoreLocation;
 
 /// Why the store did not answer. The text never holds a password.
 #[derive(Debug, thiserror::Error)]
@@ -51,10 +51,10 @@ pub(crate) struct Found<T> {
 
 impl Store {
     /// Fails only if a Redis URL cannot be read.
-    pub fn new(location: Location) -> Result<Self, StoreError> {
+    pub fn new(location: StoreLocation) -> Result<Self, StoreError> {
         Ok(Self(match location {
-            Location::File(path) => Backend::Sqlite(Arc::new(Sqlite::new(path))),
-            Location::Redis(url) => Backend::Redis(Arc::new(Redis::new(&url)?)),
+            StoreLocation::File(path) => Backend::Sqlite(Arc::new(Sqlite::new(path))),
+            StoreLocation::Redis(url) => Backend::Redis(Arc::new(Redis::new(&url)?)),
         }))
     }
 

@@ -29,7 +29,7 @@ routines:
       # The lists that the statement compared its names with have just been read.
       near:
         when: quoted and rows is defined
-        query: "{% include 'near_names.sql.j2' %}"
+        query: "{% include '_near_names.sql.j2' %}"
         args: {projects: "{{ projects }}", quoted: "{{ quoted | unique }}", text: "{{ text }}"}
         held: true
       notes: {each: "{{ near }}", let: "No {{ item.kind }} is named '{{ item.wanted }}'. Closest: '{{ item.name }}'."}
@@ -70,6 +70,6 @@ routines:
           WHERE iif(length(:since) > 10, datetime(updated_at) >= datetime(:since), updated_at >= :since)
         args: "{{ args }}"
       events:
-        query: "{% include 'activity.sql.j2' %}"
+        query: "{% include '_activity.sql.j2' %}"
         args: "{{ args | merge(details=changed | pluck('key')) }}"
     result: {rows: "{{ events }}", incomplete: "{{ scope.incomplete + events.incomplete }}"}

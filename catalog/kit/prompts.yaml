@@ -54,7 +54,7 @@ prompts:
         use: search
         args: {project: "{{ project }}", person: "{{ me }}", state_groups: [unstarted], sort: priority}
     output: |
-      {% from "prompts.j2" import items %}
+      {% from "_prompts.j2" import items %}
       Write my stand-up for {{ today }} in three short parts: done, doing and blocked.
       Name items by key, and say which are overdue. Ask me what blocks me, and do not guess. Change nothing in Plane.
 
@@ -111,7 +111,7 @@ prompts:
         use: search
         args: {project: "{{ project }}", cycle: none, state_groups: [backlog, unstarted, started], sort: priority}
     output: |
-      {% from "prompts.j2" import items %}
+      {% from "_prompts.j2" import items %}
       Help me plan the cycle "{{ cycles.names[target.id] }}" of {{ project.identifier }}.
       1. See with plane_list_cycles how many items the past cycles finished, and take that as the capacity.
       2. Propose the items: what is planned or will carry over first, then the rest by priority and due date.

@@ -136,7 +136,7 @@ routines:
     input: [where, phrase?, alike?, in_comments?, whole?, held?, limit?, offset?]
     steps:
       page:
-        query: "{% include 'search_rows.sql.j2' %}"
+        query: "{% include '_search_rows.sql.j2' %}"
         args: "{{ where | merge(input, web=web_url ~ '/' ~ workspace) }}"
         json: [state, assignees, labels, label_names]
         held: "{{ true if held }}"
@@ -150,7 +150,7 @@ routines:
   _count:
     input: [where, by, project?]
     steps:
-      groups: {query: "{% include 'search_counts.sql.j2' %}", args: "{{ where }}"}
+      groups: {query: "{% include '_search_counts.sql.j2' %}", args: "{{ where }}"}
       ids: {when: by == 'assignee', let: "{{ groups | pluck('name') | select }}"}
       people: {when: ids, use: _people_names, args: {ids: "{{ ids }}", project: "{{ project.id }}"}}
       named:

@@ -11,25 +11,29 @@ tables:
       {id: text, identifier: key, name: name, is_member: number, archived_at: text, intake_view: number, timezone: text}
     cache: 5m
 
+  # The projects that a query is about: those that it names, or else all that the user has joined.
+  _chosen_projects:
+    sql: >-
+      SELECT id AS project, identifier AS owner, intake_view FROM _projects
+      WHERE iif(arg('projects') IS NULL, is_member AND archived_at IS NULL,
+                id IN (SELECT value FROM json_each(arg('projects'))))
+
   _states:
-    each: &projects >-
-      SELECT id AS project, identifier AS owner FROM _projects
-      WHERE iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
-      ORDER BY identifier
+    each: SELECT project, owner FROM _chosen_projects ORDER BY owner
     call: v1.workspaces.projects.states.iterate
     columns: {id: text, project: text, name: name, group: text, sequence: number, default: number, color: text}
     lazy: [color]
     cache: 5m
 
   _labels:
-    each: *projects
+    each: SELECT project, owner FROM _chosen_projects ORDER BY owner
     call: v1.workspaces.projects.labels.iterate
     columns: {id: text, project: text, name: name}
     cache: 5m
 
   _workspace_members:
     call: v1.workspaces.members.list
-    columns: &person {id: text, email: name, display_name: name, first_name: text, last_name: text}
+    columns: {id: text, email: name, display_name: name, first_name: text, last_name: text}
     cache: 5m
     optional: true
 
@@ -39,11 +43,11 @@ tables:
       SELECT id AS project, identifier AS owner FROM _projects
       WHERE is_member AND archived_at IS NULL AND NOT EXISTS (SELECT 1 FROM _workspace_members)
     call: v1.workspaces.projects.members.list
-    columns: *person
+    like: _workspace_members
     cache: 5m
 
   _members:
-    each: *projects
+    each: SELECT project, owner FROM _chosen_projects ORDER BY owner
     call: v1.workspaces.projects.members.list
     columns: {id: text, project: text, owner: key}
     cache: 5m
@@ -51,11 +55,11 @@ tables:
   # ---- Items
 
   _items:
-    each: *projects
+    each: SELECT project, owner FROM _chosen_projects ORDER BY owner
     call: v1.workspaces.projects.workItems.iterate
     # In this order a new item lands at the end, and moves no other to another page.
     params: {order_by: sequence_id, expand: [estimate_point]}
-    columns: &item
+    columns:
       id: text
       key: {type: key, from: "{owner}-{sequence_id}"}
       project: text
@@ -84,10 +88,7 @@ tables:
     ids: {call: v1.workspaces.workItems.search, params: {search: "{owner}", project_id: "{project}", limit: 1000000}}
 
   _intake_requests:
-    each: >-
-      SELECT id AS project, identifier AS owner, json_array_length(:projects) = 1 AS fresh FROM _projects
-      WHERE intake_view
-        AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+    each: SELECT project, owner, json_array_length(:projects) = 1 AS fresh FROM _chosen_projects WHERE intake_view
     call: v1.workspaces.projects.intakes.iterate
     columns:
       id: text
@@ -102,23 +103,17 @@ tables:
   # ---- Cycles and modules. Joining or leaving one need not change an item, so they are read for each call.
 
   _cycles:
-    each: >-
-      SELECT id AS project, identifier AS owner FROM _projects
-      WHERE :cycles IS NULL
-        AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+    each: SELECT project, owner FROM _chosen_projects WHERE :cycles IS NULL
     call: v1.workspaces.projects.cycles.iterate
-    columns: &cycle
-      {id: text, project: text, owner: key, name: name, start_date: text, end_date: text, total_issues: number}
+    columns: {id: text, project: text, owner: key, name: name, start_date: text, end_date: text, total_issues: number}
 
   # Archiving a cycle takes it off the other list.
   _archived_cycles:
     each: >-
-      SELECT id AS project, identifier AS owner, (SELECT group_concat(id) FROM _cycles WHERE project = p.id) AS live
-      FROM _projects p
-      WHERE :cycles IS NULL
-        AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+      SELECT project, owner, (SELECT group_concat(id) FROM _cycles WHERE project = p.project) AS live
+      FROM _chosen_projects p WHERE :cycles IS NULL
     call: v1.workspaces.projects.cycles.archived.iterate
-    columns: *cycle
+    like: _cycles
     version: live
     cache: 5m
 
@@ -127,27 +122,23 @@ tables:
       SELECT project, owner, id AS cycle FROM _all_cycles WHERE total_issues
       UNION ALL SELECT value ->> 'project', value ->> 'owner', value ->> 'id' FROM json_each(:cycles)
     call: v1.workspaces.projects.cycles.workItems.iterate
-    columns: {<<: *item, cycle: text}
-    lazy: &most_columns [changed, state, priority, assignees, target_date, start_date, parent, created_by, created_at,
-                         updated_at, completed_at, estimate, labels, name, description]
+    like: _items
+    columns: {cycle: text}
+    lazy: [changed, state, priority, assignees, target_date, start_date, parent, created_by, created_at, updated_at,
+           completed_at, estimate, labels, name, description]
     index: [key]
 
   _modules:
-    each: >-
-      SELECT id AS project, identifier AS owner FROM _projects
-      WHERE :modules IS NULL
-        AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+    each: SELECT project, owner FROM _chosen_projects WHERE :modules IS NULL
     call: v1.workspaces.projects.modules.iterate
-    columns: &module {id: text, project: text, owner: key, name: name, total_issues: number}
+    columns: {id: text, project: text, owner: key, name: name, total_issues: number}
 
   _archived_modules:
     each: >-
-      SELECT id AS project, identifier AS owner, (SELECT group_concat(id) FROM _modules WHERE project = p.id) AS live
-      FROM _projects p
-      WHERE :modules IS NULL
-        AND iif(:projects IS NULL, is_member AND archived_at IS NULL, id IN (SELECT value FROM json_each(:projects)))
+      SELECT project, owner, (SELECT group_concat(id) FROM _modules WHERE project = p.project) AS live
+      FROM _chosen_projects p WHERE :modules IS NULL
     call: v1.workspaces.projects.modules.archived.iterate
-    columns: *module
+    like: _modules
     version: live
     cache: 5m
 
@@ -156,17 +147,23 @@ tables:
       SELECT project, owner, id AS module FROM _all_modules WHERE total_issues
       UNION ALL SELECT value ->> 'project', value ->> 'owner', value ->> 'id' FROM json_each(:modules)
     call: v1.workspaces.projects.modules.workItems.iterate
-    columns: {<<: *item, module: text}
-    lazy: *most_columns
+    like: _items
+    columns: {module: text}
+    lazy: [changed, state, priority, assignees, target_date, start_date, parent, created_by, created_at, updated_at,
+           completed_at, estimate, labels, name, description]
     index: [key]
 
   # ---- What costs a request for each item. It is read again once the item has changed.
 
-  _comments:
-    each: &items >-
+  # The items that a query wants such details of, the most recently changed first.
+  _detailed_items:
+    sql: >-
       SELECT project, id AS workItem, key AS owner, updated_at AS version FROM _items
-      WHERE :details IS NULL OR key IN (SELECT value FROM json_each(:details))
+      WHERE arg('details') IS NULL OR key IN (SELECT value FROM json_each(arg('details')))
       ORDER BY changed DESC
+
+  _comments:
+    each: SELECT * FROM _detailed_items
     call: v1.workspaces.projects.workItems.comments.iterate
     columns:
       id: text
@@ -179,7 +176,7 @@ tables:
     cache: 24h
 
   _history:
-    each: *items
+    each: SELECT * FROM _detailed_items
     call: v1.workspaces.projects.workItems.activities.iterate
     columns:
       id: text
@@ -197,7 +194,7 @@ tables:
     cache: 24h
 
   _links:
-    each: *items
+    each: SELECT * FROM _detailed_items
     call: v1.workspaces.projects.workItems.links.iterate
     columns: {id: text, key: {type: key, from: owner}, url: text, title: name}
     index: [key]
@@ -206,7 +203,7 @@ tables:
 
   # A new relation changes only the item that it was made from, so these expire like names.
   _relations:
-    each: *items
+    each: SELECT * FROM _detailed_items
     call: v1.workspaces.projects.workItems.relations.list
     columns: {key: {type: key, from: owner}, relation: {type: key, from: list}, issue_id: text, bare_id: {from: id}}
     index: [key]

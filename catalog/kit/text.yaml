@@ -9,6 +9,7 @@ routines:
     result:
       people: "{{ people }}"
       text: "{{ read.value or '' }}"
+      length: "{{ (read.value or '') | length }}"
       shown: "{{ (read.value or '')[offset or 0:] | cut(10000) }}"
       error: "{{ read.error }}"
 
@@ -84,6 +85,7 @@ routines:
           {{ by | merge(text=read.value if read.error is undefined else none, entries=entries,
                         images=above + row.comment_html | images | length) }}
     result:
+      count: "{{ comments | length }}"
       rows: "{{ all | pick('person', 'at', 'text') }}"
       entries: "{{ all | pluck('entries') | flatten }}"
 

@@ -33,7 +33,7 @@ pub(super) fn table<T>(name: &str) -> Table<T> {
     let unparsed = |(key, text)| {
         (
             key,
-            Entry {
+            LazyEntry {
                 text,
                 parsed: OnceLock::new(),
             },
@@ -53,16 +53,16 @@ fn parse<T: Deserialize<'static>>(text: &'static str) -> T {
 }
 
 /// A section of entries by name.
-pub(super) type Table<T> = BTreeMap<&'static str, Entry<T>>;
+pub(super) type Table<T> = BTreeMap<&'static str, LazyEntry<T>>;
 
 /// An entry of a table, which may not have been parsed yet.
 #[derive(Debug)]
-pub(super) struct Entry<T> {
+pub(super) struct LazyEntry<T> {
     text: &'static str,
     parsed: OnceLock<T>,
 }
 
-impl<T> Entry<T> {
+impl<T> LazyEntry<T> {
     /// The entry, which `finish` makes from its parsed form the first time.
     pub fn get_with<Form: DeserializeOwned>(&self, finish: impl FnOnce(Form) -> T) -> &T {
         self.parsed.get_or_init(|| finish(parse(self.text)))
@@ -70,21 +70,21 @@ impl<T> Entry<T> {
 }
 
 /// A kind of entry that methods share, and refer to by name.
-pub(super) trait Part: DeserializeOwned + 'static {
+pub(super) trait SharedEntry: DeserializeOwned + 'static {
     fn table() -> &'static Table<Self>;
 }
 
 /// A method's reference to a part.
 #[derive(Debug)]
-pub(super) struct Shared<T: 'static>(&'static Entry<T>);
+pub(super) struct Shared<T: 'static>(&'static LazyEntry<T>);
 
-impl<T: Part> Shared<T> {
+impl<T: SharedEntry> Shared<T> {
     pub fn get(&self) -> &'static T {
         self.0.get_with(|part| part)
     }
 }
 
-impl<'de, T: Part> Deserialize<'de> for Shared<T> {
+impl<'de, T: SharedEntry> Deserialize<'de> for Shared<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let name = <&str>::deserialize(deserializer)?;
         let part = T::table().get(name).map(Self);

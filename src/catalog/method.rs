@@ -109,7 +109,7 @@ pub enum Kind {
 /// How to tell which project a call concerns.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Scope {
+pub enum ProjectSource {
     /// This path id names the project.
     Argument(String),
     /// This path id is a key such as `ENG-1`.
@@ -194,7 +194,7 @@ pub struct Method {
     pub file_field: Option<String>,
     /// Which project a call concerns.
     #[serde(default)]
-    pub scope: Scope,
+    pub scope: ProjectSource,
     /// How a call maps to requests.
     #[serde(default)]
     pub shape: Shape,

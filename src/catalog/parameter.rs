@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::error::CatalogError;
-use super::file::{Part, Table, table};
+use super::file::{SharedEntry, Table, table};
 use super::schema::Type;
 
 /// Query parameters that several methods take, by name.
@@ -98,7 +98,7 @@ impl Parameter {
     }
 }
 
-impl Part for Group {
+impl SharedEntry for Group {
     fn table() -> &'static Table<Self> {
         static GROUPS: LazyLock<Table<Group>> = LazyLock::new(|| table("groups"));
         &GROUPS

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::error::CatalogError;
-use super::file::{Part, Table, table};
+use super::file::{SharedEntry, Table, table};
 
 /// The type of a JSON value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -72,7 +72,7 @@ pub(crate) struct Schema {
     validator: OnceCell<Validator>,
 }
 
-impl Part for Schema {
+impl SharedEntry for Schema {
     fn table() -> &'static Table<Self> {
         static SCHEMAS: LazyLock<Table<Schema>> = LazyLock::new(|| table("schemas"));
         &SCHEMAS

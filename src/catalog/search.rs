@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::method::{Api, Edition, Method};
 use super::resources::{methods_of, resources};
-use rank::{Entry, Match, Term};
+use rank::{Match, Searchable, Term};
 
 const MOST_RESOURCES: usize = 8;
 
@@ -41,7 +41,7 @@ impl Offer {
         }
     }
 
-    fn fits(self, entry: &Entry) -> bool {
+    fn fits(self, entry: &Searchable) -> bool {
         let is_outdone =
             entry.job.is_some_and(|job| job.community) && self.edition == Edition::Paid;
         self.has(entry.method) && !is_outdone

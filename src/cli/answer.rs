@@ -34,7 +34,7 @@ impl Format {
 }
 
 /// A reply, with the fields of its result that have a fixed meaning taken apart.
-pub struct Answer {
+pub struct Printout {
     text: String,
     /// The kind of failure, if the call failed.
     failure: Option<Value>,
@@ -47,7 +47,7 @@ pub struct Answer {
     incomplete: Vec<String>,
 }
 
-impl Answer {
+impl Printout {
     pub fn new(reply: Reply) -> Self {
         let mut fields = reply.result.map(|result| match result {
             Value::Object(fields) => fields,

@@ -10,7 +10,7 @@ use clap::ArgMatches;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
-use super::answer::{Answer, Format};
+use super::answer::{Format, Printout};
 use super::branch;
 use super::settings::Settings;
 use super::terminal::{note, say, stop_signal};
@@ -90,7 +90,7 @@ pub async fn run(mut kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Resu
             file.name
         ));
     }
-    let mut answer = Answer::new(reply);
+    let mut answer = Printout::new(reply);
     if !display.unsent.is_empty() {
         answer.set_unsent(display.unsent);
     }

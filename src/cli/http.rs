@@ -132,7 +132,7 @@ fn listen(address: SocketAddr) -> Result<TcpListener> {
 
 /// `None` where there is no place for one, since keys in headers need none.
 fn store() -> Result<Option<Store>> {
-    match environment::Store::read() {
+    match environment::StoreLocation::read() {
         Err(SettingError::NoHome(_)) => Ok(None),
         location => Ok(Some(Store::new(location?)?)),
     }

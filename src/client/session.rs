@@ -13,7 +13,7 @@ use super::budget::{Budget, Slot};
 use super::connection::{Connection, cause};
 use super::conventions::{self, KEY_HEADER, not_plane};
 use super::deadline::{Deadline, Patience, not_attempted};
-use super::wire::{Answer, Retries, Unread};
+use super::wire::{RawResponse, Retries, Unread};
 use crate::caller::Caller;
 use crate::catalog::{Request, Verb};
 use crate::event::{Event, Observer};
@@ -131,8 +131,8 @@ impl Session {
         }
     }
 
-    fn interpret(&self, request: &Request, answer: &Answer) -> Result<Response, Failure> {
-        let Answer {
+    fn interpret(&self, request: &Request, answer: &RawResponse) -> Result<Response, Failure> {
+        let RawResponse {
             status,
             headers,
             body,
@@ -180,7 +180,7 @@ impl Session {
         Err(failure)
     }
 
-    async fn answer(&self, request: &Request, patience: Patience) -> Result<Answer, Failure> {
+    async fn answer(&self, request: &Request, patience: Patience) -> Result<RawResponse, Failure> {
         let (account, reading) = (self.account()?, request.verb == Verb::Get);
         let mut retries = Retries::new();
         let mut throttled_at = None;

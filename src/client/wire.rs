@@ -17,7 +17,7 @@ const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_
 /// A shorter secret is not hidden, because it would match ordinary words.
 const SHORTEST_SECRET: usize = 6;
 
-pub(super) struct Answer {
+pub(super) struct RawResponse {
     pub status: u16,
     pub headers: HeaderMap,
     pub body: Vec<u8>,
@@ -39,12 +39,12 @@ impl Retries {
     }
 
     /// Whether to try again, after a pause: the fault may pass, and a try is left.
-    pub async fn wait(&mut self, outcome: &Result<Answer, Unread>) -> bool {
+    pub async fn wait(&mut self, outcome: &Result<RawResponse, Unread>) -> bool {
         let pause = match outcome {
             // A timeout uses up both pauses, so it is retried only once.
             Err(Unread::Broken(error)) if error.is_timeout() => self.0.nth(1),
             Err(Unread::Broken(_))
-            | Ok(Answer {
+            | Ok(RawResponse {
                 status: 502..=504, ..
             }) => self.0.next(),
             _ => None,
@@ -61,7 +61,7 @@ async fn read_capped(
     http: &reqwest::Client,
     request: reqwest::Request,
     limit: usize,
-) -> Result<Answer, Unread> {
+) -> Result<RawResponse, Unread> {
     let mut response = http.execute(request).await.map_err(Unread::Broken)?;
     let mut body = Vec::new();
     while let Some(chunk) = response.chunk().await.map_err(Unread::Broken)? {
@@ -75,7 +75,7 @@ async fn read_capped(
         .get(LOCATION)
         .filter(|_| response.status().is_redirection());
     let location = location.and_then(|target| response.url().join(target.to_str().ok()?).ok());
-    Ok(Answer {
+    Ok(RawResponse {
         status: response.status().as_u16(),
         headers: std::mem::take(response.headers_mut()),
         body,
@@ -91,7 +91,7 @@ impl Session {
         request: reqwest::Request,
         body: Option<&serde_json::Value>,
         limit: usize,
-    ) -> Result<Answer, Unread> {
+    ) -> Result<RawResponse, Unread> {
         let (verb, url, began) = (
             request.method().to_string(),
             request.url().clone(),
@@ -126,7 +126,7 @@ impl Session {
         outcome
     }
 
-    fn reported_headers(&self, answer: &Answer) -> Vec<(String, String)> {
+    fn reported_headers(&self, answer: &RawResponse) -> Vec<(String, String)> {
         let copy = |name: &str| {
             Some((
                 name.to_owned(),

@@ -3,7 +3,7 @@
 use std::path::{self, Component, Path, PathBuf};
 use std::{env, io};
 
-use super::folders::{Cache, Folders, Store, expand_home};
+use super::folders::{Cache, Folders, StoreLocation, expand_home};
 use super::variables::{SettingError, variable};
 use crate::text::listed;
 
@@ -67,7 +67,7 @@ impl AllowedFiles {
                 .collect(),
         });
         allowed.own.extend(Cache::read()?.named_folder());
-        if let Ok(Store::File(file)) = Store::read() {
+        if let Ok(StoreLocation::File(file)) = StoreLocation::read() {
             allowed.own.push(file);
         }
         Ok(allowed)

@@ -84,14 +84,14 @@ impl Cache {
 
 /// Where a hosted server keeps its sign-ins: what `PLANE_STORE` says.
 #[derive(Debug, Clone)]
-pub enum Store {
+pub enum StoreLocation {
     /// An SQLite file.
     File(PathBuf),
     /// The URL of a Redis or Valkey server, which may hold its password.
     Redis(SecretString),
 }
 
-impl Store {
+impl StoreLocation {
     /// Reads the variable. The default is a file in the data folder.
     pub fn read() -> Result<Self, SettingError> {
         let Some(value) = variable("PLANE_STORE")? else {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use super::calls;
-use super::code::{Code, Node, Reference};
+use super::code::{Code, Node, UsedNames};
 use super::effect::part_of;
 use super::keys::{self, Holds, Key};
 use super::merged::Kit;
@@ -269,7 +269,7 @@ impl<'a, 'm> Checker<'a, 'm> {
 
     fn variable(
         &self,
-        reference: &Reference<'_>,
+        reference: &UsedNames<'_>,
         variable: &Mention,
         field: Option<&Mention>,
         extra: &[&str],

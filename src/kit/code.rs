@@ -26,7 +26,7 @@ pub struct Code {
 }
 
 /// What a piece of code, or a file that it includes, refers to.
-pub(super) struct Reference<'a> {
+pub(super) struct UsedNames<'a> {
     pub text: &'a str,
     pub outline: &'a Outline,
     /// Names that the including template has set.
@@ -127,7 +127,7 @@ impl Code {
 
     /// Shows `visit` what this code and every file that it includes refer to. Gives the mistakes
     /// that keep any of them from being read.
-    pub(super) fn references(&self, visit: &mut dyn FnMut(Reference<'_>)) -> Vec<Mistake> {
+    pub(super) fn references(&self, visit: &mut dyn FnMut(UsedNames<'_>)) -> Vec<Mistake> {
         let own = self.program.outline();
         let (mut mistakes, mut seen) = (Vec::new(), IndexSet::new());
         let mut pending = vec![(None::<Arc<File>>, IndexSet::new())];
@@ -138,7 +138,7 @@ impl Code {
                 None => self.spot(range),
             };
             let spot = |mention: &Mention| at(&mention.range);
-            visit(Reference {
+            visit(UsedNames {
                 text: file
                     .as_ref()
                     .map_or(self.program.source(), |file| &file.text),
@@ -275,7 +275,7 @@ impl Node {
     pub(super) fn reads_field(&self, field: &str) -> bool {
         let mut named = false;
         for code in self.codes() {
-            code.references(&mut |Reference { text, .. }| {
+            code.references(&mut |UsedNames { text, .. }| {
                 let mut before = text.match_indices(field).map(|(at, _)| text.split_at(at).0);
                 named |= before.any(|text| text.ends_with(['.', '\'', '"']));
             });

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use crate::mirror::Kind;
+use crate::mirror::ColumnType;
 
 /// A table for `query` steps: a view, with `sql`, or the rows of a `call`.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -20,6 +20,8 @@ pub(super) struct TableForm {
     pub params: Map<String, Json>,
     /// A SELECT. `call` is made for each of its rows, whose columns fill the path ids.
     pub each: Option<String>,
+    /// A table whose columns this one has too, before its own.
+    pub like: Option<String>,
     /// Each column's type, or more about it.
     pub columns: IndexMap<String, ColumnForm>,
     /// The columns that are read from Plane only once a query needs them.
@@ -39,21 +41,21 @@ pub(super) struct TableForm {
 }
 
 /// A column.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub(super) enum ColumnForm {
     /// Its type. It holds the field of its name.
-    Type(Kind),
+    Type(ColumnType),
     /// More about it.
     Details(ColumnDetails),
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 #[schemars(deny_unknown_fields)]
 pub(super) struct ColumnDetails {
     /// What it stores. Default: `text`.
-    pub r#type: Kind,
+    pub r#type: ColumnType,
     /// A field's path, or text with `{field}`s in it. Default: the column's name.
     pub from: Option<String>,
     /// The table with a row for each of its ids. If one is missing, that table is read again.

@@ -15,7 +15,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use tokio::sync::OwnedMutexGuard;
 
-use super::folder::{Place, UNUSED};
+use super::folder::{MirrorFiles, UNUSED};
 use super::functions;
 
 /// Raise it when the layout below, or what a column's kind stores, changes.
@@ -62,7 +62,7 @@ impl Broken {
 
 /// One principal's database. It is opened when it is first used.
 pub struct Mirror {
-    place: Option<Place>,
+    files: Option<MirrorFiles>,
     state: Arc<tokio::sync::Mutex<State>>,
     /// How many times the database has been lost.
     losses: Arc<AtomicU64>,
@@ -71,7 +71,7 @@ pub struct Mirror {
 }
 
 struct State {
-    place: Option<Place>,
+    files: Option<MirrorFiles>,
     database: Option<Database>,
     remade: bool,
 }
@@ -79,7 +79,7 @@ struct State {
 /// An open database.
 pub struct Database {
     pub(super) connection: Connection,
-    place: Option<Place>,
+    files: Option<MirrorFiles>,
 }
 
 /// Work on the database as it is now. It fails if the database is lost meanwhile.
@@ -100,17 +100,17 @@ type Failed = Box<dyn std::error::Error + Send + Sync>;
 impl Mirror {
     /// The mirror called `name`, a hash in hexadecimal, in `folder` or else in memory.
     pub fn new(folder: Option<&Path>, name: &str) -> Arc<Self> {
-        let place = folder.map(|folder| Place {
+        let files = folder.map(|folder| MirrorFiles {
             folder: folder.to_owned(),
             name: name.to_owned(),
         });
         let state = State {
-            place: place.clone(),
+            files: files.clone(),
             database: None,
             remade: false,
         };
         Arc::new(Self {
-            place,
+            files,
             state: Arc::new(state.into()),
             losses: Arc::default(),
             memory: Arc::default(),
@@ -128,7 +128,7 @@ impl Mirror {
 
     /// Deletes its files, as far as it can.
     pub fn delete_files(&self) {
-        if let Some(Err(error)) = self.place.as_ref().map(Place::remove_all) {
+        if let Some(Err(error)) = self.files.as_ref().map(MirrorFiles::remove_all) {
             tracing::debug!("The mirror could not be deleted: {error}");
         }
     }
@@ -179,8 +179,8 @@ impl Visit {
                 .clone()
         };
         let task = turn.lock_owned().await;
-        let place = self.mirror.state.lock().await.place.clone();
-        let file = place.and_then(|place| place.lock_file(&list.to_string()).ok());
+        let files = self.mirror.state.lock().await.files.clone();
+        let file = files.and_then(|files| files.lock_file(&list.to_string()).ok());
         while let Some(Err(TryLockError::WouldBlock)) = file.as_ref().map(File::try_lock) {
             tokio::time::sleep(LOCK_POLL).await;
         }
@@ -193,9 +193,9 @@ impl Visit {
 
 impl State {
     fn open(&mut self) -> Result<&mut Database, Failed> {
-        let database = match (self.database.take(), &self.place) {
+        let database = match (self.database.take(), &self.files) {
             (Some(database), _) => database,
-            (None, Some(place)) => Database::in_file(place, self.remade)?,
+            (None, Some(files)) => Database::in_file(files, self.remade)?,
             (None, None) => Database::ready(Connection::open_in_memory()?, None)?,
         };
         Ok(self.database.insert(database))
@@ -206,8 +206,8 @@ impl State {
         let code = error.downcast_ref().map(rusqlite::Error::sqlite_error_code);
         let busy = code == Some(Some(ErrorCode::DatabaseBusy));
         if self.remade || busy || error.is::<std::io::Error>() {
-            if let Some(place) = self.place.take() {
-                let file = place.database();
+            if let Some(files) = self.files.take() {
+                let file = files.database();
                 tracing::warn!("Keeping rows in memory: {}: {error}", file.display());
             }
         } else {
@@ -218,9 +218,9 @@ impl State {
 }
 
 impl Database {
-    fn in_file(place: &Place, anew: bool) -> Result<Self, Failed> {
+    fn in_file(files: &MirrorFiles, anew: bool) -> Result<Self, Failed> {
         // One process at a time, so that none opens a file that another is replacing.
-        let (lock, began) = (place.lock_file("open")?, Instant::now());
+        let (lock, began) = (files.lock_file("open")?, Instant::now());
         while let Err(error) = lock.try_lock() {
             if began.elapsed() > BUSY_TIME || matches!(error, TryLockError::Error(_)) {
                 return Err(std::io::Error::from(error).into());
@@ -228,14 +228,14 @@ impl Database {
             std::thread::sleep(LOCK_POLL / 10);
         }
         if anew {
-            place.remove_database()?;
+            files.remove_database()?;
         }
-        place.make_database()?;
-        Self::ready(Connection::open(place.database())?, Some(place.clone()))
+        files.make_database()?;
+        Self::ready(Connection::open(files.database())?, Some(files.clone()))
     }
 
-    fn ready(connection: Connection, place: Option<Place>) -> Result<Self, Failed> {
-        let max_bytes = place.as_ref().map_or(MAX_MEMORY_BYTES, |_| MAX_FILE_BYTES);
+    fn ready(connection: Connection, files: Option<MirrorFiles>) -> Result<Self, Failed> {
+        let max_bytes = files.as_ref().map_or(MAX_MEMORY_BYTES, |_| MAX_FILE_BYTES);
         connection.busy_timeout(BUSY_TIME)?;
         // A checkpoint waits for the disk, which would cost a short command more than its query.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
@@ -246,7 +246,7 @@ impl Database {
             max_bytes / PAGE_BYTES
         ))?;
         functions::register(&connection)?;
-        let mut database = Self { connection, place };
+        let mut database = Self { connection, files };
         match database.number("PRAGMA user_version")? {
             VERSION => {}
             0 => database.connection.execute_batch(&format!(
@@ -254,7 +254,7 @@ impl Database {
             ))?,
             other => return Err(format!("it has version {other}, not {VERSION}").into()),
         }
-        if database.place.is_some() {
+        if database.files.is_some() {
             database.tidy()?;
         }
         Ok(database)
@@ -270,7 +270,7 @@ impl Database {
         /// SQLite's default for the pages of a file that it keeps in memory.
         const CACHED_BYTES: u64 = 2 << 20;
         Ok(CONNECTION_BYTES
-            + match self.place {
+            + match self.files {
                 Some(_) => CACHED_BYTES,
                 None => self.number("PRAGMA page_count")?.unsigned_abs() * PAGE_BYTES,
             })
@@ -298,10 +298,10 @@ impl Database {
             let sql = "UPDATE swept SET at = ?";
             self.connection.execute(sql, [now.as_microsecond()])?;
         }
-        let Some(place) = &self.place else {
+        let Some(files) = &self.files else {
             return Ok(());
         };
-        let grown = place.log_bytes() > MAX_LOG_BYTES;
+        let grown = files.log_bytes() > MAX_LOG_BYTES;
         if grown {
             // If another process is reading, a later one will do it.
             self.connection.busy_timeout(Duration::ZERO)?;
@@ -309,7 +309,7 @@ impl Database {
             self.connection.busy_timeout(BUSY_TIME)?;
         }
         if (due || grown)
-            && let Err(error) = place.sweep()
+            && let Err(error) = files.sweep()
         {
             tracing::debug!("Old mirrors could not be deleted: {error}");
         }

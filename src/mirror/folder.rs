@@ -17,12 +17,12 @@ const DATABASE: &str = "mirror";
 
 /// Where one principal's files are.
 #[derive(Debug, Clone)]
-pub(super) struct Place {
+pub(super) struct MirrorFiles {
     pub folder: PathBuf,
     pub name: String,
 }
 
-impl Place {
+impl MirrorFiles {
     pub fn database(&self) -> PathBuf {
         self.file("")
     }
@@ -147,34 +147,34 @@ pub fn clear(folder: &Path) -> io::Result<u64> {
 mod tests {
     use super::*;
 
-    fn place(folder: &Path, digit: &str, bytes: u64, days_ago: u64) -> Place {
-        let place = Place {
+    fn mirror(folder: &Path, digit: &str, bytes: u64, days_ago: u64) -> MirrorFiles {
+        let files = MirrorFiles {
             folder: folder.to_owned(),
             name: digit.repeat(32),
         };
-        let file = place.open("").unwrap();
+        let file = files.open("").unwrap();
         file.set_len(bytes).unwrap();
         let age = Duration::from_secs(days_ago * 24 * 3600);
         file.set_modified(SystemTime::now() - age).unwrap();
-        place
+        files
     }
 
     #[test]
     fn a_sweep_takes_the_unused_and_then_the_oldest() {
         let folder = tempfile::tempdir().unwrap();
-        let places = [("a", 40), ("b", 31), ("c", 9), ("d", 2)]
-            .map(|(digit, days)| place(folder.path(), digit, 100, days));
-        let left = || places.each_ref().map(|place| place.database().exists());
-        places[0].sweep_to(1000).unwrap();
+        let mirrors = [("a", 40), ("b", 31), ("c", 9), ("d", 2)]
+            .map(|(digit, days)| mirror(folder.path(), digit, 100, days));
+        let left = || mirrors.each_ref().map(|files| files.database().exists());
+        mirrors[0].sweep_to(1000).unwrap();
         assert_eq!(left(), [true, false, true, true]);
-        places[0].sweep_to(250).unwrap();
+        mirrors[0].sweep_to(250).unwrap();
         assert_eq!(left(), [true, false, false, true]);
     }
 
     #[test]
     fn clearing_leaves_other_files() {
         let folder = tempfile::tempdir().unwrap();
-        place(folder.path(), "a", 100, 0).lock_file("1").unwrap();
+        mirror(folder.path(), "a", 100, 0).lock_file("1").unwrap();
         fs::write(folder.path().join("notes.mirror"), "mine").unwrap();
         assert_eq!(clear(folder.path()).unwrap(), 100);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

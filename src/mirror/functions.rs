@@ -46,6 +46,13 @@ pub(super) fn constant(connection: &Connection, name: &str, value: Sql) -> Resul
     connection.create_scalar_function(name, 0, PURE, move |_| Ok(value.clone()))
 }
 
+/// Makes `arg('name')` give that one of `values`, or null. It stands for `:name`, which SQLite refuses in a view.
+pub(super) fn arguments(connection: &Connection, values: HashMap<String, Sql>) -> Result<()> {
+    connection.create_scalar_function("arg", 1, PURE, move |context| {
+        Ok(values.get(text(context, 0)).cloned())
+    })
+}
+
 pub(super) fn register(connection: &Connection) -> Result<()> {
     // Otherwise a misspelt "name" would be taken for text.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;

@@ -29,7 +29,7 @@ pub struct List {
 }
 
 /// An id in a column that refers to another table.
-pub struct Reference {
+pub struct ReferredId {
     /// That table.
     pub target: String,
     /// The id.
@@ -226,10 +226,10 @@ impl Database {
     }
 
     /// The references that were first seen after `since`.
-    pub fn references(&self, since: Timestamp) -> rusqlite::Result<Vec<Reference>> {
+    pub fn references(&self, since: Timestamp) -> rusqlite::Result<Vec<ReferredId>> {
         let sql = "SELECT target, id, path, first_seen FROM referred WHERE first_seen > ?";
         let read = |row: &Row<'_>| {
-            Ok(Reference {
+            Ok(ReferredId {
                 target: row.get(0)?,
                 id: row.get(1)?,
                 path: row.get(2)?,

@@ -33,6 +33,7 @@ fn scratch(constants: &[String]) -> rusqlite::Result<Connection> {
     let connection = Connection::open_in_memory()?;
     connection.execute_batch("PRAGMA page_size = 512")?;
     functions::register(&connection)?;
+    functions::arguments(&connection, HashMap::new())?;
     for name in constants {
         functions::constant(&connection, name, rusqlite::types::Value::Null)?;
     }

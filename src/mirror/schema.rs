@@ -54,7 +54,7 @@ pub struct Column {
     /// The path of a field, such as `state.name`; `.` for the whole row; or text with `{field}`s in it.
     pub from: String,
     /// What is stored.
-    pub kind: Kind,
+    pub kind: ColumnType,
     /// Whether it is read only once a query needs it.
     pub lazy: bool,
     /// The table that has a row for each id in this column.
@@ -64,7 +64,7 @@ pub struct Column {
 /// What a column stores.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum ColumnType {
     /// Text, or the id of an object.
     #[default]
     Text,
@@ -155,26 +155,28 @@ impl Column {
             path => at(rows, path)?,
         };
         Some(match self.kind {
-            Kind::Text | Kind::Key | Kind::Name | Kind::Number => to_sql(id_of(value)?),
-            Kind::Micros => {
+            ColumnType::Text | ColumnType::Key | ColumnType::Name | ColumnType::Number => {
+                to_sql(id_of(value)?)
+            }
+            ColumnType::Micros => {
                 let time: jiff::Timestamp = value.as_str()?.parse().ok()?;
                 time.as_microsecond().into()
             }
-            Kind::Ids => {
+            ColumnType::Ids => {
                 let ids = list(value)
                     .iter()
                     .filter_map(|entry| id_of(entry)?.as_str());
                 serde_json::Value::from_iter(ids).to_string().into()
             }
-            Kind::Html => words::of_html(value.as_str()?).into(),
-            Kind::Json => to_json(value)?.to_string().into(),
+            ColumnType::Html => words::of_html(value.as_str()?).into(),
+            ColumnType::Json => to_json(value)?.to_string().into(),
         })
     }
 
     /// The ids in one of its cells.
     fn ids(&self, cell: &Sql) -> Vec<String> {
         match cell {
-            Sql::Text(ids) if self.kind == Kind::Ids => {
+            Sql::Text(ids) if self.kind == ColumnType::Ids => {
                 serde_json::from_str(ids).unwrap_or_default()
             }
             Sql::Text(id) => vec![id.clone()],
@@ -184,10 +186,10 @@ impl Column {
 
     fn definition(&self) -> String {
         let kind = match self.kind {
-            Kind::Key => "TEXT COLLATE NOCASE",
-            Kind::Name => "TEXT COLLATE fold",
-            Kind::Number | Kind::Micros => "NUMERIC",
-            Kind::Text | Kind::Ids | Kind::Html | Kind::Json => "TEXT",
+            ColumnType::Key => "TEXT COLLATE NOCASE",
+            ColumnType::Name => "TEXT COLLATE fold",
+            ColumnType::Number | ColumnType::Micros => "NUMERIC",
+            ColumnType::Text | ColumnType::Ids | ColumnType::Html | ColumnType::Json => "TEXT",
         };
         format!("{} {kind}", quote(&self.name))
     }

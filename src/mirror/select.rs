@@ -55,7 +55,7 @@ pub struct Select {
 
 /// What a statement gave.
 #[derive(Debug, Default)]
-pub struct Answer {
+pub struct Selected {
     /// The names of its columns.
     pub columns: Vec<String>,
     /// The rows within the limit, each a map from those names.
@@ -155,10 +155,12 @@ impl Select {
         })
     }
 
-    fn answer(&self, connection: &mut Connection) -> rusqlite::Result<Result<Answer, String>> {
+    fn answer(&self, connection: &mut Connection) -> rusqlite::Result<Result<Selected, String>> {
         for (name, value) in pairs(&self.constants) {
             functions::constant(connection, &name, to_sql(&value))?;
         }
+        let arguments = pairs(&self.params).map(|(name, value)| (name, to_sql(&value)));
+        functions::arguments(connection, arguments.collect())?;
         for table in self.schema.named_in(&self.sql) {
             self.show(connection, table)?;
         }
@@ -173,9 +175,9 @@ impl Select {
             connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_TEXT_BYTES)?;
         }
 
-        let mut answer = Answer {
+        let mut answer = Selected {
             columns: distinct(statement.column_names()),
-            ..Answer::default()
+            ..Selected::default()
         };
         let (mut rows, mut bytes) = (statement.raw_query(), 0);
         while let Some(row) = rows.next()? {
@@ -208,7 +210,7 @@ impl Select {
 
 impl Database {
     /// Runs a statement. The inner error is a mistake in it, in words for its author.
-    pub fn select(&mut self, select: &Select) -> rusqlite::Result<Result<Answer, String>> {
+    pub fn select(&mut self, select: &Select) -> rusqlite::Result<Result<Selected, String>> {
         let connection = &mut self.connection;
         let (began, longest) = (
             Instant::now(),

@@ -25,7 +25,7 @@ use super::undo::{self, Undone};
 use super::visible::project_of;
 use super::write::{self, Written};
 use crate::caller::{Caller, Writes};
-use crate::catalog::{Edition, Method, Scope};
+use crate::catalog::{Edition, Method, ProjectSource};
 use crate::client::{Patience, Session, Upload};
 use crate::event::Event;
 use crate::failure::{Failure, Fault, Outcome, Remedy};
@@ -268,8 +268,8 @@ impl<'a> Access<'a> {
     /// Plane gives the same 403 for several causes, so the possible ones are added to it.
     pub(super) fn explained(&self, call: &Admitted<'_>, outcome: Outcome) -> Outcome {
         let project = match (&call.method.scope, &outcome) {
-            (Scope::Argument(name), _) => call.id(name).map(str::to_owned),
-            (Scope::Key(_), Ok(row)) => project_of(row).map(ToString::to_string),
+            (ProjectSource::Argument(name), _) => call.id(name).map(str::to_owned),
+            (ProjectSource::Key(_), Ok(row)) => project_of(row).map(ToString::to_string),
             _ => None,
         };
         let Err(failure) = outcome else {
@@ -308,10 +308,10 @@ impl<'a> Access<'a> {
         let is_member = project.is_some_and(|project| lock(&self.entered).contains(&project));
         Err(match call.method.scope {
             _ if is_member => failure.adding("The key's user has too low a role in the project for this."),
-            Scope::Argument(_) | Scope::Key(_) => failure.adding(format!(
+            ProjectSource::Argument(_) | ProjectSource::Key(_) => failure.adding(format!(
                 "The key's user has too low a role for this or has not joined the project, or the workspace {workspace} has no such project."
             )),
-            Scope::Rows(_) => failure
+            ProjectSource::Rows(_) => failure
                 .adding(format!("There is no workspace {workspace}, or the key's user is not in it."))
                 .mended_by(Remedy::CheckWorkspace),
             _ => failure.adding(format!("The key's user has too low a role for this, or is not in a workspace {workspace}.")),

@@ -11,7 +11,7 @@ use super::access::Context;
 use super::gate::{self, Admitted, Permit, WORKSPACE};
 use super::read::{self, Keep};
 use super::visible::{Visible, identifier_in};
-use crate::catalog::{self, Kind, Scope, directory};
+use crate::catalog::{self, Kind, ProjectSource, directory};
 use crate::client::{Paging, set_query};
 use crate::failure::{Failure, Fault, Outcome};
 use crate::lock;
@@ -49,10 +49,10 @@ pub(super) async fn apply(call: &mut Admitted<'_>, listed: &[&str]) -> Result<()
     }
     let method = call.method;
     let (named, row_field) = match &method.scope {
-        Scope::NoProject => return Ok(()),
-        Scope::Argument(name) => (Some(call.id(name)), None),
-        Scope::Key(name) => (Some(call.id(name).and_then(identifier_in)), None),
-        Scope::Rows(name) if method.kind == Kind::Read => (None, Some(name.as_str())),
+        ProjectSource::NoProject => return Ok(()),
+        ProjectSource::Argument(name) => (Some(call.id(name)), None),
+        ProjectSource::Key(name) => (Some(call.id(name).and_then(identifier_in)), None),
+        ProjectSource::Rows(name) if method.kind == Kind::Read => (None, Some(name.as_str())),
         _ => {
             return Err(outside(&format!(
                 "{} can reach any project",

@@ -45,7 +45,7 @@ pub struct Query<'a> {
 /// Its answer.
 pub struct Answer {
     /// What the statement gave.
-    pub found: mirror::Answer,
+    pub found: mirror::Selected,
     /// A record for each list that is unread or old: `table`, `item` (its parent), `error`, `kind` and `age`.
     pub gaps: Vec<Value>,
     /// By table, the seconds since its oldest list was read.
@@ -250,7 +250,7 @@ impl Asking<'_> {
         sql: &str,
         shown: HashMap<String, Shown>,
         adjust: impl FnOnce(Select) -> Select,
-    ) -> Result<mirror::Answer, Failure> {
+    ) -> Result<mirror::Selected, Failure> {
         let now = self.access.began.strftime("%F %T").to_string();
         let select = adjust(Select {
             schema: self.query.tables.schema.clone(),

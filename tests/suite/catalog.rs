@@ -4,7 +4,8 @@
 use std::collections::BTreeSet;
 
 use plane_mcp::catalog::{
-    self, Api, Bound, CatalogError, Edition, Kind, Method, Offer, Reading, Scope, Shape, Verb,
+    self, Api, Bound, CatalogError, Edition, Kind, Method, Offer, ProjectSource, Reading, Shape,
+    Verb,
 };
 use serde_json::{Map, Value, json};
 
@@ -262,14 +263,18 @@ fn scopes_name_what_exists() {
     for method in all() {
         let name = method.full_name();
         match &method.scope {
-            Scope::Argument(id) | Scope::Key(id) => assert!(method.takes(id), "{name}"),
-            Scope::Rows(_) => assert_eq!(method.kind, Kind::Read, "{name}"),
-            Scope::NoProject | Scope::Unknown => assert!(!method.takes("project"), "{name}"),
+            ProjectSource::Argument(id) | ProjectSource::Key(id) => {
+                assert!(method.takes(id), "{name}")
+            }
+            ProjectSource::Rows(_) => assert_eq!(method.kind, Kind::Read, "{name}"),
+            ProjectSource::NoProject | ProjectSource::Unknown => {
+                assert!(!method.takes("project"), "{name}")
+            }
         }
     }
     let directory = &catalog::directory().projects;
     let projects = method(&directory.list);
-    assert_eq!(projects.scope, Scope::Rows("id".into()));
+    assert_eq!(projects.scope, ProjectSource::Rows("id".into()));
     let fields = json!({"fields": ["id", directory.identifier_field]});
     let bound = bind(projects, json!({"params": fields})).unwrap();
     assert_eq!(bound.reading, Reading::Rows);

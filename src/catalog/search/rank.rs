@@ -21,14 +21,14 @@ const UNASKED_IN_OWN_NAME: u32 = 12;
 const UNASKED_IN_METHOD: u32 = 1;
 
 /// Each method, and each job once more.
-static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+static ENTRIES: LazyLock<Vec<Searchable>> = LazyLock::new(|| {
     let words = &*WORDS;
     let methods = catalog::methods(Api::V1).chain(catalog::methods(Api::V2));
     let jobs = words.jobs.iter();
     let jobs = jobs.filter_map(|job| Some((catalog::method(&job.method).ok()?, Some(job))));
     let entries = methods.map(|method| (method, None)).chain(jobs);
     entries
-        .map(|(method, job)| Entry::new(method, job, words))
+        .map(|(method, job)| Searchable::new(method, job, words))
         .collect()
 });
 
@@ -36,7 +36,7 @@ static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 type Worths = Vec<(String, u32)>;
 
 /// A method as search sees it.
-pub struct Entry {
+pub struct Searchable {
     pub method: &'static Method,
     pub job: Option<&'static Job>,
     /// The words of its resource's path, and of its job.
@@ -55,7 +55,7 @@ pub struct Term {
 
 /// How well an entry answers a query.
 pub struct Match {
-    pub entry: &'static Entry,
+    pub entry: &'static Searchable,
     pub score: u32,
     /// How many terms its names have. Fields do not count: a project's `page_view` is no page.
     pub covered: usize,
@@ -68,7 +68,7 @@ impl Term {
     }
 
     /// Whether it names the resource of `entry`, or one above that.
-    pub fn names(&self, entry: &Entry) -> bool {
+    pub fn names(&self, entry: &Searchable) -> bool {
         self.worth(&entry.nouns) > 0
     }
 
@@ -87,7 +87,7 @@ impl Term {
     }
 }
 
-impl Entry {
+impl Searchable {
     fn new(method: &'static Method, job: Option<&'static Job>, words: &Words) -> Self {
         let split = |(name, worth)| words.split(name).into_iter().map(move |word| (word, worth));
         let worths = [IN_OWN_NAME, IN_PARENT].into_iter();

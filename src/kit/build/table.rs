@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use indexmap::IndexMap;
 use jiff::SignedDuration;
 
 use super::builder::Builder;
@@ -19,6 +20,7 @@ use crate::mirror::{Column, Content, Planner, Schema, Table};
 use crate::plane::{Feed, Freshness, Ids, Query, Synced, Tables};
 
 pub(super) fn tables(builder: &mut Builder, forms: Vec<(String, TableForm, Place)>) -> Tables {
+    let forms = with_borrowed_columns(builder, forms);
     let (mut schema, mut tables) = (Schema::default(), Tables::default());
     for (name, form, place) in &forms {
         let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
@@ -76,6 +78,34 @@ pub(super) fn tables(builder: &mut Builder, forms: Vec<(String, TableForm, Place
             .for_each(|(name, form, place)| check_table(builder, &tables, name, form, place));
     }
     tables
+}
+
+/// The forms, in which a table that is `like` another has that one's columns too.
+fn with_borrowed_columns(
+    builder: &mut Builder,
+    mut forms: Vec<(String, TableForm, Place)>,
+) -> Vec<(String, TableForm, Place)> {
+    let mut lenders = IndexMap::new();
+    for (name, form, _) in &forms {
+        if form.like.is_none() && form.sql.is_none() {
+            lenders.insert(name.clone(), form.columns.clone());
+        }
+    }
+    for (_, form, place) in &mut forms {
+        let Some(like) = &form.like else { continue };
+        match lenders.get(like).cloned() {
+            Some(mut columns) => {
+                columns.append(&mut form.columns);
+                form.columns = columns;
+            }
+            None => {
+                let spot = place.at("like").value();
+                let mistake = spot.unknown("table with columns of its own", like, lenders.keys());
+                builder.mistakes.push(mistake);
+            }
+        }
+    }
+    forms
 }
 
 fn note(builder: &mut Builder, place: &Place, message: &str) {

@@ -4,7 +4,7 @@ use super::Asking;
 use super::source::{Rows, Source, State};
 use crate::client::Paging;
 use crate::failure::Failure;
-use crate::mirror::Reference;
+use crate::mirror::ReferredId;
 use crate::value::{Value, field};
 
 /// Doubts the cached lists that lack an id to which a row has referred since they were read. True if there are any.
@@ -64,7 +64,7 @@ pub(super) async fn doubt(
 }
 
 /// The references of rows that the database does not have.
-fn references(source: &Source<'_>) -> Vec<Reference> {
+fn references(source: &Source<'_>) -> Vec<ReferredId> {
     let refers = source
         .table
         .columns
@@ -78,7 +78,7 @@ fn references(source: &Source<'_>) -> Vec<Reference> {
         rows.iter()
             .map(|row| source.table.cells(&source.parent, row)),
     );
-    let reference = |(target, id): (&String, String)| Reference {
+    let reference = |(target, id): (&String, String)| ReferredId {
         target: target.clone(),
         path: source.path.clone(),
         id,

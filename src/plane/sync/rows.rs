@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Progress, Wanted, refresh};
 use crate::client::{Paging, set_query};
 use crate::failure::{Failure, Fault, Outcome};
-use crate::mirror::{Column, Content, Kind, Schema, Select, Shown, Table, Visit};
+use crate::mirror::{Column, ColumnType, Content, Schema, Select, Shown, Table, Visit};
 use crate::plane::cache;
 use crate::plane::gate::Admitted;
 use crate::plane::read::result_key;
@@ -29,9 +29,9 @@ fn table(stamp: &str) -> Table {
             source: NAME.into(),
         },
         columns: vec![
-            column(Paging::ID, Paging::ID, Kind::Text),
-            column("stamp", stamp, Kind::Micros),
-            column("json", ".", Kind::Json),
+            column(Paging::ID, Paging::ID, ColumnType::Text),
+            column("stamp", stamp, ColumnType::Micros),
+            column("json", ".", ColumnType::Json),
         ],
         index: vec![Paging::ID.into()],
     }

@@ -43,7 +43,7 @@ pub(super) fn lines_of(node: Node) -> Range<usize> {
 }
 
 /// One outermost block of a text.
-pub(super) struct Part {
+pub(super) struct TopBlock {
     /// Its lines, from 0.
     pub lines: Range<usize>,
     pub source: String,
@@ -59,7 +59,7 @@ pub(super) fn read(text: &str, markers: &Markers) -> Blocks {
     Ok(blocks)
 }
 
-pub(super) fn parts(text: &str, markers: &Markers) -> Result<Vec<Part>, TextError> {
+pub(super) fn parts(text: &str, markers: &Markers) -> Result<Vec<TopBlock>, TextError> {
     let arena = Arena::new();
     let mut root = parse(&arena, text)?;
     let lines: Vec<_> = text.lines().collect();
@@ -85,7 +85,7 @@ pub(super) fn parts(text: &str, markers: &Markers) -> Result<Vec<Part>, TextErro
         )?;
     }
     let reader = Reader { markers, lines };
-    let part = |node| Part {
+    let part = |node| TopBlock {
         lines: lines_of(node),
         source: reader
             .lines

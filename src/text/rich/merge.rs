@@ -13,7 +13,7 @@ use super::block::{Block, Kind, Origin, Span};
 use super::build::{self, Builder, filled};
 use super::passage::shared_ends;
 use super::reword::reword;
-use super::sources::{Source, sources};
+use super::sources::{Provenance, sources};
 use super::{TextError, cell, dom, html, styles};
 
 /// Diffing is quadratic at worst. After this, unchanged blocks are still found, as moved ones.
@@ -88,7 +88,7 @@ impl<'a> Merger<'a> {
             is_root && self.extent == Extent::Whole,
             self.deadline,
         );
-        if sources.iter().all(|source| *source == Source::New) {
+        if sources.iter().all(|source| *source == Provenance::New) {
             return false;
         }
         let mut unused: Vec<_> = old.iter().map(|block| self.nodes(block)).collect();
@@ -98,7 +98,7 @@ impl<'a> Merger<'a> {
         let mut loose = Vec::new();
         let tail = sources
             .iter()
-            .rposition(|source| *source != Source::New)
+            .rposition(|source| *source != Provenance::New)
             .map(|at| at + 1);
         for (at, (source, block)) in sources.into_iter().zip(new).enumerate() {
             let mut take = |index: usize| {
@@ -112,17 +112,17 @@ impl<'a> Merger<'a> {
                 _ => false,
             };
             let (nodes, in_place) = match source {
-                Source::Kept(index) => (take(index), true),
-                Source::Changed(index) if changed(index) => (take(index), true),
-                Source::Changed(index) => {
+                Provenance::Kept(index) => (take(index), true),
+                Provenance::Changed(index) if changed(index) => (take(index), true),
+                Provenance::Changed(index) => {
                     last = old
                         .get(index)
                         .and_then(|old| self.nodes(old).pop())
                         .unwrap_or(last);
                     (self.builder.block(block), false)
                 }
-                Source::Moved(index) => (take(index), false),
-                Source::New => (self.builder.block(block), false),
+                Provenance::Moved(index) => (take(index), false),
+                Provenance::New => (self.builder.block(block), false),
             };
             if is_root && tail == Some(at) {
                 // What is added at the end goes after any wrapper, and before the editor's last, empty line.
@@ -137,8 +137,8 @@ impl<'a> Merger<'a> {
                 }
                 last = *node;
             }
-            if let (Source::Kept(index) | Source::Changed(index), true) | (Source::Moved(index), _) =
-                (source, in_place)
+            if let (Provenance::Kept(index) | Provenance::Changed(index), true)
+            | (Provenance::Moved(index), _) = (source, in_place)
                 && old
                     .get(index)
                     .is_some_and(|old| matches!(old.origin, Origin::Loose(_)))

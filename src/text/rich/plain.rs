@@ -59,7 +59,7 @@ pub(super) fn spans(line: &str, markers: &Markers) -> Vec<Span> {
 }
 
 /// What is left of a part of a text without its words: the markup as typed, and as it is read.
-fn form(part: &markdown::Part) -> (String, Vec<Block>) {
+fn form(part: &markdown::TopBlock) -> (String, Vec<Block>) {
     let blocks = part.blocks.iter().flatten().map(without_words);
     (markup(part.source.trim_end()), blocks.collect())
 }

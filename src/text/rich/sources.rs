@@ -13,7 +13,7 @@ const LOOKAHEAD: usize = 8;
 
 /// Where a new block comes from, by the index of an old one.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
+pub(super) enum Provenance {
     Kept(usize),
     Moved(usize),
     Changed(usize),
@@ -26,7 +26,7 @@ pub(super) fn sources(
     new: &[Block],
     may_be_unrelated: bool,
     deadline: Instant,
-) -> Vec<Source> {
+) -> Vec<Provenance> {
     let mut numbers = HashMap::new();
     let [before, after] = [shown, new].map(|blocks| {
         let number = |block| {
@@ -42,16 +42,16 @@ pub(super) fn sources(
     if before.len() == after.len() && (is_row || differ_in_one_word(shown, new)) {
         let source = |(at, (a, b))| {
             if a == b {
-                Source::Kept(at)
+                Provenance::Kept(at)
             } else {
-                Source::Changed(at)
+                Provenance::Changed(at)
             }
         };
         return before.iter().zip(&after).enumerate().map(source).collect();
     }
 
     let diff = capture_diff_slices_deadline(Algorithm::Myers, &before, &after, Some(deadline));
-    let mut sources = vec![Source::New; new.len()];
+    let mut sources = vec![Provenance::New; new.len()];
     let mut removed: HashMap<usize, VecDeque<usize>> = HashMap::new();
     let mut gaps = Vec::new();
     for (tag, from, to) in diff.iter().map(|op| op.as_tag_tuple()) {
@@ -60,7 +60,7 @@ pub(super) fn sources(
             slots
                 .iter_mut()
                 .zip(from)
-                .for_each(|(slot, index)| *slot = Source::Kept(index));
+                .for_each(|(slot, index)| *slot = Provenance::Kept(index));
         } else {
             for (index, number) in from
                 .clone()
@@ -75,14 +75,14 @@ pub(super) fn sources(
     for (source, number) in sources
         .iter_mut()
         .zip(&after)
-        .filter(|(source, _)| **source == Source::New)
+        .filter(|(source, _)| **source == Provenance::New)
     {
         if let Some(index) = removed.get_mut(number).and_then(VecDeque::pop_front) {
-            *source = Source::Moved(index);
+            *source = Provenance::Moved(index);
             moved.insert(index);
         }
     }
-    let is_rewrite = may_be_unrelated && sources.iter().all(|source| *source == Source::New);
+    let is_rewrite = may_be_unrelated && sources.iter().all(|source| *source == Provenance::New);
     for (from, to) in gaps {
         let olds = from.filter(|index| !moved.contains(index));
         let olds = olds
@@ -93,7 +93,7 @@ pub(super) fn sources(
         pair(
             olds,
             slots
-                .filter(|(source, _)| **source == Source::New)
+                .filter(|(source, _)| **source == Provenance::New)
                 .collect(),
             is_rewrite,
         );
@@ -113,7 +113,7 @@ fn differ_in_one_word(shown: &[Block], new: &[Block]) -> bool {
 }
 
 /// Finds the earlier selves of changed blocks among those that left the same gap.
-fn pair(olds: Vec<(usize, &Block)>, slots: Vec<(&mut Source, &Block)>, is_rewrite: bool) {
+fn pair(olds: Vec<(usize, &Block)>, slots: Vec<(&mut Provenance, &Block)>, is_rewrite: bool) {
     let one_for_one = olds.len() == slots.len();
     let olds: Vec<_> = olds
         .into_iter()
@@ -135,7 +135,7 @@ fn pair(olds: Vec<(usize, &Block)>, slots: Vec<(&mut Source, &Block)>, is_rewrit
             });
         let best = scored.rev().max_by_key(|(score, ..)| *score);
         if let Some((30.., place, index)) = best {
-            *source = Source::Changed(index);
+            *source = Provenance::Changed(index);
             next = place + 1;
         }
     }

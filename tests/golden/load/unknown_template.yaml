@@ -6,7 +6,7 @@ kit: |
       description: A tool.
       steps:
         a: {let: "{% from 'batch.j2' import sumary %}{{ sumary() }}"}
-        b: {let: "{% import 'lines.j2' as items %}{{ items.pgae(1) }}"}
+        b: {let: "{% import '_lines.j2' as items %}{{ items.pgae(1) }}"}
         c: {let: "{% include '../secret.txt' %}"}
         d: {let: "{% include today %}"}
       template: isue.j2

@@ -15,7 +15,7 @@ kit: |
         read: {use: _read_page, args: {title: Long}}
         rows: {let: []}
       input: {project?: project, offset?: integer}
-      output: "{% set all %}{% include 'page.j2' %}{% endset %}{{ all | trim | lines | last }}"
+      output: "{% set all %}{% include '_page.j2' %}{% endset %}{{ all | trim | lines | last }}"
 tools: [paid, custom]
 calls:
   - {tool: write_long_page, outside: true}
