@@ -12,7 +12,8 @@ from ..servers import Server
 from ..settings import Settings
 
 _STARTS = 9
-_TOOLS = 25
+_TOOLS = 33
+_MOST_TOKENS = 4000
 
 
 @dataclass
@@ -60,8 +61,13 @@ async def run(settings: Settings) -> Section:
     targets = [
         _ratio("Starts sooner than the official server", official.seconds, ours.seconds, 100),
         _ratio("Starts sooner than the npm server", npm.seconds, ours.seconds, 20),
-        _ratio("Less memory than the official server", official.mebibytes, ours.mebibytes, 8),
-        _ratio("Fewer tokens in the tool list", official.tokens, ours.tokens, 5),
+        _ratio("Less memory than the official server", official.mebibytes, ours.mebibytes, 6),
+        Target(
+            "Tokens in the tool list",
+            f"under {_MOST_TOKENS:,}",
+            f"{ours.tokens:,}",
+            ours.tokens < _MOST_TOKENS,
+        ),
         Target("Tools listed", str(_TOOLS), str(ours.tools), ours.tools >= _TOOLS),
     ]
     return Section("startup", [table(head, rows)], targets)

@@ -79,7 +79,7 @@ def _count_targets(ours: Results, theirs: Results) -> list[Target]:
     short = [n for n in _COMPARED if savings[n] < 5] or [min(savings, key=lambda n: savings[n])]
     return [
         Target("Tasks done", "12 in 12 calls", f"{done} in {calls} calls", done == calls == 12),
-        Target("Fewer tokens on T1 to T9", "100×", f"{saving:.0f}×", saving >= 100),
+        Target("Fewer tokens on T1 to T9", "300×", f"{saving:.0f}×", saving >= 300),
         Target(
             "Fewer tokens on each of T1 to T9",
             "5×",
