@@ -87,6 +87,7 @@ tools:
 
   plane_list_my_issues:
     toolset: tasks
+    otherwise: For other filters, use plane_search_issues or plane_query.
     description: Items assigned to me, by default the open ones.
     input: {project?: project, state_groups?: state_groups, limit?: {like: limit, default: 50}}
     steps:
@@ -108,9 +109,9 @@ tools:
     toolset: tasks
     otherwise: For any other filter, such as who created an item, use plane_query.
     description: >-
-      Find or count items, open or closed, matching all filters, in one project or all. query: words in title or
-      description, or a "phrase". similar_to: a key or a report's text, to find duplicates. Items have any of priority
-      and all of labels. assignee may be me or none; cycle, current, next, previous or none.
+      Find or count unarchived items, open or closed, matching all filters, in one project or all. query: words in title
+      or description, or a "phrase". similar_to: a key or a report's text, to find duplicates. Items have any of
+      priority and all of labels. assignee may be me or none; cycle, current, next, previous or none.
     input:
       project?: project
       assignee?: string
@@ -321,6 +322,7 @@ tools:
 
   plane_create_issue:
     toolset: tasks
+    only_adds: true
     description: >-
       Create an item. It is assigned to me unless assignees is given; [] is nobody.
       description is plain text unless format is markdown. parent is a key.
@@ -486,6 +488,7 @@ tools:
 
   plane_create_issues:
     toolset: planning
+    only_adds: true
     description: >-
       Create many items, as in plane_create_issue. parent and blocked_by take a key, or another item's title.
     input:
@@ -880,8 +883,16 @@ tools:
         when: input.api == 'v2' and not offer.v2
         fail: 'This Plane has no API v2. Use the task tools, or send api: "v1".'
       found: {let: "{{ find_method(input.query or '', offer.edition, offer.v2, input.api or none) }}"}
+      this_plane: {let: "This Plane{{ ' (' ~ offer.title ~ ')' if offer.title }}"}
+      lacking:
+        when: found.lacking
+        let: "{{ this_plane }} lacks {{ found.lacking.name }}, which needs {{ found.lacking.needs }}."
+      unmatched: {when: found.unknown, let: "Nothing matches these words: {{ found.unknown | join(', ') | cut(40) }}."}
     template: resources.j2
-    result: {rows: "{{ found.resources | pick('resource', 'methods') }}", best: "{{ found.best or none }}"}
+    result:
+      rows: "{{ found.resources | pick('resource', 'methods') }}"
+      best: "{{ found.best or none }}"
+      notes: ["{{ lacking }}", "{{ found.advice }}", "{{ unmatched }}"]
 
   plane_describe:
     toolset: api
@@ -995,14 +1006,25 @@ tools:
         call: v1.workspaces.projects.archive
         args: {project: "{{ saved.project }}"}
       changes: {let: "{{ saved.changes + merged + ['archived' if archived is defined] }}"}
+      url: {let: "{{ web_url }}/{{ workspace }}/projects/{{ saved.project.id }}/issues/"}
     output: |
-      {% if changes %}
-      {{ 'Updated' if plan.project else 'Created' }} {{ saved.project.identifier }}: {{ saved.project.name }}
+      {% if not plan.project %}
+      Created {{ saved.project.identifier }}: {{ saved.project.name }}
+      {{ url }}
+      {% elif changes %}
+      Updated {{ saved.project.identifier }}: {{ saved.project.name }}
+      {% elif plan.notes %}
+      Nothing was changed in {{ saved.project.identifier }}.
       {% else %}
       {{ saved.project.identifier }} is like that already. Nothing was changed.
       {% endif %}
       {{ (changes + plan.notes) | join('\n') }}
-    result: {project: "{{ saved.project.identifier }}", changes: "{{ changes }}", notes: "{{ plan.notes }}"}
+    result:
+      project: "{{ saved.project.identifier }}"
+      url: "{{ url }}"
+      created: "{{ not plan.project }}"
+      changes: "{{ changes }}"
+      notes: "{{ plan.notes }}"
 
   plane_close_cycle:
     toolset: manage

@@ -8,7 +8,7 @@ mod rich;
 
 pub use budget::{cut, tokens};
 pub use file::{as_typed, read_file, read_text};
-pub use names::{Suggestions, closest, did_you_mean, fold, fold_loosely, nearest};
+pub use names::{Suggestions, closest, did_you_mean, fold, fold_loosely, is_slip, nearest};
 pub use plain::{file_name, is_unprintable, listed, one_line, printable, quoted};
 pub use rich::{
     Edit, Edited, Format, Image, Member, People, Setting, TextError, edit, images, live_markup,

@@ -48,6 +48,11 @@ routines:
           {{- ', if this is a paid edition' if about.counterpart_edition == 'paid' }}
           {%- else %}plane_resources with api: "v1"{% endif %}.
       found: {let: "{{ names_in(input.resource, input.method, input.args) }}"}
+      membership:
+        when: input.resource == 'v1.workspaces.projects.members' and '/member' in found.names | pluck('at')
+        fail: >-
+          This method needs the id of a membership, not a person. Only its create returns that id, and no list has it.
+          To change someone's role or remove them, use the project's settings in Plane.
       # An id in the path may belong to the one before it, so these go in turn.
       path:
         each: "{{ found.names | selectattr('in_path') }}"
@@ -61,7 +66,27 @@ routines:
         steps:
           id: {use: _id_of, args: {reference: "{{ item }}", args: "{{ args }}"}}
         result: "{{ {item.at: id} }}"
-    result: "{{ args | put({} | merge(others)) }}"
+      all: {let: "{{ args | put({} | merge(others)) }}"}
+      value:
+        when: input.resource == 'v1.workspaces.projects.workItems.propertyValues' and all.data | default
+        use: _option_ids
+        args: {project: "{{ all.project }}", property: "{{ all.property }}", value: "{{ all.data.value }}"}
+    result: "{{ all | put({'/data/value': value}) if value else all }}"
+
+  # The value of a custom field, with the ids of its options in place of their names. Absent if it has no options.
+  _option_ids:
+    input: [project, property, value?]
+    steps:
+      list: {let: v1.workspaces.projects.workItemProperties.options.list}
+      here: {let: {project: "{{ project }}", property: "{{ property }}"}}
+      options: {when: value, use: _listed_rows, args: {list: "{{ list }}", args: "{{ here }}"}, catch: [404, 400]}
+      chosen:
+        when: options.value
+        each: "{{ [value] | flatten }}"
+        resolve: _row
+        name: "{{ item | string }}"
+        args: {list: "{{ list }}", args: "{{ here }}"}
+    result: "{{ (chosen[0].id if value is string else chosen | pluck('id')) if chosen }}"
 
   # The id for one entry of `names_in`. The path ids in `args` that it depends on are ids already.
   _id_of:
@@ -86,9 +111,11 @@ routines:
       module: {when: kind == 'module', resolve: module, name: "{{ name }}", args: "{{ here }}"}
       other:
         when: not kind
-        resolve: _row
-        name: "{{ name }}"
-        args: {list: "{{ reference.list }}", args: "{{ here }}"}
+        steps:
+          row: {resolve: _row, name: "{{ name }}", args: {list: "{{ reference.list }}", args: "{{ here }}"},
+                catch: [no_match]}
+          unknown: {when: row.error, fail: "{{ row.error }} The rows are those of {{ reference.list }}."}
+        result: "{{ row.value }}"
       row: {let: "{{ project or request or member or state or label or cycle or module or other }}"}
     result: "{{ item or (row.id if row else none) }}"
 

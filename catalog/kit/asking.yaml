@@ -1,10 +1,11 @@
 # An agent's own SQL, and what people have done lately.
 routines:
   # The answer to one SELECT over the public tables. `details` is a condition on `items`, and chooses whose
-  # comments, history, relations and links are read. `notes` point out quoted names that are nearly right.
+  # comments, history, relations and links are read. `fresh` has the relations read again, as a write needs.
+  # `notes` point out quoted names that are nearly right, and lists that may have changed unseen.
   select:
     sealed: true
-    input: {sql: string, project?: project, details?: string, limit?: integer}
+    input: {sql: string, project?: project, details?: string, limit?: integer, fresh?: boolean}
     steps:
       text: {let: "{{ sql }} {{ details }}"}
       me: {when: "text | matches('(?i)(?:^|[^a-z_])me[^a-z_(]*[(]')", use: _my_name}
@@ -19,7 +20,10 @@ routines:
       wrong: {when: chosen.error, fail: "details must be a condition on items. {{ chosen.error }}"}
       rows:
         query: "{{ sql }}"
-        args: {projects: "{{ projects }}", details: "{{ chosen.value | pluck('key') }}"}
+        args:
+          projects: "{{ projects }}"
+          details: "{{ chosen.value | pluck('key') }}"
+          fresh_relations: "{{ fresh }}"
         functions: {me: "{{ me }}"}
         limit: "{{ limit }}"
       # Text that is compared with something, or is in a list.
@@ -37,6 +41,9 @@ routines:
       unsure:
         when: rows.ages._history | default(0) > 300
         let: History that was read earlier may lack a module joined since, or a relation made from the other item.
+      old_relations:
+        when: "'_relations' in rows.recalled"
+        let: Relations that were read in the last five minutes may lack one that was made from the other item since.
       by_item: {let: "{{ rows.gaps | where('table', 'in', ['_comments', '_history', '_relations', '_links']) }}"}
       incomplete:
         let:
@@ -46,7 +53,7 @@ routines:
       rows: "{{ rows }}"
       columns: "{{ rows.columns }}"
       total: "{{ rows.total }}"
-      notes: "{{ (notes or []) + [unsure] }}"
+      notes: "{{ (notes or []) + [unsure, old_relations] }}"
       incomplete: "{{ incomplete | flatten }}"
     gaps: "{{ incomplete | flatten | join(' ') }}"
 

@@ -146,13 +146,11 @@ routines:
         each: "{{ parts.files }}"
         steps:
           earlier: {let: "{{ present | where('external_id', '==', item.item) | first }}"}
+          fields: {use: _upload_fields, args: {file: "{{ item.value }}"}}
           sent:
             when: not earlier
             call: v1.workspaces.projects.workItems.attachments.create
-            args:
-              data: >-
-                {{ item.value | pick('name', 'type', 'size')
-                   | merge(external_source='plane-mcp', external_id=item.item) }}
+            args: {data: "{{ fields | merge(external_source='plane-mcp', external_id=item.item) }}"}
             upload: "{{ item.value }}"
             catch: [invalid]
             note: ""

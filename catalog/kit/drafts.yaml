@@ -61,21 +61,27 @@ routines:
   _upload:
     input: [issue, files]
     steps:
-      # Plane refuses a type that is not on its list, such as text/html.
-      accepted:
-        let:
-          - ^(image/(png|jpeg|gif|webp|tiff|bmp)|video/(mp4|mpeg|webm|quicktime)|audio/(mpeg|ogg)|text/(plain|xml))$
-          - ^application/(pdf|zip|gzip|x-tar|msword|vnd.openxmlformats-officedocument.*)$
+      uploads: {each: "{{ files }}", use: _upload_fields, args: {file: "{{ item }}"}}
       stored:
         each: "{{ files }}"
         call: v1.workspaces.projects.workItems.attachments.create
-        args:
-          data:
-            name: "{{ item.name }}"
-            type: "{{ item.type if item.type | matches(accepted | join('|')) else 'application/octet-stream' }}"
-            size: "{{ item.size }}"
+        args: {data: "{{ uploads[position - 1] }}"}
         upload: "{{ item }}"
         note: attached {{ item.name }} to {{ issue.key }}
       # A dry run has no ids.
       ids: {each: "{{ stored }}", let: "{{ item.asset_id | default('new') }}"}
     result: "{{ ids }}"
+
+  # What Plane is told of a file before it is uploaded.
+  _upload_fields:
+    input: [file]
+    steps:
+      # Plane refuses a type that is not on its list, such as text/html.
+      accepted:
+        let:
+          - ^(image/(png|jpeg|gif|webp|tiff|bmp)|video/(mp4|mpeg|webm|quicktime)|audio/(mpeg|ogg)|text/(plain|xml))$
+          - ^application/(pdf|zip|gzip|x-tar|msword|vnd.openxmlformats-officedocument.*)$
+    result:
+      name: "{{ file.name }}"
+      type: "{{ file.type if file.type | matches(accepted | join('|')) else 'application/octet-stream' }}"
+      size: "{{ file.size }}"

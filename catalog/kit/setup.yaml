@@ -98,7 +98,8 @@ routines:
     result:
       new: "{{ named | where('id', 'not in', present | pluck('id')) | unique(attribute='id') }}"
       note: >-
-        {{ 'In the project already, with the role unchanged, which Plane does not show: ' ~ old | listed ~ '.' if old }}
+        {{ "In the project already: " ~ old | listed ~ ". Plane's API can neither show nor change a member's role, so "
+           ~ "check it in the project's settings." if old }}
 
   # Writes a plan but for its merges. Gives the `project` as it is then, and the `changes` as lines.
   _save_project:
@@ -158,8 +159,7 @@ routines:
     result:
       project: "{{ updated if updated.identifier else project }}"
       changes: >-
-        {{ [web_url ~ '/' ~ workspace ~ '/projects/' ~ project.id ~ '/issues/' if created,
-            'restored' if restored is defined, 'members: added ' ~ members | listed if members] + fields + entries }}
+        {{ ['restored' if restored is defined, 'members: added ' ~ members | listed if members] + fields + entries }}
 
   # Gives the label `into` to the `items` of `label`, and then deletes that. If it stops short, it can be run again.
   _merge_label:

@@ -203,7 +203,7 @@ tables:
 
   # A new relation changes only the item that it was made from, so these expire like names.
   _relations:
-    each: SELECT * FROM _detailed_items
+    each: SELECT *, :fresh_relations AS fresh FROM _detailed_items
     call: v1.workspaces.projects.workItems.relations.list
     columns: {key: {type: key, from: owner}, relation: {type: key, from: list}, issue_id: text, bare_id: {from: id}}
     index: [key]

@@ -37,7 +37,9 @@ routines:
   _selection:
     input: [matching, project?, expect?]
     steps:
-      found: {use: select, args: {sql: "{{ matching }}", project: "{{ project }}", limit: 10000}}
+      found:
+        use: select
+        args: {sql: "{{ matching }}", project: "{{ project }}", limit: 10000, fresh: "{{ expect is defined }}"}
       no_keys:
         when: "'key' not in found.columns"
         fail: matching must give a column named key, as in SELECT key FROM items WHERE priority = 'urgent'.
@@ -55,7 +57,7 @@ routines:
         held: true
       titles: {let: "{{ titled | index('key', 'title') }}"}
       rows: {each: "{{ keys }}", let: {key: "{{ item }}", title: "{{ titles[item] | default('') }}"}}
-      previewed: {remember: "{{ keys | sort }}", name: previewed selection}
+      previewed: {remember: "{{ keys | sort or none }}", name: previewed selection}
       why:
         let: >-
           {% if expect is undefined %}This is a preview.

@@ -45,10 +45,12 @@ pub struct Printout {
     columns: Vec<String>,
     notes: Vec<String>,
     incomplete: Vec<String>,
+    /// Whether the command has `--all`.
+    takes_all: bool,
 }
 
 impl Printout {
-    pub fn new(reply: Reply) -> Self {
+    pub fn new(reply: Reply, takes_all: bool) -> Self {
         let mut fields = reply.result.map(|result| match result {
             Value::Object(fields) => fields,
             Value::Array(_) => Map::from_iter([("rows".to_owned(), result)]),
@@ -66,6 +68,7 @@ impl Printout {
             notes: texts(take("notes")),
             incomplete,
             fields,
+            takes_all,
         }
     }
 
@@ -162,9 +165,14 @@ impl Printout {
     fn remarks(&self) -> impl Iterator<Item = String> {
         let total = self.fields.as_ref().and_then(|fields| fields.get("total"));
         let counts = total.and_then(Value::as_u64).zip(self.rows());
+        let advice = if self.takes_all {
+            " For all, add --all."
+        } else {
+            ""
+        };
         let left_out = counts
             .filter(|(total, rows)| *total > rows.len() as u64)
-            .map(|(total, rows)| format!("{} of {total} rows. For all, add --all.", rows.len()));
+            .map(|(total, rows)| format!("{} of {total} rows.{advice}", rows.len()));
         let incomplete = (!self.incomplete.is_empty())
             .then(|| format!("Incomplete: {}", self.incomplete.join(" ")));
         self.notes.iter().cloned().chain(left_out).chain(incomplete)

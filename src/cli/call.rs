@@ -32,8 +32,8 @@ pub async fn run(mut kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Resu
         return Err(tool.wrong_usage(message).into());
     }
     // A list's maximum protects a model's context, which an export does not go into.
-    let is_export = tool.has_row_limit && (format != Format::Text || tool.wants_all(matches));
-    if is_export {
+    let is_export = format != Format::Text || tool.wants_all(matches);
+    if is_export && tool.has_row_limit {
         kit.lift_maximum(&tool.tool, LIMIT);
     }
     let mut args = tool.arguments(matches)?;
@@ -50,7 +50,7 @@ pub async fn run(mut kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Resu
         wants_result: true,
         prints_text: !is_export && !io::stdout().is_terminal(),
         working_folder: std::env::current_dir().ok(),
-        time_limit: is_export.then_some(EXPORT_TIME),
+        time_limit: (is_export && tool.only_reads).then_some(EXPORT_TIME),
         observer: Some(Arc::new(move |event| drop(sender.send(event)))),
         ..target.caller.clone()
     };
@@ -90,7 +90,7 @@ pub async fn run(mut kit: Kit, tool: &ToolCommand, matches: &ArgMatches) -> Resu
             file.name
         ));
     }
-    let mut answer = Printout::new(reply);
+    let mut answer = Printout::new(reply, tool.has_row_limit);
     if !display.unsent.is_empty() {
         answer.set_unsent(display.unsent);
     }

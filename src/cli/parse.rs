@@ -11,6 +11,7 @@ use super::args;
 use super::kit_source::KitSource;
 use super::tool::ToolCommand;
 use crate::kit::Kit;
+use crate::text::is_slip;
 
 /// What the command line asks for.
 pub enum Invocation {
@@ -37,7 +38,8 @@ pub fn parse(args: impl IntoIterator<Item = OsString>) -> Result<Invocation> {
     let (command, tools) = with_tools(&kit);
     let mut matches = command
         .try_get_matches_from(&args)
-        .map_err(|error| suggest_unused_kit(error, &source))?;
+        .map_err(|error| suggest_unused_kit(error, &source))
+        .map_err(|error| advise_on_unknown_flag(error, &tools, &args))?;
     let tool = matches.remove_subcommand().and_then(|(name, matches)| {
         let tool = tools.into_iter().find(|tool| tool.name() == name)?;
         Some(Invocation::Tool(Box::new(kit), tool, matches))
@@ -64,6 +66,34 @@ fn suggest_unused_kit(mut error: clap::Error, source: &KitSource) -> clap::Error
     {
         let tips = ContextValue::StyledStrs(vec![advice.into()]);
         error.insert(ContextKind::Suggested, tips);
+    }
+    error
+}
+
+/// clap suggests any flag that is a little alike, which may ask for other rows. The tool may have better advice.
+fn advise_on_unknown_flag(
+    mut error: clap::Error,
+    tools: &[ToolCommand],
+    args: &[OsString],
+) -> clap::Error {
+    if error.kind() != ErrorKind::UnknownArgument {
+        return error;
+    }
+    let flag = |kind| error.get(kind).map(ToString::to_string);
+    let flags = flag(ContextKind::InvalidArg).zip(flag(ContextKind::SuggestedArg));
+    if flags.is_some_and(|(wrong, suggested)| !is_slip(&wrong, &suggested)) {
+        error.remove(ContextKind::SuggestedArg);
+    }
+    let named = |arg: &OsString| tools.iter().find(|tool| arg == tool.name());
+    if let Some(advice) = args
+        .iter()
+        .find_map(named)
+        .and_then(|tool| tool.otherwise.clone())
+    {
+        error.insert(
+            ContextKind::Suggested,
+            ContextValue::StyledStrs(vec![advice.into()]),
+        );
     }
     error
 }

@@ -83,7 +83,7 @@ pub async fn fill(settings: &Settings, all: bool) -> Result<()> {
             "{}",
             reply.text
         );
-        note(format!("{left} lists are left."));
+        note(format!("Lists left to read: {left}."));
         if field("rate_limited") == Some(true.into()) {
             tokio::time::sleep(PAUSE).await;
         }

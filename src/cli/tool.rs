@@ -33,8 +33,12 @@ pub struct ToolCommand {
     name: String,
     description: String,
     inputs: Vec<Input>,
+    /// The kit's advice for an input that the tool lacks.
+    pub otherwise: Option<String>,
     /// Whether it gives a `result`, which CSV needs.
     pub has_result: bool,
+    /// Whether it sends no write.
+    pub only_reads: bool,
     /// Whether it only reads, and has a `limit` on its rows that `--all`, `--json` and `--csv` may lift.
     pub has_row_limit: bool,
 }
@@ -72,7 +76,12 @@ impl ToolCommand {
         }
         let has = |name: &str| flags.iter().any(|flag| flag == name);
         Self {
+            otherwise: tool
+                .otherwise
+                .as_deref()
+                .map(|text| printable(text).into_owned()),
             has_result: tool.result.is_some(),
+            only_reads: tool.kind == Kind::Read,
             has_row_limit: tool.kind == Kind::Read
                 && tool.result.is_some()
                 && has(LIMIT)
@@ -243,7 +252,7 @@ impl ToolCommand {
         }
         match bare.next() {
             Some(extra) => Err(wrong(format!(
-                "unexpected value {extra:?}. Quote a text that has spaces, and give optional inputs by flag"
+                "unexpected value {extra:?}. An optional input needs its flag, and a text with spaces needs quotes"
             ))),
             None => Ok(args),
         }

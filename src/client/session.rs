@@ -20,7 +20,8 @@ use crate::event::{Event, Observer};
 use crate::failure::{Failure, Fault, Remedy};
 use crate::value::{Value, parse_json};
 
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
+/// The longest that one request may take.
+pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REPLY_MIB: usize = 32;
 
 const BRIEF_WAIT: Duration = Duration::from_secs(2);

@@ -53,6 +53,7 @@ pub(super) fn serve(call: &mut Call) -> Served {
         }
         ("add", "workItems") => link_items(call, &collection),
         ("list", "workItems" | "archived") => Err(Answer::unsupported()),
+        ("list", "options") => listing(call, &options_of(call, &collection)?, Value::clone),
         ("list", _) => list(call, &collection),
         ("create", _) => {
             let fields = new_fields(call)?;
@@ -131,6 +132,14 @@ fn list(call: &Call, collection: &str) -> Served {
     listing(call, &rows, show)
 }
 
+/// The options that a property was created with, and those added since.
+fn options_of(call: &Call, collection: &str) -> Served<Vec<Value>> {
+    let property = call.find(TABLE, call.path("property"))?;
+    let first = property.get("options").as_array().into_iter().flatten();
+    let added = collections::rows(call, collection).map(|row| collections::shown(row).into());
+    Ok(first.cloned().chain(added).collect())
+}
+
 /// A page of `rows`, or all of them if the route has no pages.
 fn listing<T>(call: &Call, rows: &[T], show: impl Fn(&T) -> Value) -> Served {
     match call.method.is_paged() {
@@ -173,6 +182,18 @@ fn linked_items(call: &Call, collection: &str) -> Served {
 /// The value of one property on one work item. Several values come as a list of rows.
 fn value(call: &mut Call, collection: &str) -> Served {
     let old = collections::rows(call, collection).next().cloned();
+    let property = call.find(TABLE, call.path("property"))?;
+    let sent = call
+        .request
+        .seen
+        .body
+        .iter()
+        .filter_map(|body| body.get("value"));
+    if property.text("property_type") == "OPTION"
+        && !sent.flat_map(strings).all(|id| call.db.knows(id))
+    {
+        return Err(Answer::detail(400, "value: Must be the id of an option."));
+    }
     let row = match (call.method.name.as_str(), old) {
         ("create", None) => collections::insert(call, collection, validate::body(call)?),
         (_, None) => return Err(Answer::no_row()),
@@ -180,7 +201,6 @@ fn value(call: &mut Call, collection: &str) -> Served {
         ("delete", Some(row)) => return crud::delete(call, &row),
         (_, Some(row)) => call.update(&row, validate::body(call)?),
     };
-    let property = call.find(TABLE, call.path("property"))?;
     let show = |value: &Value| json!({"id": row.id(), "property_id": property.id(), "issue_id": call.path("workItem"), "value": value});
     Ok(Answer::json(
         200,

@@ -100,10 +100,15 @@ impl PlaneBackend<'_> {
                 (catalog::method(&name)?, allowed.into())
             }
         };
-        if let Some(slug) = field(args, SLUG).and_then(Value::as_str) {
+        let mut sent = to_object(args);
+        // Computed `args` may be a row that happens to have this field. A computed method's are an agent's own.
+        let is_written = step.get(&keys::ARGS).is_some_and(|args| args.has_key(SLUG));
+        if !is_written && matches!(target, Target::Named(_)) {
+            sent.shift_remove(SLUG);
+        }
+        if let Some(slug) = sent.get(SLUG).and_then(|slug| slug.as_str()) {
             context.workspace = Some(slug.trim().into());
         }
-        let mut sent = to_object(args);
         // A row stands for its id. Computed `args` may be an agent's, and are left for the catalog to judge.
         if !matches!(step.get(&keys::ARGS), Some(Node::Code(_))) {
             for name in method.path_ids() {

@@ -42,8 +42,9 @@ impl Policy {
             Some("can write, and this connection is read-only. Nothing was changed.".into())
         } else if (tool.optional || !self.tools.is_empty()) && !self.tools.iter().any(selects) {
             Some(format!(
-                "is not among the tools that {} selects.",
-                caller.audience.calls("PLANE_TOOLS", "this server")
+                "is not among the tools that {} selects. Its toolset is {}.",
+                caller.audience.calls("PLANE_TOOLS", "this server"),
+                tool.toolset
             ))
         } else {
             None

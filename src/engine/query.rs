@@ -45,6 +45,7 @@ pub(super) async fn run(
         .with("total", answer.found.total)
         .with("more", more)
         .with("ages", answer.ages)
+        .with("recalled", Rows::new(answer.recalled))
         .with("gaps", Rows::new(answer.gaps))
         .with(INCOMPLETE, texts(answer.incomplete))
         .into())

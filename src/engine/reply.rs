@@ -75,8 +75,9 @@ impl Reply {
             },
             ..Self::default()
         };
-        for why in &journal.failed_items {
-            reply.text += &format!("\nAn item would fail: {why}");
+        for line in journal.failed_items {
+            reply.text += &format!("\n{line}");
+            reply.incomplete.push(line);
         }
         let Some(failure) = failure else { return reply };
         // These come from the kit's own checks and from the gate, which judge no made-up answer.

@@ -91,6 +91,8 @@ pub(super) struct ToolForm {
     /// The size at which the reply is cut. Default: 20000.
     #[schemars(range(min = 100))]
     pub max_tokens: Option<usize>,
+    /// Whether its updates touch only what the same call has created, so that clients need not warn of it.
+    pub only_adds: Option<bool>,
     /// A sentence for the error about an argument that the tool does not have, such as which tool to use instead.
     pub otherwise: Option<String>,
 }

@@ -35,7 +35,7 @@ const LAYOUT: &str = "
 
 const PAGE_BYTES: u64 = 8192;
 const MAX_FILE_BYTES: u64 = 512 << 20;
-const MAX_MEMORY_BYTES: u64 = 160 << 20;
+const MAX_MEMORY_BYTES: u64 = 88 << 20;
 
 /// For all of SQLite in this process: the mirrors in memory, and the statements that run.
 const MAX_HEAP_BYTES: u64 = 320 << 20;

@@ -22,7 +22,8 @@ use crate::lock;
 use crate::mirror::{Broken, Mirror, Visit};
 use crate::value::{Rows, Value, parse_json, to_json};
 
-const MAX_KIB: u64 = 192 << 10;
+/// The calls in flight, and what the allocator keeps, take about as much again.
+const MAX_KIB: u64 = 96 << 10;
 const IDLE_TIME: Duration = Duration::from_secs(3600);
 
 /// A damaged file is made again, and then given up for memory. The third try is in memory.

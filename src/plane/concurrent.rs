@@ -54,6 +54,8 @@ struct State {
 struct Latest {
     page: Listing,
     read_at: Timestamp,
+    /// Whether it was too old to use when it came. Then asking again would only add a request to each row.
+    came_late: bool,
 }
 
 /// The row that an update was worked out from.
@@ -266,13 +268,17 @@ async fn among_latest(
     };
     if latest
         .as_ref()
-        .is_none_or(|latest| clock.age(latest.read_at) > REREAD_AGE)
+        .is_none_or(|latest| !latest.came_late && clock.age(latest.read_at) > REREAD_AGE)
     {
         let (read_at, mut page) = (clock.now(), Listing::default());
         page.read_page(call, &request).await?;
-        *latest = Some(Latest { page, read_at });
+        *latest = Some(Latest {
+            page,
+            read_at,
+            came_late: clock.age(read_at) >= MAX_READ_AGE,
+        });
     }
-    let Some(Latest { page, read_at }) = latest
+    let Some(Latest { page, read_at, .. }) = latest
         .as_ref()
         .filter(|latest| clock.age(latest.read_at) < MAX_READ_AGE)
     else {

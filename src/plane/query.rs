@@ -50,6 +50,8 @@ pub struct Answer {
     pub gaps: Vec<Value>,
     /// By table, the seconds since its oldest list was read.
     pub ages: Value,
+    /// The tables with a list that an earlier call read.
+    pub recalled: Vec<Value>,
     /// The gaps in sentences.
     pub incomplete: Vec<String>,
 }
@@ -222,7 +224,17 @@ impl Asking<'_> {
                     self.access.caller.clock.age(oldest).as_secs().into(),
                 ))
             });
+        let is_earlier =
+            |list: &&Source<'_>| list.checked_at.is_some_and(|time| time < self.access.began);
+        let mut recalled = Vec::from_iter(
+            sources
+                .iter()
+                .filter(is_earlier)
+                .map(|list| list.table.name.as_str().into()),
+        );
+        recalled.dedup();
         Ok(Answer {
+            recalled,
             ages: record(ages),
             incomplete: gaps::sentences(&gaps, &sources),
             gaps: gaps.iter().map(Gap::record).collect(),

@@ -21,6 +21,7 @@ pub(super) use self::rows::rows;
 use super::access::{Access, Context};
 use super::cache;
 use super::gate::{self, Admitted, Permit};
+use super::pages::SMALLER_PAGES;
 use super::tables::{Ids, Synced};
 use crate::caller::Caller;
 use crate::catalog::Request;
@@ -78,6 +79,8 @@ struct Refresh<'a> {
     wanted: &'a Wanted,
     list: List,
     progress: Progress,
+    /// When the latest page came, or the refresh began.
+    last_page_at: Timestamp,
 }
 
 impl Progress {
@@ -116,6 +119,7 @@ pub(super) async fn refresh(
         true => deadline.at_most(call.patience(), TURN_TIME),
         false => call.patience(),
     };
+    let was_over = deadline.is_over();
     let turn = deadline.within(patience, visit.turn(list.id)).await;
     // Whoever had the turn before may have done the work.
     let list = load(call, visit, wanted).await?;
@@ -126,10 +130,12 @@ pub(super) async fn refresh(
     }
     let _turn = match turn {
         Ok(turn) => turn,
+        Err(failure) if was_over => return Ok((list, Some(failure))),
         Err(failure) => return Ok((list, Some(failure.adding("Another call is reading them.")))),
     };
     let mut refresh = Refresh {
         progress: Progress::of(&list),
+        last_page_at: access.caller.clock.now(),
         call,
         visit,
         wanted,
@@ -227,7 +233,9 @@ impl Refresh<'_> {
         for name in self.progress.fields.iter().chain(under_way) {
             Paging::ask_for(&mut request, name);
         }
-        if let Some(size) = self.progress.page_size {
+        let is_slow = self.progress.pass.as_ref().is_some_and(|pass| pass.slow);
+        let for_slow_plane = is_slow.then_some(SMALLER_PAGES[0]);
+        if let Some(size) = self.progress.page_size.or(for_slow_plane) {
             set_query(&mut request, Paging::SIZE, size);
         }
         request

@@ -93,6 +93,15 @@ pub fn nearest<T: AsRef<str>>(wanted: &str, names: impl IntoIterator<Item = T>) 
     best.filter(|name| similarity(wanted, name.as_ref()) > TYPO_SIMILARITY)
 }
 
+/// Whether `wrong` is the argument `name` mistyped or cut short.
+///
+/// This is stricter than [`nearest`], because one other word, as in `due_after` for `due_before`, asks for other rows.
+pub fn is_slip(wrong: &str, name: &str) -> bool {
+    let start = |text| fold(text).chars().take(COMPARED_CHARS).collect::<String>();
+    let (wrong, name) = (start(wrong), start(name));
+    name.contains(&wrong) || strsim::damerau_levenshtein(&wrong, &name) <= 2
+}
+
 /// What an error can offer in place of a wrong name.
 #[derive(Debug)]
 pub struct Suggestions {

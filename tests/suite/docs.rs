@@ -25,6 +25,14 @@ fn blocks(page: &str) -> Vec<(&str, &str, &str)> {
     blocks.collect()
 }
 
+#[test]
+fn the_result_of_every_tool_is_documented() {
+    let page = page("results.md");
+    for tool in Kit::builtin().unwrap().tools() {
+        assert!(page.contains(&format!("`{}`", tool.name)), "{}", tool.name);
+    }
+}
+
 /// A YAML block is saved under the name before it, or else as `kit.yaml`, which must have no mistakes.
 /// The commands of a `console` block must print what follows them, unless that is `…`.
 #[test]

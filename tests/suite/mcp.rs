@@ -66,6 +66,8 @@ fn annotations_follow_what_a_tool_can_do() {
     assert_eq!(hints("plane_get_issue"), json!({"readOnlyHint": true}));
     for (tool, is_destructive) in [
         ("plane_add_comment", false),
+        ("plane_create_issue", false),
+        ("plane_create_issues", false),
         ("plane_get_issue_images", false),
         ("plane_update_issue", true),
         ("plane_edit_description", true),

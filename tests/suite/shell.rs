@@ -46,6 +46,47 @@ fn json_is_the_whole_result_and_says_on_stderr_what_was_left_out() {
 }
 
 #[test]
+fn a_tool_without_a_limit_gives_every_row_to_a_pipe() {
+    let sandbox = Sandbox::new();
+    let many = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 2500) SELECT i FROM n";
+    let run = sandbox.run(&["--demo", "query", many, "--json"]).exits(0);
+    assert_eq!(json_of(&run)["rows"].as_array().unwrap().len(), 2500);
+    let csv = sandbox.run(&["--demo", "query", many, "--csv"]).ok();
+    assert_eq!(csv.lines().count(), 2501);
+    let csv = sandbox.run(&["--demo", "activity", "--since=-7d", "--csv"]);
+    assert_has(&csv.ok(), &["key,title,state,person", "ACME-130,"]);
+}
+
+#[test]
+fn an_unknown_flag_is_not_taken_for_one_that_asks_for_other_rows() {
+    let sandbox = Sandbox::new();
+    let said = |flag| {
+        sandbox
+            .run(&["--demo", "search-issues", flag, "x"])
+            .fails(2)
+    };
+    assert_has(&said("--lables"), &["'--labels'"]);
+    let advice = said("--due-after");
+    assert_has(&advice, &["plane_query"]);
+    assert!(!advice.contains("--due-before"), "{advice}");
+}
+
+#[test]
+fn a_dry_run_names_an_item_that_would_fail_and_exits_3() {
+    let keys = ["--keys", "ACME-116", "--keys", "ACME-130"];
+    let command = ["--demo", "update-issues", "--target-date=-30d", "--dry-run"];
+    let run = Sandbox::new().run(&[&command[..], &keys].concat()).exits(3);
+    assert_has(&run.stdout, &["1 write", "\"ACME-130\" would fail"]);
+}
+
+#[test]
+fn json_says_what_this_plane_lacks() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.run(&["--demo", "resources", "--query", "release tag", "--json"]);
+    assert_has(&json_of(&run)["notes"].to_string(), &["a paid edition"]);
+}
+
+#[test]
 fn an_incomplete_answer_exits_3() {
     let sandbox = Sandbox::new().kit(KIT);
     let run = sandbox.run(&["numbers", "--lacking", "--json"]).exits(3);

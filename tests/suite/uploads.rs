@@ -51,6 +51,19 @@ async fn files_come_back_as_they_were_sent_and_storage_gets_no_key() {
 }
 
 #[tokio::test]
+async fn a_move_carries_a_file_of_a_type_that_plane_refuses() {
+    let (rig, folder) = start().await;
+    let page = save(&folder, "page.html", b"<html>Hi</html>");
+    let args = json!({"key": "ACME-116", "text": "See the page.", "attach": page});
+    rig.call("plane_add_comment", args).await;
+    let args = json!({"key": "ACME-116", "project": "ENG"});
+    let moved = rig.call("plane_move_issue", args).await.text;
+    let args = json!({"key": "ENG-11", "attachments": true, "inline": true});
+    let files = rig.call("plane_get_issue_images", args).await.files;
+    assert_eq!(files[0].bytes, b"<html>Hi</html>", "{moved}");
+}
+
+#[tokio::test]
 async fn one_bad_file_stops_the_call_before_its_first_write() {
     let (mut rig, folder) = start().await;
     let elsewhere = TempDir::new().unwrap();

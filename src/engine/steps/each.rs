@@ -14,6 +14,7 @@ use crate::failure::{Failure, Outcome};
 use crate::kit::{Action, Node, Step, id_of, keys};
 use crate::lock;
 use crate::template::Scope;
+use crate::text::quoted;
 use crate::value::{Rows, Value, absent, field, is_absent, is_list, list, pairs, record};
 
 /// How many items run at once.
@@ -98,10 +99,18 @@ pub(super) async fn run(
     };
     // A routine may catch the failure of a read to try another way, which is no failed item.
     if step.catch.is_some() && (writes || continues || frame.context.depth == 0) {
-        let errors = results.iter().filter_map(error_of).map(Value::to_string);
+        let errors = results.iter().filter_map(failure_line);
         lock(&frame.journal).failed_items.extend(errors);
     }
     Ok(Rows::new(results).into())
+}
+
+/// For a dry run: the error of a caught result, after its item if that is a text.
+fn failure_line(caught: &Value) -> Option<String> {
+    let error = error_of(caught)?;
+    let name = field(caught, "item").and_then(Value::as_str);
+    let name = name.map_or("An item".to_owned(), quoted);
+    Some(format!("{name} would fail: {error}"))
 }
 
 impl Batch<'_> {

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json};
 
 use super::{is_nullable, properties};
-use crate::text::{Suggestions, fold, quoted};
+use crate::text::{Suggestions, fold, is_slip, quoted};
 
 /// Whether `""` means something for this input.
 fn may_be_empty(schema: &Json) -> bool {
@@ -132,7 +132,8 @@ fn repair_fields(
             }
             None if open => drop(repaired.insert(name, value)),
             None => {
-                let suggestions = Suggestions::new(&name, names());
+                let mut suggestions = Suggestions::new(&name, names());
+                suggestions.likely.take_if(|likely| !is_slip(&name, likely));
                 let advice = match &suggestions.likely {
                     Some(likely) => format!("Did you mean {likely}?"),
                     None if suggestions.valid.is_empty() => "There are none.".to_owned(),

@@ -36,6 +36,7 @@ struct Draft {
     result: Option<Node>,
     error: Option<Node>,
     max_tokens: Option<usize>,
+    only_adds: bool,
     otherwise: Option<String>,
 }
 
@@ -80,6 +81,7 @@ impl Draft {
         if let Some(forms) = form.steps {
             self.steps = steps(builder, forms, &place.at("steps"));
         }
+        self.only_adds = form.only_adds.unwrap_or(self.only_adds);
         self.description = form.description.or(self.description.take());
         self.max_tokens = form.max_tokens.or(self.max_tokens);
         self.otherwise = form.otherwise.clone().or(self.otherwise.take());
@@ -210,7 +212,7 @@ fn finish(builder: &mut Builder, name: &str, draft: Draft, place: Place, kit: &K
         optional: draft.optional.unwrap_or_default(),
         kind: kind.unwrap_or(Kind::Read),
         needs_confirm: effect.destroys && !effect.asks,
-        overwrites: effect.overwrites || effect.asks,
+        overwrites: (effect.overwrites && !draft.only_adds) || effect.asks,
         saves: effect.saves,
         block: Arc::new(block),
         output,

@@ -53,10 +53,17 @@ pub(super) fn check(sources: &[Source<'_>]) -> Result<(), Failure> {
         .find(|failure| failure.kind == Fault::Unauthorized)
         .or_else(unread)
     {
-        Some(failure) => Err(Failure {
-            partial: None,
-            ..failure.clone()
-        }),
+        Some(failure) => {
+            let failure = Failure {
+                partial: None,
+                ..failure.clone()
+            };
+            Err(match failure.kind {
+                Fault::NotAttempted => failure
+                    .adding("What was read is kept, so call again, or ask about one project."),
+                _ => failure,
+            })
+        }
         None => Ok(()),
     }
 }

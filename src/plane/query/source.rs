@@ -195,6 +195,7 @@ impl<'a> Source<'a> {
         lists: &HashMap<String, List>,
     ) -> Result<(), Failure> {
         let list = lists.get(&self.key);
+        let is_wanted_fresh = field(&self.parent, FRESH).is_some_and(Value::is_true);
         let is_young = match &self.feed.freshness {
             Freshness::Cached(time) => {
                 let call = self.admit(asking, asking.context).await?;
@@ -206,7 +207,6 @@ impl<'a> Source<'a> {
                     return Ok(());
                 };
                 self.take_rows(result, known.read_at);
-                let is_wanted_fresh = field(&self.parent, FRESH).is_some_and(Value::is_true);
                 known.will_do(
                     &call,
                     if is_wanted_fresh {
@@ -224,7 +224,7 @@ impl<'a> Source<'a> {
                     return Ok(());
                 };
                 let is_same = list.version == Some(self.version(column));
-                if !is_same && checked_at < cache::fresh_since(asking.access) {
+                if (is_wanted_fresh || !is_same) && checked_at < cache::fresh_since(asking.access) {
                     return Ok(());
                 }
                 asking.access.caller.clock.age(checked_at) < *time

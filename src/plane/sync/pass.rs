@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Refresh;
 use crate::catalog::Request;
-use crate::client::Paging;
+use crate::client::{Paging, REQUEST_TIMEOUT};
 use crate::event::Event;
 use crate::failure::{Failure, Fault, Remedy};
 use crate::mirror::Removal;
@@ -34,6 +34,8 @@ pub(super) struct Pass {
     /// Whether the list changed between two pages. Pages are by offset, so a row may have slipped through.
     shifted: bool,
     rows: usize,
+    /// Whether it asks for small pages, because Plane took too long over a usual one.
+    pub slow: bool,
 }
 
 /// One page of a list.
@@ -52,6 +54,17 @@ impl Refresh<'_> {
                 self.begin_pass();
             }
             let outcome = self.resume_pass(most).await;
+            let is_slow = self.progress.pass.as_ref().is_some_and(|pass| pass.slow);
+            // The next call would fare no better with pages of this size.
+            if !is_slow
+                && outcome
+                    .as_ref()
+                    .is_err_and(|failure| self.is_timeout(failure))
+            {
+                self.begin_pass().slow = true;
+                self.save(&[], Removal::Nothing).await?;
+                continue;
+            }
             let too_large = outcome
                 .as_ref()
                 .is_err_and(|failure| failure.remedy == Some(Remedy::AskForLess));
@@ -68,7 +81,14 @@ impl Refresh<'_> {
         }
     }
 
-    fn begin_pass(&mut self) {
+    /// Whether Plane took too long over a page. It does not count if the call merely ran out of time.
+    fn is_timeout(&self, failure: &Failure) -> bool {
+        let waited = self.call.access.caller.clock.age(self.last_page_at);
+        failure.kind == Fault::Unavailable
+            && (waited >= REQUEST_TIMEOUT || failure.status == Some(504))
+    }
+
+    fn begin_pass(&mut self) -> &mut Pass {
         let mut fields = self.progress.pass.take().unwrap_or_default().fields;
         fields.extend(self.progress.fields.union(&self.wanted.fields).cloned());
         // Reading a list again for one more field is slow, so it is done once for all of them.
@@ -80,11 +100,11 @@ impl Refresh<'_> {
             ));
         }
         self.progress.round += 1;
-        self.progress.pass = Some(Pass {
+        self.progress.pass.insert(Pass {
             fields,
             began: Some(self.call.access.caller.clock.now()),
             ..Pass::default()
-        });
+        })
     }
 
     async fn resume_pass(&mut self, mut most: usize) -> Result<bool, Failure> {
@@ -129,6 +149,7 @@ impl Refresh<'_> {
     }
 
     async fn add_page(&mut self, page: &Listing) -> Result<(), Failure> {
+        self.last_page_at = self.call.access.caller.clock.now();
         let pass = self.progress.pass.get_or_insert_default();
         let total = page.totals.first().copied();
         if pass.next.is_none() {

@@ -151,6 +151,7 @@ fn notes_on_format(text: &str, edit: Edit, old: &Old) -> Result<Vec<&'static str
 fn has_spelt_out_line_breaks(text: &str) -> bool {
     let starts_line = |c: char| !c.is_lowercase() && !"\"'`) ".contains(c);
     let mut lines = text.split("\\n").skip(1);
+    let has_several = lines.clone().count() > 1 && !text.contains(":\\") && !text.contains('"');
     !text.trim().contains('\n')
-        && lines.any(|line| line.is_empty() || line.starts_with(starts_line))
+        && (has_several || lines.any(|line| line.is_empty() || line.starts_with(starts_line)))
 }

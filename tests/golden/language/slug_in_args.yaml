@@ -9,5 +9,7 @@ kit: |
         row: {let: {name: A page, slug: a-page}}
         computed: {use: where, args: "{{ row }}"}
         written: {use: where, args: {slug: "{{ row.slug }}"}}
-      output: "{{ computed }}, {{ written }}"
+        page: {let: {slug: a-page}}
+        called: {call: v1.workspaces.projects.iterate, args: "{{ page }}"}
+      output: "{{ computed }}, {{ written }}, {{ called | length | plural('project') }}"
 tool: t

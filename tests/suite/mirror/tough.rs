@@ -93,6 +93,13 @@ fn a_killed_read_is_resumed() {
 }
 
 #[test]
+fn a_plane_that_times_out_on_large_pages_is_read_in_small_ones() {
+    let too_slow = json!({"path": "*/work-items/", "query": {"per_page": "1000"}, "status": 504});
+    let plane = big(json!([too_slow]));
+    assert_eq!(Sandbox::on(&plane).run(&COUNT).ok(), RIGHT);
+}
+
+#[test]
 fn eight_processes_share_one_read() {
     let plane = big(json!([]));
     let sandbox = Sandbox::on(&plane);
