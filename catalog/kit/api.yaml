@@ -49,7 +49,9 @@ routines:
           {%- else %}plane_resources with api: "v1"{% endif %}.
       found: {let: "{{ names_in(input.resource, input.method, input.args) }}"}
       membership:
-        when: input.resource == 'v1.workspaces.projects.members' and '/member' in found.names | pluck('at')
+        when: >-
+          input.resource == 'v1.workspaces.projects.members' and found.args.member | default
+          and not found.args.member | matches('^[0-9a-fA-F-]{36}$')
         fail: >-
           This method needs the id of a membership, not a person. Only its create returns that id, and no list has it.
           To change someone's role or remove them, use the project's settings in Plane.

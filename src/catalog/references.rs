@@ -24,6 +24,7 @@ struct Rules {
     named_in_v2: Vec<String>,
     readable_in_v2: HashMap<String, String>,
     own: Vec<String>,
+    unlisted_ids: HashMap<String, String>,
     path_ids: HashMap<String, Vec<String>>,
     fields: HashMap<String, Vec<String>>,
     kinds: HashMap<String, String>,
@@ -187,6 +188,13 @@ pub(super) fn list_for_field(
 
 /// The list of the rows that a path id refers to.
 pub(super) fn list_for_id(method: &Method, id: &str) -> Option<&'static Method> {
+    if RULES
+        .unlisted_ids
+        .get(&method.resource)
+        .is_some_and(|own| own == id)
+    {
+        return None;
+    }
     let stated = RULES.path_ids.get(id);
     stated
         .and_then(|resources| nearest_list(method, resources))
