@@ -1,5 +1,5 @@
 # `plane-mcp http` in a container. See docs/hosting.md.
-FROM docker.io/library/rust:1.95-bookworm AS build
+FROM docker.io/library/rust:1.100-bookworm AS build
 WORKDIR /source
 COPY . .
 RUN cargo build --locked --profile dist && mkdir /data

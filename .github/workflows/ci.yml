@@ -13,6 +13,10 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.100 --component clippy,rustfmt && rustup default 1.100
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
@@ -28,5 +32,6 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.100 --component clippy,rustfmt && rustup default 1.100
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked

@@ -32,12 +32,16 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 26
       - name: Name the server in the wheel's README, where the MCP registry looks for its owner
         run: |
           printf '\n<!-- mcp-name: %s -->\n' "$SERVER_NAME" >>README.md
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
+          rust-toolchain: "1.100"
           manylinux: "2_28"
           args: --profile dist --out wheels
       - name: Check the wheel's version, and run its binary on the golden cases

@@ -35,7 +35,7 @@ impl Identity {
             workspace: self.workspace.clone().or(base.workspace),
             limits: self.limits.clone(),
             change_store: changes.map(|store| Arc::new(SealedChanges { store, key }) as _),
-            session: Some(self.credential.clone()).filter(|_| self.sign_in.is_some()),
+            session: self.sign_in.is_some().then(|| self.credential.clone()),
             ..base
         }
     }
