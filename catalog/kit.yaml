@@ -194,6 +194,7 @@ tools:
     steps:
       issue: {use: _issue_or_request, args: {key: "{{ input.key }}"}}
       description: {use: _description, args: {offset: "{{ input.offset }}"}}
+      assignees: {use: _with_emails, args: {people: "{{ issue.assignees }}"}}
       parent: {when: issue.parent, use: _parent_key}
       custom: {when: issue.type_id | default, use: _custom_fields, catch: true}
       cycle: {when: "'cycle' in input.include", use: _cycle_of, catch: true}
@@ -431,17 +432,18 @@ tools:
     input: {project: project, offset?: _offset}
     steps:
       people: {rows: member, args: {project: "{{ project }}"}}
+      all: {use: _with_emails}
       rows:
-        each: "{{ people | sort(attribute='email') | sort(attribute='display_name') }}"
+        each: "{{ all | sort(attribute='email') | sort(attribute='display_name') }}"
         let:
           person: "{{ people.names[item.id] }}"
           display_name: "{{ item.display_name }}"
           name: "{{ (item.first_name ~ ' ' ~ item.last_name) | trim }}"
-          email: "{{ item.email }}"
+          email: "{{ item.email or none }}"
     output: |
       {% from "_lines.j2" import page %}
       {% call(row) page(rows, input.offset, project.identifier ~ ' has no members.') -%}
-      {{ row.display_name }} <{{ row.email }}>
+      {{ row.display_name ~ ' <' ~ row.email ~ '>' if row.email else row.person }}
       {%- endcall %}
     result: {rows: "{{ rows[input.offset or 0:] }}", columns: [person, name, email]}
 
@@ -788,7 +790,7 @@ tools:
       warning:
         when: input.until and report.rows | rejectattr('error')
         let: >-
-          Plane's API hides a request when its snooze ends, so look for it in Plane then.
+          Before version 1.5, Plane's API hides a request when its snooze ends, so look for it in Plane then.
           plane_list_intake remembers a snooze for seven days.
     error: not report.rows | rejectattr('error')
     template: triage.j2

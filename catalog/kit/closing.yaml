@@ -57,11 +57,12 @@ routines:
         confirm: >-
           This would {{ 'end ' ~ title ~ ' now' if running else 'close ' ~ title }}, for good, and move
           {{ moved | length | plural('unfinished item') }}{{ ' to ' ~ cycles.names[target.id] if moved }}.
+      owner: {when: running, use: _kept_owner}
       # Plane transfers only from a cycle that has ended. It keeps a time as it is only if start_date is left out.
       ended:
         when: running
         call: v1.workspaces.projects.cycles.update
-        args: {data: {end_date: "{{ now | shift(minutes=-1) }}", owned_by: "{{ cycle.owned_by }}"}}
+        args: {data: {end_date: "{{ now | shift(minutes=-1) }}", owned_by: "{{ owner }}"}}
         note: "ended {{ title }} (to go on, send that as cycle)"
       transferred:
         when: moved
@@ -79,3 +80,11 @@ routines:
           {{ cycles.names[target.id] ~ ' starts on ' ~ target.start_date | date(project.timezone)
              ~ '. To start it now, change its start_date with plane_save_project.'
              if moved and target.start_date > now }}
+
+  # The owner to repeat in an update of a cycle. Without one, Plane before 1.5 makes the caller the owner.
+  # Absent if the owner has left the project, since later versions refuse that, and keep the owner unasked.
+  _kept_owner:
+    input: [project, cycle]
+    steps:
+      members: {rows: member, args: {project: "{{ project }}"}}
+    result: "{{ cycle.owned_by if cycle.owned_by in members | pluck('id') }}"

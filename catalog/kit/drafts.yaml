@@ -12,7 +12,8 @@ routines:
         let:
           id: "{{ item.id }}"
           names: >-
-            {{ [item.email, item.display_name, item.first_name ~ ' ' ~ item.last_name, item.first_name] | select }}
+            {{ [item.email | default, item.display_name, item.first_name ~ ' ' ~ item.last_name, item.first_name]
+               | select }}
       tried: {each: "{{ text_only.files }}", file: "{{ item }}", catch: true}
       # Pasted Markdown often has relative paths, which stay text if they lead to no image.
       refused:

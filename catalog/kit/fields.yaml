@@ -128,6 +128,8 @@ routines:
           {% if item == 'assignees' and refused -%}
           Plane will not assign {{ refused | named(names, '(a former member)') | sort | listed }}: guests and
           deactivated people are listed as members, but cannot be assigned. Assigned now: {{ stored.text.assignees }}.
+          {%- elif item == 'archived' -%}
+          Plane did not change whether the item is archived. From version 1.5 on, only its web app can do that.
           {%- elif item == 'description_html' -%}
           Plane accepted the request, but did not store the description as it was sent.
           {%- else -%}
@@ -168,7 +170,7 @@ routines:
   _rejection:
     input: [sent, data, names]
     steps:
-      said: {let: "{{ (sent.details or {}).assignees | default([]) | json }}"}
+      said: {let: "{{ (sent.details or {}) | json }}"}
       people: {each: "{{ data.assignees | default([]) }}", when: said | matches(item), let: "{{ item }}"}
     result:
       people: "{{ people }}"

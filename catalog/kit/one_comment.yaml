@@ -15,9 +15,9 @@ routines:
         steps:
           first: {let: "{{ previous.next_image or issue.description_html | images | length + 1 }}"}
           text: {let: "{{ item.comment_html | markdown(people, first) }}", catch: true}
-          author: {let: "{{ people[item.actor.id] | default(item.actor.email) if item.actor else 'someone' }}"}
+          by: {use: _byline, args: {row: "{{ item }}"}}
         result: >-
-          {{ item | merge(text=text.value or '', author=author, is_own=item.actor.id | default == me.id,
+          {{ item | merge(text=text.value or '', author=by.person, is_own=item.actor.id | default == me.id,
                           first_image=first, next_image=first + item.comment_html | images | length) }}
       mine: {let: "{{ comments | selectattr('is_own') }}"}
       having:

@@ -7,15 +7,16 @@ lookups:
     aliases: {me: {use: _my_id}, none: null}
     match:
       - row.id
-      - row.email
+      # From Plane 1.5 on, a guest is shown no emails.
+      - row.email | default
       - row.display_name
       - row.first_name ~ ' ' ~ row.last_name
       - "'@' ~ row.display_name"
-      - "'@' ~ row.email"
+      - "'@' ~ row.email if row.email | default"
       # The space keeps a first name from matching exactly, so that a display name wins in any letter case.
       - row.first_name ~ ' '
-    show: "{{ row.display_name }} <{{ row.email }}>"
-    print: [row.display_name, row.email]
+    show: "{{ row.display_name }} <{{ row.email | default(row.first_name ~ ' ' ~ row.last_name) }}>"
+    print: [row.display_name, "row.email | default(row.first_name ~ ' ' ~ row.last_name)"]
 
 routines:
   # The key's user.
@@ -60,6 +61,13 @@ routines:
         cache: 5m
     result: "{{ lists[0] if project else all.value or lists | flatten | unique(attribute='id') }}"
 
+  # The same `people`, with an empty `email` where Plane does not show one.
+  _with_emails:
+    input: [people]
+    steps:
+      all: {each: "{{ people }}", let: "{{ {'email': ''} | merge(item) }}"}
+    result: "{{ all }}"
+
   # Names by id that cover `ids`. The workspace is asked only about those who are not in the project.
   _people_names:
     input: [ids, project?]
@@ -82,6 +90,8 @@ routines:
   _byline:
     input: [row, people]
     result:
-      person: "{{ people[row.actor.id] | default(row.actor.email) if row.actor else 'someone' }}"
+      person: >-
+        {{ people[row.actor.id] | default(row.actor.email | default(row.actor.display_name)) if row.actor
+           else 'someone' }}
       at: "{{ row.created_at | time }}"
       minute: "{{ row.created_at[:16] | replace('T', ' ') }}{{ row.created_at[16:] | matches('[+-]..:..$') | first }}"

@@ -133,11 +133,11 @@ routines:
       backwards: {when: start > end, fail: "The cycle {{ entry.name }} would start on {{ start }}, after {{ end }}."}
       # Plane moves the two dates to the ends of the project's days only if it gets both.
       dates: {when: start != old_start or end != old_end, let: {start_date: "{{ start }}", end_date: "{{ end }}"}}
+      owner: {when: row, use: _kept_owner, args: {project: "{{ project }}", cycle: "{{ row }}"}}
     result:
       data: "{{ dates }}"
       shown: "{{ dates }}"
-      # Without an owner, an update makes the caller the owner.
-      always: {owned_by: "{{ row.owned_by }}"}
+      always: {owned_by: "{{ owner }}"}
 
   # The plan of an entry with `merge_into`. Its `merges`, one at most, are for `_merge_label`.
   _plan_merge:

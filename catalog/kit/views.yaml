@@ -4,7 +4,8 @@ tables:
   _people:
     sql: >-
       SELECT id,
-             iif(count(*) OVER (PARTITION BY display_name) = 1 AND display_name <> '', display_name, email) AS person,
+             iif(count(*) OVER (PARTITION BY display_name) = 1 AND display_name <> '', display_name,
+                 coalesce(email, first_name || ' ' || last_name)) AS person,
              trim(first_name || ' ' || last_name) AS name, email
       FROM (SELECT * FROM _workspace_members UNION SELECT * FROM _fellow_members)
     index: [id]

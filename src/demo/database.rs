@@ -109,7 +109,7 @@ impl Database {
     }
 
     pub fn imitates(&self, variant: Variant) -> bool {
-        self.variants.contains(&variant)
+        self.variants.iter().any(|own| own.includes(variant))
     }
 
     pub fn is_paid(&self) -> bool {

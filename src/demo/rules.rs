@@ -136,8 +136,12 @@ fn prepare_item(call: &mut Call, stored: Option<&Row>, fields: &mut Fields) -> S
         .get("assignees")
         .and_then(|people| strings(people).find(|person| !can_be_assigned(person)));
     if let Some(person) = refused.filter(|_| call.db.imitates(Variant::StrictAssignees)) {
-        let message = format!("{person} cannot be assigned in this project.");
-        return Err(Answer::json(400, json!({"assignees": [message]})));
+        return Err(Answer::invalid(&format!(
+            "Assignees [UUID('{person}')] are not active members of this project"
+        )));
+    }
+    if call.db.imitates(Variant::Community15) {
+        fields.shift_remove("archived_at");
     }
     keep_ids(fields, "assignees", can_be_assigned);
     keep_ids(fields, "labels", |label| call.find("labels", label).is_ok());

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::access::{MEMBER, authenticate, project_role, workspace_role};
+use super::access::{GUEST, MEMBER, authenticate, project_role, workspace_role};
 use super::call::{Call, Ids, Site, route};
 use super::database::{Database, Row};
 use super::wire::{Answer, Payload, Received, Served};
@@ -35,6 +35,9 @@ pub(super) fn serve(site: &mut Site, request: &Received) -> Served {
     let mut answer = handle(&mut call).unwrap_or_else(|refusal| refusal);
     if let Payload::Json(body) = &mut answer.payload {
         view::localise(body, &call.user);
+        if call.db.imitates(Variant::Community15) && workspace_role(&call.user) == GUEST {
+            view::hide_emails(body, &call.user);
+        }
     }
     answer.headers.extend(budget);
     Ok(answer)
@@ -44,6 +47,8 @@ pub(super) fn serve(site: &mut Site, request: &Received) -> Served {
 fn instance(db: &Database, origin: &str) -> Value {
     let (version, edition) = if db.is_paid() {
         ("2.3.0", "PLANE_COMMERCIAL")
+    } else if db.imitates(Variant::Community15) {
+        ("1.5.3", "PLANE_COMMUNITY")
     } else if db.imitates(Variant::Community14) || db.imitates(Variant::AssetRoute) {
         ("1.4.2", "PLANE_COMMUNITY")
     } else if db.imitates(Variant::Community10) {

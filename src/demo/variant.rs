@@ -15,6 +15,9 @@ pub enum Variant {
     /// Community Edition 1.4, which ignores most values of `order_by` and refuses `pql`.
     #[serde(rename = "ce-1.4")]
     Community14,
+    /// Community Edition 1.5. It also cannot archive an item, and shows a guest nobody else's email.
+    #[serde(rename = "ce-1.5")]
+    Community15,
     /// The cloud or the commercial edition, with a plan that has every feature.
     Paid,
     /// The same, with a plan that answers 402 for each.
@@ -35,6 +38,14 @@ pub enum Variant {
     CycleId,
     /// A comment is stored, and answered with 400.
     CommentError,
+}
+
+impl Variant {
+    /// Whether imitating this means imitating `other` too.
+    pub(super) fn includes(self, other: Self) -> bool {
+        let in_1_5 = [Self::Community14, Self::NullParent, Self::StrictAssignees];
+        self == other || (self == Self::Community15 && in_1_5.contains(&other))
+    }
 }
 
 impl FromStr for Variant {

@@ -251,3 +251,19 @@ pub(super) fn localise(reply: &mut Value, user: &Row) {
         }
     }
 }
+
+/// Takes every email out of a reply, but that of `user`.
+pub(super) fn hide_emails(reply: &mut Value, user: &Row) {
+    match reply {
+        Value::Array(entries) => entries
+            .iter_mut()
+            .for_each(|entry| hide_emails(entry, user)),
+        Value::Object(fields) => {
+            fields.retain(|name, value| name != "email" || value == user.get("email"));
+            fields
+                .values_mut()
+                .for_each(|value| hide_emails(value, user));
+        }
+        _ => {}
+    }
+}
