@@ -121,12 +121,9 @@ routines:
             call: v1.workspaces.projects.workItems.attachments.retrieve
             args: {attachment: "{{ item }}"}
             save: {name: "{{ names[item] }}", keep: true}
-            else:
-              call: v1.workspaces.projects.workItems.attachments.retrieve
-              args: {attachment: "{{ item }}"}
-              save: {stem: "image-{{ position }}", keep: true}
+            else: {use: _save_image, args: {asset: "{{ item }}", stem: "image-{{ position }}", keep: true}}
         result: "{{ named }}"
-        catch: [not_found, forbidden, refused]
+        catch: [not_found, forbidden, refused, failed]
       unread: {each: "{{ files | selectattr('error') }}", let: "{{ item.item | named(names, 'an image') }}"}
     result:
       comments: "{{ comments }}"
@@ -171,7 +168,10 @@ routines:
         each: "{{ parts.links }}"
         use: link
         args: {url: "{{ item.url }}", title: "{{ item.title if item.title }}"}
-      own: {let: "{{ parts.comments | where('comment_html', '!=', pointer_html) }}"}
+      own:
+        each: "{{ parts.comments }}"
+        when: "{'comment_html': pointer_html} | unlike(item)"
+        let: "{{ item }}"
       posted:
         when: own and resumed
         call: v1.workspaces.projects.workItems.comments.iterate

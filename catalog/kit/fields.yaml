@@ -69,9 +69,8 @@ routines:
       states: {when: "'state' in wanted", rows: state, ids: "{{ row.state }}"}
       people:
         when: "'assignees' in wanted"
-        rows: member
-        ids: "{{ row.assignees }}"
-        args: {project: "{{ project }}"}
+        use: _people_names
+        args: {ids: "{{ row.assignees | default([]) }}", project: "{{ project }}"}
       labels: {when: "'labels' in wanted", rows: label, ids: "{{ row.labels }}"}
       types: {when: "'type_id' in wanted", rows: _type}
       points:
@@ -80,7 +79,7 @@ routines:
         args: {field: id, wanted: "{{ row.estimate_point }}"}
     result: >-
       {{ parents | index('id', 'key')
-         | merge(states.names, people.names, labels.names, types.names, ([point] + points) | index('id', 'value')) }}
+         | merge(states.names, people, labels.names, types.names, ([point] + points) | index('id', 'value')) }}
 
   # The fields of `row` with names in place of ids: as `data`, and as `text` to print.
   # `inputs` has our name for each field that Plane calls otherwise.

@@ -138,18 +138,19 @@ routines:
 
   # Saves an inline image. Plane 1.3 serves it as an attachment, and newer ones may do so only as an asset.
   _save_image:
-    input: [issue, asset, stem, dir?, inline?]
+    input: [issue, asset, stem, dir?, inline?, keep?]
     steps:
       attached:
         call: v1.workspaces.projects.workItems.attachments.retrieve
         args: {attachment: "{{ asset }}"}
-        save: {stem: "{{ stem }}", dir: "{{ dir }}", folder: "{{ issue.key }}", inline: "{{ inline }}"}
+        save: &save
+          {stem: "{{ stem }}", dir: "{{ dir }}", folder: "{{ issue.key }}", inline: "{{ inline }}", keep: "{{ keep }}"}
         catch: [400, 403, 404]
       plane: {when: attached.error, use: _edition}
       direct:
         when: plane and plane.edition != 'community'
         call: v1.workspaces.assets.retrieve
-        save: {stem: "{{ stem }}", dir: "{{ dir }}", folder: "{{ issue.key }}", inline: "{{ inline }}"}
+        save: *save
         catch: true
       neither:
         when: attached.error and not direct.value

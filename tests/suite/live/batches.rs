@@ -120,10 +120,15 @@ fn archives_a_modules_finished_items_and_restores_one_by_key() {
     let mut server = Server::start(&[&project]);
 
     let matching = "SELECT key FROM items JOIN module_items USING (key) WHERE module = 'Cart' AND state_group = 'completed'";
-    server.ok(
-        "plane_update_issues",
-        json!({"matching": matching, "expect": 3, "archived": true}),
-    );
+    let args = json!({"matching": matching, "expect": 3, "archived": true});
+    if !project.plane.can_archive() {
+        assert_has(
+            &server.error("plane_update_issues", args),
+            &["only its web app"],
+        );
+        return assert_eq!(shown(), keys_of(&items));
+    }
+    server.ok("plane_update_issues", args);
     assert_eq!(shown(), [items[0].key.as_str(), &items[4].key]);
     server.update(json!({"key": items[1].key, "archived": false}));
     assert_eq!(

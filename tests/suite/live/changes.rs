@@ -37,10 +37,12 @@ fn kept_rows_follow_edits_deletions_and_archiving() {
     agrees(31);
     project.send("DELETE", &items[1].path, Value::Null);
     agrees(30);
-    project.send("PATCH", &items[2].path, json!({"archived_at": day(0)}));
-    agrees(29);
-    project.send("PATCH", &items[2].path, json!({"archived_at": null}));
-    agrees(30);
+    if project.plane.can_archive() {
+        project.send("PATCH", &items[2].path, json!({"archived_at": day(0)}));
+        agrees(29);
+        project.send("PATCH", &items[2].path, json!({"archived_at": null}));
+        agrees(30);
+    }
 
     // Together these two leave Plane's count as it was.
     project.send("DELETE", &items[3].path, Value::Null);

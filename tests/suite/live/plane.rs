@@ -66,6 +66,15 @@ impl Plane {
         reply
     }
 
+    /// Whether the API can archive an item. From version 1.5 on, it cannot.
+    pub fn can_archive(&self) -> bool {
+        let request = self.http.get(format!("{}/api/instances/", self.url));
+        let (_, about) = self.exchange(&request).unwrap();
+        let version = text(&about["instance"]["current_version"]).trim_start_matches('v');
+        let numbers = version.split('.').map(|part| part.parse::<u32>().unwrap());
+        numbers.take(2).lt([1, 5])
+    }
+
     pub fn me(&self) -> Value {
         self.send("GET", "users/me/", &Value::Null)
     }

@@ -57,7 +57,10 @@ fn an_assignee_since_deactivated_is_dropped_openly_and_cannot_return() {
 
     let args = json!({"key": item.key, "assignees": [other["email"]]});
     let reply = server.error("plane_update_issue", args);
-    assert_has(&reply, &["will not assign", name]);
+    // From Plane 1.5 on, the project no longer lists them.
+    let causes = ["will not assign", "There is no member"];
+    assert!(causes.iter().any(|cause| reply.contains(cause)), "{reply}");
+    assert_has(&reply, &[name]);
     assert_eq!(project.get(&item.path)["assignees"], mine);
 }
 

@@ -33,13 +33,15 @@ fn tells_apart_the_causes_of_a_403() {
 #[ignore = "needs a real Plane"]
 fn explains_the_404_of_what_is_archived() {
     let project = Project::new();
-    let (archived, active) = (json!({"name": "Archived"}), json!({"name": "Active"}));
-    let (archived, active) = (project.item(archived), project.item(active));
-    project.send("PATCH", &archived.path, json!({"archived_at": day(0)}));
+    let active = project.item(json!({"name": "Active"}));
     let error = |tool, args| Server::start(&[&project]).error(tool, args);
 
-    let reply = error("plane_get_issue", json!({"key": archived.key}));
-    assert_has(&reply, &[&archived.key, "archived"]);
+    if project.plane.can_archive() {
+        let archived = project.item(json!({"name": "Archived"}));
+        project.send("PATCH", &archived.path, json!({"archived_at": day(0)}));
+        let reply = error("plane_get_issue", json!({"key": archived.key}));
+        assert_has(&reply, &[&archived.key, "archived"]);
+    }
 
     project.send("POST", "archive/", json!({}));
     let expected = format!("The project {} is archived", project.identifier);
