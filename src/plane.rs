@@ -17,6 +17,7 @@ mod order;
 mod pages;
 mod principal;
 mod query;
+mod queue;
 mod read;
 mod references;
 mod row_lock;

@@ -221,6 +221,9 @@ impl Engine {
             batched: Default::default(),
             steps_run: Default::default(),
         };
+        if let Err(failure) = backend.access.enter().await {
+            input = Err(failure);
+        }
         if let (Some(arguments), Ok(checked)) = (relative, &input) {
             input = with_local_dates(&run, tool, arguments, checked.clone()).await;
         }

@@ -53,7 +53,11 @@ pub(super) struct Place {
 }
 
 fn escaped(key: impl Display) -> String {
-    key.to_string().replace('~', "~0").replace('/', "~1")
+    let key = key.to_string();
+    match key.contains(['~', '/']) {
+        true => key.replace('~', "~0").replace('/', "~1"),
+        false => key,
+    }
 }
 
 impl Source {
@@ -201,7 +205,7 @@ impl Place {
     pub fn at(&self, key: impl Display) -> Self {
         Self {
             source: self.source.clone(),
-            pointer: format!("{}/{}", self.pointer, escaped(key)),
+            pointer: [&self.pointer, "/", &escaped(key)].concat(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -20,6 +20,7 @@ use super::log::{self, CallLabel, LoggedCall};
 use super::order;
 use super::principal::Principal;
 use super::query::{self, Answer, Query};
+use super::queue::Ticket;
 use super::read::{self, Read};
 use super::undo::{self, Undone};
 use super::visible::project_of;
@@ -58,6 +59,7 @@ pub struct Access<'a> {
     entered: Mutex<HashSet<String>>,
     remarks: Mutex<Vec<String>>,
     key_rejected: AtomicBool,
+    ticket: OnceLock<Option<Ticket>>,
 }
 
 /// What a request inherits from the steps around it.
@@ -101,11 +103,33 @@ impl<'a> Access<'a> {
             entered: Mutex::default(),
             remarks: Mutex::default(),
             key_rejected: AtomicBool::default(),
+            ticket: OnceLock::new(),
             plane,
             caller,
             confirmed,
             principal,
         }
+    }
+
+    /// Waits until the server has room for this caller.
+    pub async fn enter(&self) -> Result<(), Failure> {
+        let Some(principal) = &self.principal else {
+            return Ok(());
+        };
+        let (deadline, waiting) = (
+            &self.session.deadline,
+            self.plane.queue.enter(&principal.ticket),
+        );
+        match deadline.within(Patience::Normal, waiting).await {
+            Ok(ticket) => drop(self.ticket.set(ticket)),
+            Err(_) if !self.caller.cancel.is_cancelled() => {
+                return Err(Fault::NotAttempted
+                    .saying("The server is busy with other people's calls. Try again."));
+            }
+            // The first step reports the cancellation.
+            Err(_) => {}
+        }
+        Ok(())
     }
 
     /// Checks a call as far as is possible without asking Plane, and sends nothing.

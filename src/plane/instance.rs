@@ -7,6 +7,7 @@ use once_cell::sync::Lazy;
 
 use super::cache::Mirrors;
 use super::principal::Principals;
+use super::queue::Queue;
 use crate::caller::Limits;
 use crate::change_store::SqliteChanges;
 use crate::client::Connection;
@@ -20,6 +21,7 @@ pub struct Plane {
     pub(super) changes_in_memory: Arc<SqliteChanges>,
     pub(super) principals: Arc<Lazy<Principals>>,
     pub(super) mirrors: Arc<Mirrors>,
+    pub(super) queue: Arc<Queue>,
 }
 
 impl Plane {
@@ -31,6 +33,7 @@ impl Plane {
             changes_in_memory: Arc::default(),
             principals: Arc::new(Lazy::new(Principals::new)),
             mirrors: Arc::new(Mirrors::new(None)),
+            queue: Arc::new(Queue::new()),
         }
     }
 

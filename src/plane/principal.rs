@@ -10,6 +10,7 @@ use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 
 use super::change::Change;
+use super::queue::SharedTicket;
 use crate::catalog::Verb;
 use crate::client::Account;
 use crate::lock;
@@ -35,6 +36,7 @@ pub(super) struct Principals(moka::sync::Cache<String, Arc<Principal>>);
 pub(super) struct Principal {
     pub id: String,
     pub account: Arc<Account>,
+    pub ticket: SharedTicket,
     /// A lock for each thing that is being written, or read to be cached.
     locks: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
 
@@ -63,8 +65,8 @@ impl Principals {
             Arc::new(Principal {
                 id,
                 account: Arc::new(Account::new(key.clone())),
+                ticket: SharedTicket::default(),
                 locks: Mutex::default(),
-
                 writes: Mutex::default(),
             })
         })

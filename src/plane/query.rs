@@ -8,6 +8,7 @@ mod gaps;
 mod names;
 mod source;
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap};
 
 use self::gaps::Gap;
@@ -16,11 +17,14 @@ use super::access::{Access, Context};
 use super::cache;
 use super::tables::{Feed, Freshness, Tables};
 use crate::failure::{Failure, Fault};
+use crate::lock;
 use crate::mirror::{self, Needs, Planner, Select, Shown, Visit};
 use crate::value::{Value, pairs, record};
 
 /// The function that gives the time of the call, as `datetime()` writes it.
 const NOW: &str = "now";
+
+const MAX_KNOWN_STATEMENTS: usize = 500;
 
 /// A question.
 pub struct Query<'a> {
@@ -98,11 +102,24 @@ fn refused(message: String) -> Failure {
 /// All that the query reads, and the tables in stages, each after those that choose its lists.
 fn plan(query: &Query<'_>) -> Result<(Needs, Vec<Vec<String>>), String> {
     let constants = pairs(&query.constants).map(|(name, _)| name);
-    let mut planner = Planner::new(&query.tables.schema, Query::constants(constants))?;
-    if query.untrusted {
-        planner.admit(query.sql)?;
-    }
-    let mut needs = planner.needs(query.sql)?;
+    let constants = Query::constants(constants);
+    let mut planner = LazyCell::new(|| Planner::new(&query.tables.schema, constants.clone()));
+    let mut needs_of = |sql: &str, untrusted: bool| -> Result<Needs, String> {
+        let (known, key) = (&query.tables.known_needs, format!("{constants:?} {sql}"));
+        if let Some(needs) = lock(known).get(&key).filter(|_| !untrusted) {
+            return Ok(needs.clone());
+        }
+        let planner = planner.as_mut().map_err(|mistake| mistake.clone())?;
+        if untrusted {
+            planner.admit(sql)?;
+        }
+        let needs = planner.needs(sql)?;
+        if !untrusted && lock(known).len() < MAX_KNOWN_STATEMENTS {
+            lock(known).insert(key, needs.clone());
+        }
+        Ok(needs)
+    };
+    let mut needs = needs_of(query.sql, query.untrusted)?;
     let mut waiting = BTreeMap::<String, Vec<String>>::new();
     while let Some(name) = needs
         .keys()
@@ -114,7 +131,7 @@ fn plan(query: &Query<'_>) -> Result<(Needs, Vec<Vec<String>>), String> {
             .filter(|feed| !shows_all_held(query, &name, feed))
             .and_then(|feed| feed.each.as_deref());
         let first = each
-            .map(|sql| planner.needs(sql))
+            .map(|sql| needs_of(sql, false))
             .transpose()?
             .unwrap_or_default();
         waiting.insert(name, first.keys().cloned().collect());

@@ -1,7 +1,7 @@
 //! Where the rows of the kit's tables come from, and how each table is kept fresh.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indexmap::IndexSet;
@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::catalog::Method;
 use crate::client::Paging;
-use crate::mirror::{Column, Schema, Table, fill};
+use crate::mirror::{Column, Needs, Schema, Table, fill};
 use crate::value::{Value, field, list, pairs, record, to_json};
 
 /// The kit's tables.
@@ -20,6 +20,8 @@ pub struct Tables {
     pub schema: Arc<Schema>,
     /// By name, how each table that is not a view is filled.
     pub feeds: HashMap<String, Feed>,
+    /// What the kit's own statements read, since finding out takes longer than running most of them.
+    pub(super) known_needs: Mutex<HashMap<String, Needs>>,
 }
 
 /// How a table is filled: by one list from Plane for each of its parents.
