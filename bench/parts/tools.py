@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import aiohttp
 
-from .. import reads, servers, writes
+from .. import managing, reads, servers, writes
 from ..checks import Case
 from ..clients import Client, CommandLine, Http
 from ..plane import Plane, connect
@@ -108,6 +108,8 @@ async def _measure(settings: Settings, items: int, count: int, folder: Path) -> 
             for make in _WRITES:
                 await column.call(proxy, front, client, await make(projects["BIG"]))
             await column.call(proxy, front, client, await writes.accept_request(projects["ACME"]))
+            for case in await managing.cases(projects["BIG"], projects["ACME"], f"By {front}"):
+                await column.call(proxy, front, client, case)
         unmeasured = {tool["name"] for tool in await stdio.tools()} - column.own.keys()
         column.faults += [f"{name} has no case" for name in sorted(unmeasured)]
     return column
