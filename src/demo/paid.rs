@@ -183,12 +183,7 @@ fn linked_items(call: &Call, collection: &str) -> Served {
 fn value(call: &mut Call, collection: &str) -> Served {
     let old = collections::rows(call, collection).next().cloned();
     let property = call.find(TABLE, call.path("property"))?;
-    let sent = call
-        .request
-        .seen
-        .body
-        .iter()
-        .filter_map(|body| body.get("value"));
+    let sent = call.request.sent("value").into_iter();
     if property.text("property_type") == "OPTION"
         && !sent.flat_map(strings).all(|id| call.db.knows(id))
     {

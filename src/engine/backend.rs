@@ -101,9 +101,8 @@ impl PlaneBackend<'_> {
             }
         };
         let mut sent = to_object(args);
-        // Computed `args` may be a row that happens to have this field. A computed method's are an agent's own.
-        let is_written = step.get(&keys::ARGS).is_some_and(|args| args.has_key(SLUG));
-        if !is_written && matches!(target, Target::Named(_)) {
+        // The `args` of a computed method are an agent's own, so their `slug` counts.
+        if !step.names_workspace() && matches!(target, Target::Named(_)) {
             sent.shift_remove(SLUG);
         }
         if let Some(slug) = sent.get(SLUG).and_then(|slug| slug.as_str()) {

@@ -167,7 +167,7 @@ impl Run<'_> {
     async fn query(&self, step: &Step, scope: &Scope, frame: &Frame) -> Outcome {
         let mut frame = frame.clone();
         frame.context.fresh |= self.fresh_lookups;
-        if step.get(&keys::ARGS).is_some_and(|args| args.has_key(SLUG)) {
+        if step.names_workspace() {
             frame.enter_workspace(field(&step.arguments(scope)?, SLUG));
         }
         let rows = self.perform(step, scope, &frame).await?;

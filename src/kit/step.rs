@@ -9,6 +9,7 @@ use once_cell::sync::OnceCell;
 
 use super::code::{Code, Node};
 use super::form::Catch;
+use super::inputs::SLUG;
 use super::keys::{self, Key};
 use super::source::Place;
 use crate::catalog::{Kind, Method};
@@ -176,6 +177,11 @@ impl Step {
             all.push((name.clone(), code.run(scope)?));
         }
         Ok(record(all.into_iter().chain(pairs(&args))))
+    }
+
+    /// Whether a `slug` is written out in its `args`. Computed `args` may be a row that happens to have that field.
+    pub fn names_workspace(&self) -> bool {
+        self.get(&keys::ARGS).is_some_and(|args| args.has_key(SLUG))
     }
 
     /// The list that the step runs for, from `each` or `continue`.

@@ -22,7 +22,7 @@ use crate::lock;
 use crate::mirror::{Broken, Mirror, Visit};
 use crate::value::{Rows, Value, parse_json, to_json};
 
-/// The calls in flight, and what the allocator keeps, take about as much again.
+/// For the mirrors alone. A busy server takes several times this, with its calls in flight.
 const MAX_KIB: u64 = 96 << 10;
 const IDLE_TIME: Duration = Duration::from_secs(3600);
 

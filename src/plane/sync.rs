@@ -84,6 +84,10 @@ struct Refresh<'a> {
 }
 
 impl Progress {
+    fn is_slow(&self) -> bool {
+        self.pass.as_ref().is_some_and(|pass| pass.slow)
+    }
+
     fn of(list: &List) -> Self {
         let progress = list.progress.as_deref().map(serde_json::from_str);
         progress.and_then(Result::ok).unwrap_or_default()
@@ -233,8 +237,7 @@ impl Refresh<'_> {
         for name in self.progress.fields.iter().chain(under_way) {
             Paging::ask_for(&mut request, name);
         }
-        let is_slow = self.progress.pass.as_ref().is_some_and(|pass| pass.slow);
-        let for_slow_plane = is_slow.then_some(SMALLER_PAGES[0]);
+        let for_slow_plane = self.progress.is_slow().then_some(SMALLER_PAGES[0]);
         if let Some(size) = self.progress.page_size.or(for_slow_plane) {
             set_query(&mut request, Paging::SIZE, size);
         }

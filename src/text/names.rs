@@ -66,10 +66,14 @@ pub fn fold_loosely(name: &str) -> String {
     loose
 }
 
+/// The start of a name, in the form in which it is compared.
+fn compared_part(name: &str) -> String {
+    fold(name).chars().take(COMPARED_CHARS).collect()
+}
+
 /// How alike two names are, from 0 to 1. One that contains the other counts as a typo at least.
 fn similarity(wanted: &str, name: &str) -> f64 {
-    let start = |text| fold(text).chars().take(COMPARED_CHARS).collect::<String>();
-    let (wanted, name) = (start(wanted), start(name));
+    let (wanted, name) = (compared_part(wanted), compared_part(name));
     let score = strsim::normalized_damerau_levenshtein(&wanted, &name);
     let long_enough = wanted.len().min(name.len()) >= 3;
     if long_enough && (name.contains(&wanted) || wanted.contains(&name)) {
@@ -97,8 +101,7 @@ pub fn nearest<T: AsRef<str>>(wanted: &str, names: impl IntoIterator<Item = T>) 
 ///
 /// This is stricter than [`nearest`], because one other word, as in `due_after` for `due_before`, asks for other rows.
 pub fn is_slip(wrong: &str, name: &str) -> bool {
-    let start = |text| fold(text).chars().take(COMPARED_CHARS).collect::<String>();
-    let (wrong, name) = (start(wrong), start(name));
+    let (wrong, name) = (compared_part(wrong), compared_part(name));
     name.contains(&wrong) || strsim::damerau_levenshtein(&wrong, &name) <= 2
 }
 

@@ -3,7 +3,7 @@
 use crate::engine::block::run_block;
 use crate::engine::run::{Frame, Run};
 use crate::failure::{Failure, Outcome};
-use crate::kit::{Routine, SLUG, Step, keys};
+use crate::kit::{Routine, SLUG, Step};
 use crate::lock;
 use crate::template::Scope;
 use crate::value::field;
@@ -20,8 +20,7 @@ pub(super) fn enter(
     let input = routine.input.bind(&args).map_err(|why| step.blame(&why))?;
     let mut frame = frame.clone();
     frame.context.depth += 1;
-    // Computed `args` may be a row that happens to have a field of this name.
-    if step.get(&keys::ARGS).is_some_and(|args| args.has_key(SLUG)) {
+    if step.names_workspace() {
         frame.enter_workspace(field(&args, SLUG));
     }
     Ok((run.scope(&frame, input), frame))

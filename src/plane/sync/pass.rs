@@ -54,9 +54,8 @@ impl Refresh<'_> {
                 self.begin_pass();
             }
             let outcome = self.resume_pass(most).await;
-            let is_slow = self.progress.pass.as_ref().is_some_and(|pass| pass.slow);
             // The next call would fare no better with pages of this size.
-            if !is_slow
+            if !self.progress.is_slow()
                 && outcome
                     .as_ref()
                     .is_err_and(|failure| self.is_timeout(failure))
