@@ -54,8 +54,9 @@ routines:
       archived:
         when: project.archived_at and (has_lists or (data and want.archived is not false))
         fail: "The project {{ project.identifier }} is archived. First send only archived: false."
+      usable: {when: project, use: _usable_ids, args: {projects: ["{{ project | merge(archived_at=none) }}"]}}
       not_joined:
-        when: project and not project.is_member
+        when: project and not usable
         fail: The key's user has not joined the project {{ project.identifier }}. Join it in Plane first.
       members:
         when: want.members or (lead and data.project_lead)

@@ -144,9 +144,10 @@ routines:
         args:
           data: "{{ data | merge(description_html=html, assignees=data.assignees | reject('in', rejection.people)) }}"
         before: "{{ issue }}"
-        catch: [unstored]
+        catch: [unstored, invalid]
         else: {let: "{{ first }}"}
-      rejected: {when: sent.kind == 'invalid', fail: "{{ rejection.text }}"}
+      last_rejection: {when: sent.kind == 'invalid', use: _rejection}
+      rejected: {when: last_rejection, fail: "{{ last_rejection.text }}"}
       stored:
         when: sent
         use: _stored_changes
@@ -183,6 +184,8 @@ routines:
         let: "{{ data.assignees | reject('in', row.assignees) | select('in', issue.assignees) }}"
       fields:
         each: "{{ changed | reject('eq', 'description_html') | named(stored.inputs) }}"
+        # An archived item cannot be read first, so the day on which it was archived is only a guess.
+        when: item != 'archived' or old.text[item] != stored.text[item]
         let:
           field: "{{ item }}"
           old: "{{ old.data[item] }}"

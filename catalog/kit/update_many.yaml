@@ -50,10 +50,11 @@ routines:
       too_many:
         when: keys | length > 500 or found.total > found.rows | length
         fail: matching selects over 500 items, which is the most for one call. Narrow it, or add LIMIT 500.
+      scope: {use: _scope, args: {project: "{{ project }}"}}
       # The items were read for `matching` a moment ago.
       titled:
         query: SELECT key, title FROM items WHERE key IN (SELECT value FROM json_each(:keys))
-        args: {keys: "{{ keys }}", projects: "{{ [project.id] if project }}"}
+        args: {keys: "{{ keys }}", projects: "{{ scope.ids }}"}
         held: true
       titles: {let: "{{ titled | index('key', 'title') }}"}
       rows: {each: "{{ keys }}", let: {key: "{{ item }}", title: "{{ titles[item] | default('') }}"}}

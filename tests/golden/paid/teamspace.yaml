@@ -7,3 +7,6 @@ calls:
   - {tool: plane_list_states, args: {project: PUB}}
   - {tool: plane_list_my_issues}
   - {tool: plane_query, args: {sql: "SELECT project, count(*) FROM items GROUP BY 1"}}
+  - {tool: plane_save_project, args: {project: ENG, labels: [{name: docs}]}}
+  - {tool: plane_save_project, args: {project: PUB, labels: [{name: docs}]}}
+  - {tool: plane_update_issues, args: {matching: "SELECT key FROM items WHERE key = 'ENG-5'", priority: urgent}}
