@@ -12,6 +12,9 @@ use tokio::time::Instant;
 /// The most requests that one key has in flight.
 const MAX_IN_FLIGHT: u64 = 8;
 
+/// Plane is asked again after this long, whatever wait it named, in case its limit has been raised.
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
 #[derive(Debug, Default)]
 pub(super) struct Budget {
     state: Mutex<State>,
@@ -25,9 +28,18 @@ struct State {
     /// `None` while Plane has not said.
     remaining: Option<u64>,
     in_flight: u64,
-    blocked_until: Option<Instant>,
+    pause: Option<Pause>,
     /// How many requests Plane has let through.
     admitted: u64,
+}
+
+/// What follows a 429.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Pause {
+    /// No request is sent before this.
+    pub until: Instant,
+    /// When Plane said that it would admit one.
+    pub limit_ends: Instant,
 }
 
 /// Leave to send one request.
@@ -45,14 +57,14 @@ impl Budget {
         self.state().remaining
     }
 
-    /// Waits for room. `Err` gives the time before which Plane admits nothing.
-    pub async fn reserve(&self) -> Result<Slot<'_>, Instant> {
+    /// Waits for room. `Err` gives the pause in which nothing is sent.
+    pub async fn reserve(&self) -> Result<Slot<'_>, Pause> {
         let _turn = self.queue.lock().await;
         loop {
             {
                 let mut state = self.state();
-                if let Some(until) = state.blocked_until.filter(|until| *until > Instant::now()) {
-                    return Err(until);
+                if let Some(pause) = state.pause.filter(|pause| pause.until > Instant::now()) {
+                    return Err(pause);
                 }
                 if state.in_flight
                     < state
@@ -89,7 +101,11 @@ impl Slot<'_> {
     pub fn throttled(self, wait: Duration) -> u64 {
         let mut state = self.budget.state();
         state.remaining = Some(0);
-        state.blocked_until = Some(Instant::now() + wait);
+        let now = Instant::now();
+        state.pause = Some(Pause {
+            until: now + wait.min(LONGEST_PAUSE),
+            limit_ends: now + wait,
+        });
         state.admitted
     }
 }

@@ -15,7 +15,8 @@ pub(super) const REMAINING_HEADER: &str = "x-ratelimit-remaining";
 /// The most of an error's own words that is passed on.
 const DETAIL_TOKENS: usize = 300;
 
-const LONGEST_WAIT: u64 = 60;
+/// Plane counts requests by the day at most.
+const LONGEST_WAIT: u64 = 24 * 3600;
 
 /// The wait after a 429 that names none, as a gateway's may not.
 const DEFAULT_WAIT: u64 = 5;

@@ -9,7 +9,7 @@ use secrecy::{ExposeSecret, SecretString};
 use tokio::time::{Instant, sleep};
 use url::Url;
 
-use super::budget::{Budget, Slot};
+use super::budget::{Budget, Pause, Slot};
 use super::connection::{Connection, cause};
 use super::conventions::{self, KEY_HEADER, not_plane};
 use super::deadline::{Deadline, Patience, not_attempted};
@@ -271,12 +271,15 @@ impl Session {
         let last_start = self.deadline.last_start(patience, writing);
         let waiting = async {
             loop {
-                let until = match account.budget.reserve().await {
+                let Pause { until, limit_ends } = match account.budget.reserve().await {
                     Ok(slot) => return Ok(slot),
-                    Err(until) => until,
+                    Err(pause) => pause,
                 };
                 let wait = until.saturating_duration_since(Instant::now());
-                let seconds = wait.as_secs() + 1;
+                let seconds = limit_ends
+                    .saturating_duration_since(Instant::now())
+                    .as_secs()
+                    + 1;
                 let too_long = patience == Patience::Brief && wait > BRIEF_WAIT;
                 if too_long || last_start.is_some_and(|last| until > last) {
                     return Err(not_attempted(format!(
