@@ -21,6 +21,7 @@ mod queue;
 mod read;
 mod references;
 mod row_lock;
+mod saved;
 mod sync;
 mod tables;
 mod unanswered;

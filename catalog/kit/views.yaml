@@ -1,18 +1,22 @@
 # The tables of plane_query: keys and names in place of ids, so that a rename does not outdate any item.
 # A name is a subquery and not a join, so that its list is read only if the query uses that column.
 tables:
-  _people:
+  _named_people:
     sql: >-
       SELECT id,
              iif(count(*) OVER (PARTITION BY display_name) = 1 AND display_name <> '', display_name,
                  coalesce(email, first_name || ' ' || last_name)) AS person,
              trim(first_name || ' ' || last_name) AS name, email
-      FROM (SELECT * FROM _workspace_members UNION SELECT * FROM _fellow_members)
+      FROM (SELECT * FROM _workspace_members UNION ALL SELECT DISTINCT * FROM _fellow_members)
+
+  _people:
+    sql: SELECT * FROM _named_people
     index: [id]
 
-  # For with_names(), which turns the mentions in a text into names.
+  # For with_names(), which turns the mentions in a text into names. It does without the index, which would be
+  # made even for a search that shows no text.
   _mentions:
-    sql: SELECT json_group_object(id, person) AS names FROM _people
+    sql: SELECT json_group_object(id, person) AS names FROM _named_people
 
   _all_cycles:
     sql: SELECT * FROM _cycles UNION ALL SELECT * FROM _archived_cycles WHERE id NOT IN (SELECT id FROM _cycles)

@@ -108,17 +108,12 @@ impl Index {
                 index.loose.add(fold_loosely(name), rank, row);
             }
         }
+        let keywords = Vec::from_iter(lookup.aliases.iter().map(|(word, _)| fold(word)));
         // The first of a row's names that leads back to it alone, or else its id.
         let handle = |columns: &mut dyn Iterator<Item = &Vec<String>>, row: usize, id: &String| {
             let names =
                 columns.filter_map(|names| Some(one_line(names.get(row)?).trim().to_owned()));
-            let mut names = names.filter(|name| {
-                name != id
-                    && !lookup
-                        .aliases
-                        .iter()
-                        .any(|(word, _)| fold(word) == fold(name))
-            });
+            let mut names = names.filter(|name| name != id && !keywords.contains(&fold(name)));
             names
                 .find(|name| index.find(name) == [row])
                 .unwrap_or_else(|| id.clone())
@@ -164,20 +159,14 @@ impl Index {
             .trim()
             .strip_prefix('"')
             .and_then(|name| name.strip_suffix('"'));
-        let mut tries = [Some(name), unquoted]
-            .into_iter()
-            .flatten()
-            .flat_map(|name| {
-                [
-                    self.exactly(name),
-                    self.folded.get(&fold(name)).cloned().unwrap_or_default(),
-                    self.loose
-                        .get(&fold_loosely(name))
-                        .cloned()
-                        .unwrap_or_default(),
-                ]
-            });
-        tries.find(|rows| !rows.is_empty()).unwrap_or_default()
+        let named = |name: &str| {
+            let exact = self.exact.get(name).or_else(|| self.exact.get(name.trim()));
+            exact
+                .or_else(|| self.folded.get(&fold(name)))
+                .or_else(|| self.loose.get(&fold_loosely(name)))
+        };
+        let rows = named(name).or_else(|| named(unquoted?));
+        rows.cloned().unwrap_or_default()
     }
 
     fn show(&self, rows: &[usize]) -> String {

@@ -75,6 +75,14 @@ impl Engine {
             .collect()
     }
 
+    /// The most that the tool of this name can do, if the policy lets callers see it.
+    pub fn kind_of(&self, name: &str) -> Option<Kind> {
+        let kit = lock(&self.kit);
+        let tool = kit.tools().find(|tool| tool.name == name)?;
+        let is_offered = self.policy.withholds(tool, &Caller::default()).is_none();
+        is_offered.then_some(tool.kind)
+    }
+
     /// The prompts that one caller is offered.
     pub fn prompts_for(&self, caller: &Caller) -> Vec<Prompt> {
         let kit = lock(&self.kit);

@@ -2,12 +2,32 @@
 
 use std::collections::{HashMap, HashSet};
 
-use similar::TextDiff;
+use similar::group_diff_ops;
+use similar::udiff::UnifiedHunkHeader;
+
+use crate::text::changes;
+
+/// The unchanged lines that are shown on each side of a change.
+const CONTEXT: usize = 3;
+
+fn unified(expected: &str, actual: &str) -> String {
+    let [old, new] = [expected, actual].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+    let mut diff = String::new();
+    for hunk in group_diff_ops(changes(&old, &new, None), CONTEXT) {
+        diff += &format!("{}\n", UnifiedHunkHeader::new(&hunk));
+        for change in hunk.iter().flat_map(|step| step.iter_changes(&old, &new)) {
+            diff += &format!("{}{}", change.tag(), change.value());
+            if !diff.ends_with('\n') {
+                diff += "\n\\ No newline at end of file\n";
+            }
+        }
+    }
+    diff
+}
 
 /// A unified diff. A line that changed only in its white space has that made visible.
 pub fn diff(expected: &str, actual: &str) -> String {
-    let diff = TextDiff::from_lines(expected, actual);
-    let diff = diff.unified_diff().to_string();
+    let diff = unified(expected, actual);
     // An empty line is marked only where nothing else would show why the texts differ.
     let marks_empty = visible_part(expected) == visible_part(actual);
     let mut spellings = HashMap::<_, HashSet<_>>::new();

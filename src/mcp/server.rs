@@ -52,14 +52,6 @@ impl Server {
     }
 
     /// What the tool of this name can do, if there is one.
-    fn kind_of(&self, name: &str) -> Option<Kind> {
-        let tools = self.engine.tools();
-        tools
-            .iter()
-            .find(|tool| tool.name == name)
-            .map(|tool| tool.kind)
-    }
-
     /// As a task of its own, a call is never dropped between a write and its bookkeeping.
     fn start(
         &self,
@@ -123,7 +115,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let mut caller = self.caller(&context);
-        let (sender, kind) = (Sender::of(&context), self.kind_of(&request.name));
+        let (sender, kind) = (Sender::of(&context), self.engine.kind_of(&request.name));
         let cancel = if kind > Some(Kind::Read) {
             self.calls.stopping.child_token()
         } else {

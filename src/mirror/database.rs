@@ -33,7 +33,9 @@ const LAYOUT: &str = "
     CREATE TABLE swept (at INTEGER);
     INSERT INTO swept VALUES (0);";
 
-const PAGE_BYTES: u64 = 8192;
+/// Each table and index takes a page at least, and a server holds hundreds of small mirrors in memory.
+const FILE_PAGE_BYTES: u64 = 8192;
+const MEMORY_PAGE_BYTES: u64 = 2048;
 const MAX_FILE_BYTES: u64 = 512 << 20;
 const MAX_MEMORY_BYTES: u64 = 88 << 20;
 
@@ -235,15 +237,18 @@ impl Database {
     }
 
     fn ready(connection: Connection, files: Option<MirrorFiles>) -> Result<Self, Failed> {
-        let max_bytes = files.as_ref().map_or(MAX_MEMORY_BYTES, |_| MAX_FILE_BYTES);
+        let (page_bytes, max_bytes) = match files {
+            Some(_) => (FILE_PAGE_BYTES, MAX_FILE_BYTES),
+            None => (MEMORY_PAGE_BYTES, MAX_MEMORY_BYTES),
+        };
         connection.busy_timeout(BUSY_TIME)?;
         // A checkpoint waits for the disk, which would cost a short command more than its query.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         connection.execute_batch(&format!(
-            "PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+            "PRAGMA page_size = {page_bytes}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
              PRAGMA temp_store = MEMORY; PRAGMA max_page_count = {};
              PRAGMA hard_heap_limit = {MAX_HEAP_BYTES};",
-            max_bytes / PAGE_BYTES
+            max_bytes / page_bytes
         ))?;
         functions::register(&connection)?;
         let mut database = Self { connection, files };
@@ -267,6 +272,8 @@ impl Database {
     fn memory(&self) -> rusqlite::Result<u64> {
         /// What SQLite takes for a connection with nothing in it.
         const CONNECTION_BYTES: u64 = 320 << 10;
+        /// A page in memory, with what SQLite and the allocator add to it.
+        const PAGE_BYTES: u64 = MEMORY_PAGE_BYTES * 5 / 4;
         /// SQLite's default for the pages of a file that it keeps in memory.
         const CACHED_BYTES: u64 = 2 << 20;
         Ok(CONNECTION_BYTES

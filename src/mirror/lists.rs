@@ -225,9 +225,15 @@ impl Database {
         ids.query_map([list], |row| row.get(0))?.collect()
     }
 
-    /// The references that were first seen after `since`.
-    pub fn references(&self, since: Timestamp) -> rusqlite::Result<Vec<ReferredId>> {
-        let sql = "SELECT target, id, path, first_seen FROM referred WHERE first_seen > ?";
+    /// The references to the tables `targets` that were first seen after `since`.
+    pub fn references(
+        &self,
+        targets: &[String],
+        since: Timestamp,
+    ) -> rusqlite::Result<Vec<ReferredId>> {
+        let sql = "SELECT target, id, path, first_seen FROM referred
+                   WHERE target IN (SELECT value FROM json_each(?)) AND first_seen > ?";
+        let targets = serde_json::Value::from(targets).to_string();
         let read = |row: &Row<'_>| {
             Ok(ReferredId {
                 target: row.get(0)?,
@@ -238,7 +244,7 @@ impl Database {
         };
         self.connection
             .prepare(sql)?
-            .query_map([since.as_microsecond()], read)?
+            .query_map(params![targets, since.as_microsecond()], read)?
             .collect()
     }
 

@@ -4,9 +4,9 @@
 //! words is needed, in any language. Likeness is mostly the cosine of two reports' weighted words, and
 //! partly how much of the wanted title a report has anywhere.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
-use super::words::{is_unspaced, simple, split, stem, with_names};
+use super::words::{is_unspaced, simple, split, stem, without_mentions};
 
 /// How many times a word of a title counts.
 const TITLE_WEIGHT: u16 = 3;
@@ -26,14 +26,68 @@ type Counts = Vec<(u32, u16)>;
 /// The reports so far, and the one that they are compared with.
 #[derive(Default)]
 pub(super) struct Likeness {
-    /// The number of each term, which is a stem.
-    terms: HashMap<String, u32>,
+    terms: Terms,
     /// The terms of each word as it was written, since stemming is slow.
     known: HashMap<String, Vec<u32>>,
+    tally: Tally,
+    /// These two are counted first, so their terms have the lowest numbers. They are in that order.
     wanted: Counts,
     wanted_title: Counts,
     reports: Vec<(String, Counts)>,
     entries: usize,
+}
+
+/// The number of each term, which is a stem.
+#[derive(Default)]
+struct Terms(HashMap<String, u32>);
+
+/// The terms of the report that is being read.
+#[derive(Default)]
+struct Tally {
+    /// By a term's number, how often it has come.
+    counts: Vec<u16>,
+    /// The terms that have come, each once.
+    seen: Vec<u32>,
+}
+
+impl Terms {
+    fn number(&mut self, word: &str) -> u32 {
+        let next = self.0.len() as u32;
+        let term = stem(&simple(word)).into_owned();
+        *self.0.entry(term).or_insert(next)
+    }
+
+    /// The term of a word, and those of its parts.
+    fn of(&mut self, word: &str) -> Vec<u32> {
+        let parts = Some(parts(word)).filter(|parts| parts.len() > 1);
+        let all = [word].into_iter().chain(parts.into_iter().flatten());
+        all.map(|part| self.number(part)).collect()
+    }
+}
+
+impl Tally {
+    /// Counts each of `terms` so many `times`, and gives how many they are.
+    fn add(&mut self, terms: &[u32], times: u16) -> usize {
+        for term in terms {
+            if self.counts.len() <= *term as usize {
+                self.counts.resize(*term as usize + 1, 0);
+            }
+            if let Some(count) = self.counts.get_mut(*term as usize) {
+                if *count == 0 {
+                    self.seen.push(*term);
+                }
+                *count = count.saturating_add(times);
+            }
+        }
+        terms.len()
+    }
+
+    /// Gives the counts, and starts again.
+    fn take(&mut self) -> Counts {
+        let mut take = |term: u32| self.counts.get_mut(term as usize).map(std::mem::take);
+        let seen = self.seen.drain(..);
+        seen.map(|term| (term, take(term).unwrap_or(0))).collect()
+    }
 }
 
 /// The parts of a name from code: `parseHTTPHeader2` has `parse`, `HTTP`, `Header` and `2`.
@@ -74,50 +128,36 @@ impl Likeness {
         self.entries > MAX_ENTRIES
     }
 
-    fn number(&mut self, word: &str) -> u32 {
-        let next = self.terms.len() as u32;
-        *self
-            .terms
-            .entry(stem(&simple(word)).into_owned())
-            .or_insert(next)
-    }
-
-    fn terms_of(&mut self, text: &str) -> Vec<u32> {
-        let (mut terms, mut before) = (Vec::new(), "");
+    fn count(&mut self, text: &str, times: u16) {
+        let (mut counted, mut unspaced_before) = (0, None);
         for word in split(text) {
             // In a script without spaces, each pair of characters stands in for a word.
-            if word.starts_with(is_unspaced) && before.starts_with(is_unspaced) {
-                terms.push(self.number(&format!("{before}{word}")));
+            let unspaced = (!word.is_ascii() && word.starts_with(is_unspaced)).then_some(word);
+            if let Some((before, word)) = unspaced_before.zip(unspaced) {
+                let pair = self.terms.number(&format!("{before}{word}"));
+                counted += self.tally.add(&[pair], times);
             }
-            before = word;
-            if let Some(known) = self.known.get(word) {
-                terms.extend(known);
-            } else {
-                let parts = Some(parts(word)).filter(|parts| parts.len() > 1);
-                let all = [word].into_iter().chain(parts.into_iter().flatten());
-                let own: Vec<_> = all.map(|part| self.number(part)).collect();
-                terms.extend(&own);
-                self.known.insert(word.to_owned(), own);
-            }
-            if terms.len() >= MAX_TERMS {
+            unspaced_before = unspaced;
+            let terms = match self.known.get(word) {
+                Some(terms) => terms,
+                None => (self.known.entry(word.to_owned())).or_insert(self.terms.of(word)),
+            };
+            counted += self.tally.add(terms, times);
+            if counted >= MAX_TERMS {
                 break;
             }
         }
-        terms
     }
 
     fn counts(&mut self, title: &str, text: &str) -> Counts {
-        let mut terms = self.terms_of(title).repeat(TITLE_WEIGHT.into());
-        terms.extend(self.terms_of(&with_names(text, &HashMap::new())));
-        terms.sort_unstable();
-        let runs = terms.chunk_by(u32::eq);
-        runs.filter_map(|run| Some((*run.first()?, u16::try_from(run.len()).ok()?)))
-            .collect()
+        self.count(title, TITLE_WEIGHT);
+        self.count(&without_mentions(text), 1);
+        self.tally.take()
     }
 
     /// The ids of the reports that are most like the wanted one, best first, with their likeness from 0 to 1.
     pub fn best(self) -> Vec<(String, f64)> {
-        let mut reports_with = vec![0_f32; self.terms.len()];
+        let mut reports_with = vec![0_f32; self.terms.0.len()];
         for (term, _) in self.reports.iter().flat_map(|(_, counts)| counts) {
             if let Some(count) = reports_with.get_mut(*term as usize) {
                 *count += 1.0;
@@ -139,16 +179,13 @@ impl Likeness {
         };
         let (wanted, title) = (squares(&self.wanted), squares(&self.wanted_title));
         let likeness = |counts: &Counts| {
-            let own =
-                |term: &u32| counts.get(counts.binary_search_by_key(term, |entry| entry.0).ok()?);
-            let shared = self
-                .wanted
+            let own = counts
                 .iter()
-                .filter_map(|entry| Some(weight(entry) * weight(own(&entry.0)?)));
-            let covered = self
-                .wanted_title
-                .iter()
-                .filter(|entry| own(&entry.0).is_some());
+                .filter(|entry| (entry.0 as usize) < self.wanted.len());
+            let shared = (own.clone()).filter_map(|entry| {
+                Some(weight(entry) * weight(self.wanted.get(entry.0 as usize)?))
+            });
+            let covered = own.filter_map(|entry| self.wanted_title.get(entry.0 as usize));
             let cosine = shared.sum::<f32>() / (wanted * squares(counts)).sqrt();
             let coverage =
                 covered.map(|entry| weight(entry).powi(2)).sum::<f32>() / title.max(f32::EPSILON);
@@ -160,12 +197,13 @@ impl Likeness {
             .iter()
             .map(|(id, counts)| (id, likeness(counts)));
         let mut scored: Vec<_> = scored.filter(|(_, score)| *score > 0.0).collect();
-        scored.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(b.0)));
-        scored
-            .into_iter()
-            .take(MAX_RESULTS)
-            .map(|(id, score)| (id.clone(), score))
-            .collect()
+        let order = |a: &(&String, f64), b: &(&String, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(b.0));
+        if scored.len() > MAX_RESULTS {
+            scored.select_nth_unstable_by(MAX_RESULTS, order);
+            scored.truncate(MAX_RESULTS);
+        }
+        scored.sort_by(order);
+        Vec::from_iter(scored.into_iter().map(|(id, score)| (id.clone(), score)))
     }
 }
 

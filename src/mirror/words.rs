@@ -3,6 +3,7 @@
 //! There is no index. Text that holds the query as it stands must match too, even within a word, so
 //! each text is looked at anyway. A fast search for the start of each word rules out most of them.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
@@ -51,8 +52,13 @@ pub(super) fn with_names(text: &str, names: &HashMap<String, String>) -> String 
     pieces.collect()
 }
 
-fn without_mentions(text: &str) -> String {
-    Vec::from_iter(text.split(MENTION).step_by(2)).join(" ")
+pub(super) fn without_mentions(text: &str) -> Cow<'_, str> {
+    match text.contains(MENTION) {
+        true => Vec::from_iter(text.split(MENTION).step_by(2))
+            .join(" ")
+            .into(),
+        false => text.into(),
+    }
 }
 
 /// Whether `text` is ASCII words between single spaces, as most is.
@@ -74,10 +80,7 @@ pub(super) fn is_tidy(text: &str) -> bool {
 
 /// Whether stored text has a folded phrase in it.
 pub(super) fn holds(text: &str, phrase: &str) -> bool {
-    match text.contains(MENTION) {
-        true => fold(&without_mentions(text)).contains(phrase),
-        false => fold(text).contains(phrase),
-    }
+    fold(&without_mentions(text)).contains(phrase)
 }
 
 fn push_simple(c: char, simple: &mut String) {
@@ -131,19 +134,36 @@ fn is_in_word(c: char) -> bool {
         || (!c.is_ascii() && !is_unspaced(c) && (c.is_alphanumeric() || is_combining_mark(c)))
 }
 
+/// `text` after the ASCII characters at its start for which `skips` holds.
+fn skip_ascii(text: &str, skips: impl Fn(u8) -> bool) -> &str {
+    let mut bytes = text.as_bytes();
+    while let [first, rest @ ..] = bytes
+        && first.is_ascii()
+        && skips(*first)
+    {
+        bytes = rest;
+    }
+    text.get(text.len() - bytes.len()..).unwrap_or_default()
+}
+
 /// The words of `text`. In a script without spaces, each character is one.
 pub(super) fn split(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        text = text.trim_start_matches(|c| !is_in_word(c) && !is_unspaced(c));
-        let first = text.chars().next()?;
-        let length = text.find(|c| !is_in_word(c)).unwrap_or(text.len());
-        let (word, rest) = text.split_at(length.max(first.len_utf8()));
+        // Most text is ASCII, which needs no decoding.
+        text = skip_ascii(text, |byte| !byte.is_ascii_alphanumeric());
+        let mut rest = skip_ascii(text, |byte| byte.is_ascii_alphanumeric());
+        if rest.as_bytes().first().is_some_and(|byte| !byte.is_ascii()) {
+            text = text.trim_start_matches(|c| !is_in_word(c) && !is_unspaced(c));
+            rest = (text.strip_prefix(is_unspaced))
+                .unwrap_or_else(|| text.trim_start_matches(is_in_word));
+        }
+        let word = text.get(..text.len() - rest.len())?;
         text = rest;
-        Some(word)
+        (!word.is_empty()).then_some(word)
     })
 }
 
-pub(super) fn stem(word: &str) -> std::borrow::Cow<'_, str> {
+pub(super) fn stem(word: &str) -> Cow<'_, str> {
     Stemmer::create(Algorithm::English).stem(word)
 }
 
@@ -306,6 +326,12 @@ mod tests {
                 "{query} in {title}"
             );
         }
+    }
+
+    #[test]
+    fn splits_at_what_is_no_letter_or_digit_in_any_script() {
+        let words = Vec::from_iter(split(" v1.2 — café, “naïve”x API时错 — "));
+        assert_eq!(words, ["v1", "2", "café", "naïve", "x", "API", "时", "错"]);
     }
 
     #[test]

@@ -8,19 +8,18 @@ use std::time::Duration;
 use jiff::Timestamp;
 use moka::policy::EvictionPolicy;
 use once_cell::sync::Lazy;
-use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use serde_json::value::RawValue;
 
 use super::access::Access;
 use super::change::Change;
 use super::gate::Admitted;
 use super::read::{fetch, result_key};
+use super::saved::{Parsed, Saved};
 use crate::catalog::{Reading, directory};
 use crate::failure::{Failure, Fault, Outcome};
 use crate::lock;
 use crate::mirror::{Broken, Mirror, Visit};
-use crate::value::{Rows, Value, parse_json, to_json};
+use crate::value::{Value, parse_json, to_json};
 
 /// For the mirrors alone. A busy server takes several times this, with its calls in flight.
 const MAX_KIB: u64 = 96 << 10;
@@ -34,6 +33,7 @@ pub(super) struct Mirrors {
     /// `None` keeps them in memory.
     folder: Option<PathBuf>,
     open: Lazy<moka::sync::Cache<String, Arc<Mirror>>>,
+    parsed: Lazy<Parsed>,
 }
 
 /// What one call has taken from its mirror.
@@ -54,14 +54,6 @@ pub(super) struct Recalled {
     outdated: bool,
 }
 
-/// A result as the mirror keeps it.
-#[derive(Serialize, Deserialize)]
-enum Saved<T> {
-    Value(T),
-    /// A 404, with its kind and message.
-    Missing(Fault, String),
-}
-
 impl Mirrors {
     pub fn new(folder: Option<PathBuf>) -> Self {
         let open = Lazy::<_>::new(|| {
@@ -76,7 +68,11 @@ impl Mirrors {
                 .time_to_idle(IDLE_TIME)
                 .build()
         });
-        Self { folder, open }
+        Self {
+            folder,
+            open,
+            parsed: Lazy::new(Parsed::new),
+        }
     }
 }
 
@@ -90,7 +86,7 @@ impl From<Broken> for Failure {
 
 pub(super) fn mirror<'a>(access: &'a Access<'_>) -> &'a Arc<Mirror> {
     let (mirror, _) = access.held.mirror.get_or_init(|| {
-        let Mirrors { folder, open } = &*access.plane.mirrors;
+        let Mirrors { folder, open, .. } = &*access.plane.mirrors;
         let mirror = match access.principal_id() {
             Some(id) => open.get_with_by_ref(id, || Mirror::new(folder.as_deref(), id)),
             None => Mirror::new(None, ""),
@@ -214,21 +210,12 @@ async fn load(call: &Admitted<'_>, key: &str) -> Option<Recalled> {
         Ok(visit.with(move |database| database.kept(&key)).await?)
     };
     let kept = visiting(call.access, load).await.ok()??;
-    let outcome = match serde_json::from_str::<Saved<&RawValue>>(&kept.json).ok()? {
-        Saved::Missing(kind, message) => Err(Failure {
-            status: Some(404),
-            ..kind.saying(message)
-        }),
-        Saved::Value(json) => {
-            let value = parse_json(json.get().as_bytes()).ok()?;
-            let rows = Rows::of(&value).filter(|_| call.bound.reading == Reading::Rows);
-            Ok(rows
-                .map(|rows| rows.clone().with("more", false).into())
-                .unwrap_or(value))
-        }
+    let saved = Saved {
+        json: kept.json,
+        is_list: call.bound.reading == Reading::Rows,
     };
     let recalled = Recalled {
-        outcome,
+        outcome: call.access.plane.mirrors.parsed.get(&saved)?,
         read_at: kept.read_at,
         outdated: kept.outdated,
     };
@@ -286,17 +273,18 @@ pub(super) async fn cached(
         access.trace(call, "cached");
         return Ok(known);
     }
-    let (read_at, outcome) = (access.caller.clock.now(), fetch(call).await);
-    let saved = match &outcome {
-        Ok(value) => Some(Saved::Value(value)),
-        Err(failure) if missing && failure.status == Some(404) => {
-            Some(Saved::Missing(failure.kind, failure.message.clone()))
-        }
-        // The request may get its turn when it is asked for again.
-        Err(failure) if failure.kind == Fault::NotAttempted => return Err(failure.clone()),
-        Err(_) => None,
-    };
-    let json = &saved.and_then(|saved| serde_json::to_string(&saved).ok());
+    let (read_at, mut outcome) = (access.caller.clock.now(), fetch(call).await);
+    // The request may get its turn when it is asked for again.
+    if let Err(failure) = &outcome
+        && failure.kind == Fault::NotAttempted
+    {
+        return Err(failure.clone());
+    }
+    let saved = Saved::of(&outcome, call.bound.reading == Reading::Rows, missing);
+    if let Some(saved) = &saved {
+        outcome = access.plane.mirrors.parsed.share(saved, outcome);
+    }
+    let json = &saved.map(|saved| saved.json);
     let refused = outcome.as_ref().is_err_and(is_refusal);
     let keep = |visit: Visit| async move {
         let (key, json, resource) = (key.clone(), json.clone(), &call.method.rows);

@@ -47,6 +47,9 @@ pub fn fold(name: &str) -> String {
 ///
 /// Different names can have one loose form, so try it only after [`fold`] has found nothing.
 pub fn fold_loosely(name: &str) -> String {
+    if name.is_ascii() {
+        return fold(name).replace('`', "'");
+    }
     let mut loose = String::with_capacity(name.len());
     for c in fold(name).nfd() {
         match c {

@@ -27,9 +27,10 @@ pub(super) async fn doubt(
     let Some(since) = older.iter().filter_map(|source| source.checked_at).min() else {
         return Ok(false);
     };
+    let targets = Vec::from_iter(older.iter().map(|source| source.table.name.clone()));
     let mut known = asking
         .visit
-        .with(move |database| database.references(since))
+        .with(move |database| database.references(&targets, since))
         .await?;
     known.extend(just_read);
     let mut doubted = false;

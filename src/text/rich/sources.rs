@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Instant;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use similar::DiffTag;
 
 use super::block::{Block, Kind};
 use super::passage::shared_ends;
+use crate::text::changes;
 
 /// How many old blocks ahead a changed block looks for its earlier self.
 const LOOKAHEAD: usize = 8;
@@ -50,7 +51,7 @@ pub(super) fn sources(
         return before.iter().zip(&after).enumerate().map(source).collect();
     }
 
-    let diff = capture_diff_slices_deadline(Algorithm::Myers, &before, &after, Some(deadline));
+    let diff = changes(&before, &after, Some(deadline));
     let mut sources = vec![Provenance::New; new.len()];
     let mut removed: HashMap<usize, VecDeque<usize>> = HashMap::new();
     let mut gaps = Vec::new();

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
+use similar::DiffTag;
 
 use super::block::{Mark, Piece, Span, tidy};
 use super::markers::is_word;
+use crate::text::changes;
 
 /// `new`, where each word that `old` has too, or that replaces one, has the old word's styles.
 ///
@@ -31,12 +32,7 @@ pub(super) fn carry(old: &[Span], shown: &[Span], new: &[Span], deadline: Instan
             .map(|word| word.piece.clone())
             .collect::<Vec<_>>()
     };
-    let diff = capture_diff_slices_deadline(
-        Algorithm::Myers,
-        &pieces(&old),
-        &pieces(&new),
-        Some(deadline),
-    );
+    let diff = changes(&pieces(&old), &pieces(&new), Some(deadline));
     for (tag, from, to) in diff.iter().map(|op| op.as_tag_tuple()) {
         let (Some(from), Some(to)) = (old.get(from), new.get_mut(to)) else {
             continue;
