@@ -121,11 +121,13 @@ async def http(settings: Settings, plane: Address) -> AsyncIterator[tuple[str, P
         yield f"http://{listen}/mcp", process
 
 
-async def command(settings: Settings, plane: Address | None, *arguments: str) -> Reply:
-    """Runs our binary to its end."""
+async def command(
+    settings: Settings, plane: Address | None, *arguments: str, typed: str = ""
+) -> Reply:
+    """Runs our binary to its end, with `typed` on its stdin."""
     start = perf_counter()
     async with _spawn(settings, plane, settings.binary, *arguments, capture=True) as process:
-        out, errors = await process.communicate()
+        out, errors = await process.communicate(typed.encode() + b"\n")
         failed = process.returncode != 0
         text = (out + errors if failed else out).decode()
         return Reply(text, failed, seconds=perf_counter() - start)

@@ -1,6 +1,6 @@
 """The parts of the benchmark, in the order of a whole run."""
 
-from . import crowd, duplicates, kit, mirror, own_time, soak, startup, tasks, tools
+from . import commands, crowd, duplicates, kit, mirror, own_time, soak, startup, tasks, tools
 
 PARTS = {
     "startup": startup.run,
@@ -9,6 +9,7 @@ PARTS = {
     "mirror": mirror.run,
     "duplicates": duplicates.run,
     "tools": tools.run,
+    "commands": commands.run,
     "kit": kit.run,
     "soak": soak.run,
     "crowd": crowd.run,
