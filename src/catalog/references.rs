@@ -51,8 +51,9 @@ pub struct Reference {
 impl Reference {
     /// A name that such a row might have.
     pub(super) fn example(&self) -> Option<&'static String> {
-        let examples = &RULES.examples;
-        examples.get(self.kind.unwrap_or("*"))
+        let argument = (self.at.rsplit('/')).find(|part| part.parse::<usize>().is_err());
+        let mut keys = [argument, self.kind, Some("*")].into_iter().flatten();
+        keys.find_map(|key| RULES.examples.get(key))
     }
 }
 

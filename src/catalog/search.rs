@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::method::{Api, Edition, Method};
+use super::method::{Api, Edition, Kind, Method};
 use super::resources::{methods_of, resources};
 use rank::{Match, Searchable, Term};
 
@@ -76,18 +76,45 @@ pub fn search(offer: Offer, api: Option<Api>, query: &str) -> Value {
         None => best_resources(&had),
     };
     let unknown = terms.iter().filter(|term| term.is_unknown());
+    let unknown = Vec::from_iter(unknown.map(|term| term.word.as_str()));
+    let is_unsure = |found: &&Match| !found.is_asked_for || !unknown.is_empty();
+    let other_writes = best.filter(is_unsure).into_iter().flat_map(|found| {
+        let best = found.entry.method;
+        let others = offer.methods(&best.resource);
+        others.filter(|other| other.kind > Kind::Read && other.name != best.name)
+    });
     json!({
-            "api": api,
-            "best": best.map(|found| found.entry.method.describe()),
-            "advice": best.and_then(|found| found.entry.job?.advice.as_ref()),
-            "resources": resources.into_iter().filter_map(|r| listing(offer, r)).collect::<Value>(),
-            "lacking": lacking.map(|method| {
-                let name = if offer.has_resource_of(method) { method.full_name() } else { method.resource.clone() };
-                let needs = if offer.edition < method.edition { method.edition.to_string() } else { "API v2".to_owned() };
+        "api": api,
+        "best": best.map(|found| describe(found.entry)),
+        "advice": best.and_then(|found| found.entry.job?.advice.as_ref()),
+        "other_writes": other_writes.map(Method::describe).collect::<Value>(),
+        "resources": resources.into_iter().filter_map(|r| listing(offer, r)).collect::<Value>(),
+        "lacking": lacking.map(|method| what_is_lacking(offer, method)),
+        "unknown": unknown,
+    })
+}
+
+/// The entry's method, with an example that does the entry's job.
+fn describe(entry: &Searchable) -> Value {
+    let mut description = entry.method.describe();
+    if let Some(data) = entry.job.and_then(|job| job.data.as_ref())
+        && let Some(example) = description.pointer_mut("/example/args/data")
+    {
+        *example = data.clone();
+    }
+    description
+}
+
+fn what_is_lacking(offer: Offer, method: &Method) -> Value {
+    let name = match offer.has_resource_of(method) {
+        true => method.full_name(),
+        false => method.resource.clone(),
+    };
+    let needs = match offer.edition < method.edition {
+        true => method.edition.to_string(),
+        false => "API v2".to_owned(),
+    };
     json!({"name": name, "needs": needs})
-            }),
-            "unknown": unknown.map(|term| term.word.as_str()).collect::<Value>(),
-        })
 }
 
 /// The resources of `api` that match `query`, best first.

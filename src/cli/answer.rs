@@ -100,7 +100,7 @@ impl Printout {
         let rows = self.rows().filter(|rows| !rows.is_empty());
         if self.failure.is_some() {
             note(&self.text);
-        } else if let Some(raw) = &self.raw {
+        } else if let Some(raw) = self.raw.as_ref().filter(|raw| !raw.is_null()) {
             print_json(raw)?;
             self.remarks().for_each(note);
         } else if let Some(rows) = rows.filter(|_| terminal.is_term() && !self.columns.is_empty()) {

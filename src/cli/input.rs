@@ -72,15 +72,8 @@ impl Input {
             let choices: Vec<_> = choices.iter().filter_map(Value::as_str).collect();
             choices.join("|")
         });
-        let fields = item
-            .get("properties")
-            .and_then(Value::as_object)
-            .map(|fields| {
-                let fields: Vec<_> = fields.keys().map(String::as_str).collect();
-                format!("JSON{{{}}}", fields.join(",")).replace("{}", "")
-            });
         let more = if self.is_list() { "..." } else { "" };
-        match (self.required, choices.or(fields)) {
+        match (self.required, choices.or(json_shape(item))) {
             (true, value) => format!("{}{more}", value.unwrap_or(self.name.to_uppercase())),
             (false, Some(value)) => format!("[--{} {value}]{more}", self.flag),
             (false, None) if kind(item) == "boolean" => format!("[--{}]", self.flag),
@@ -105,7 +98,7 @@ impl Input {
         let item = self.schema.get("items").unwrap_or(&self.schema);
         let arg = Arg::new(&self.flag)
             .long(&self.flag)
-            .value_name("VALUE")
+            .value_name(json_shape(item).unwrap_or("VALUE".into()))
             .help(self.help())
             .help_heading("Inputs")
             // A date may be -7d.
@@ -139,10 +132,17 @@ impl Input {
                 .num_args(0..=1)
                 .require_equals(true)
                 .default_missing_value("true"),
-            ("object", _) => arg.value_name("JSON"),
+            ("object", _) => arg.value_name(json_shape(item).unwrap_or("JSON".into())),
             _ => arg,
         }
     }
+}
+
+/// How an object with known fields is asked for: `JSON{name,color}`.
+fn json_shape(schema: &Value) -> Option<String> {
+    let fields = schema.get("properties")?.as_object()?;
+    let fields: Vec<_> = fields.keys().map(String::as_str).collect();
+    Some(format!("JSON{{{}}}", fields.join(",")).replace("{}", ""))
 }
 
 fn kind(schema: &Value) -> &str {

@@ -79,8 +79,9 @@ pub fn logout(access: &Access) -> Result<()> {
     }
     Profiles::set(&login.profile, None)?;
     Ok(say(format!(
-        "Forgot the key for {}. It works until you revoke it in Plane.",
-        login.base_url
+        "Forgot the key of the profile {}, for {}. It works until you revoke it in Plane.\n\
+         What it read is still on this machine. `plane-mcp sync --clear` deletes that.",
+        login.profile, login.base_url
     ))?)
 }
 

@@ -45,7 +45,7 @@ impl Login {
             keychain::read(&self.account()).map_err(|error| {
                 anyhow!(
                     "The keychain did not give the key of the profile {}: {error:#}. \
-                     Unlock it, or run `plane-mcp login --no-keychain`.",
+                     Unlock it if it is locked. Otherwise run `plane-mcp login --no-keychain`.",
                     self.profile
                 )
             })

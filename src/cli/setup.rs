@@ -214,10 +214,12 @@ fn access_variables(access: &Access) -> Result<Variables> {
         env.insert("PLANE_PROFILE", login.profile.clone());
         env.extend(workspace.map(|slug| ("PLANE_WORKSPACE", slug)));
         if login.is_in_keychain() {
-            // The Secret Service is reached through the bus in this folder. The bus's own
-            // variable can change with each session, so it would go stale in a settings file.
-            let name = "XDG_RUNTIME_DIR";
-            env.extend(variable(name)?.map(|folder| (name, folder)));
+            // The Secret Service is reached through the session's bus. The bus's own variable can
+            // change with each session, so it is carried only if the bus is not in its usual place.
+            let (folder, address) = ("XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS");
+            let usual = variable(folder)?.is_some_and(|path| Path::new(&path).join("bus").exists());
+            let name = if usual { folder } else { address };
+            env.extend(variable(name)?.map(|value| (name, value)));
         }
     } else {
         env.insert("PLANE_API_KEY", KEY.to_owned());

@@ -250,12 +250,16 @@ impl ToolCommand {
             }
             args.insert(input.name.clone(), one_or_list(values));
         }
-        match bare.next() {
-            Some(extra) => Err(wrong(format!(
-                "unexpected value {extra:?}. An optional input needs its flag, and a text with spaces needs quotes"
-            ))),
-            None => Ok(args),
-        }
+        let Some(extra) = bare.next() else {
+            return Ok(args);
+        };
+        let unused = |input: &&Input| input.takes_text() && !args.contains_key(&input.name);
+        let flag = self.inputs.iter().find(unused);
+        let flag = flag.map(|input| format!(", such as --{}", input.flag));
+        Err(wrong(format!(
+            "unexpected value {extra:?}. An optional input needs its flag{}, and a text with spaces needs quotes",
+            flag.unwrap_or_default()
+        )))
     }
 }
 

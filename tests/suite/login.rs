@@ -198,6 +198,15 @@ fn the_keychain_holds_the_key_for_its_own_url_only() {
     assert!(!stored.contains(demo::KEY));
     sandbox.run(&["whoami"]).ok();
 
+    // A client passes on no variable, so it must be told where the keychain is.
+    let sandbox = sandbox.env("DBUS_SESSION_BUS_ADDRESS", "unix:path=/own-bus");
+    assert_has(&sandbox.run(&["setup", "cursor"]).ok(), &["/own-bus"]);
+    sandbox.write("run/bus", "");
+    let usual = sandbox.path("run").display().to_string();
+    let sandbox = sandbox.env("XDG_RUNTIME_DIR", usual);
+    let settings = sandbox.run(&["setup", "cursor"]).ok();
+    assert!(settings.contains("XDG_RUNTIME_DIR") && !settings.contains("/own-bus"));
+
     sandbox.write(FILE, &stored.replace(own.url(), other.url()));
     assert_has(&sandbox.run(&["whoami"]).fails(1), &["keychain"]);
     assert_eq!(other.take_requests(), []);

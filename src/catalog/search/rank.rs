@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use super::words::{Job, Meaning, WORDS, Words};
 use crate::catalog::resources::methods_of;
-use crate::catalog::{self, Api, Method};
+use crate::catalog::{self, Api, Method, Verb};
 
 // What a word is worth, by where the method has it.
 const IN_JOB: u32 = 12;
@@ -51,6 +51,8 @@ pub struct Searchable {
 pub struct Term {
     pub word: String,
     meanings: Vec<Meaning>,
+    /// A plural names things, and no action: "invites" does not ask to invite anyone.
+    is_plural: bool,
 }
 
 /// How well an entry answers a query.
@@ -59,6 +61,8 @@ pub struct Match {
     pub score: u32,
     /// How many terms its names have. Fields do not count: a project's `page_view` is no page.
     pub covered: usize,
+    /// Whether the query asks for this method, and not only for its resource.
+    pub is_asked_for: bool,
 }
 
 impl Term {
@@ -111,25 +115,36 @@ impl Searchable {
     fn matching(&'static self, terms: &[Term]) -> Option<Match> {
         let unasked = |words: &Worths, place| {
             let words = words.iter().filter(|(_, worth)| *worth == place);
-            let words = words.filter(|(word, _)| !terms.iter().any(|term| term.asks_for(word)));
+            let terms = terms
+                .iter()
+                .filter(|term| place != IN_METHOD || !term.is_plural);
+            let words = words.filter(|(word, _)| !terms.clone().any(|term| term.asks_for(word)));
             words.map(|_| 1).sum::<u32>()
         };
         if unasked(&self.nouns, IN_JOB) > 0 {
             return None;
         }
-        let (mut score, mut covered) = (0, 0);
+        let (mut score, mut covered, mut names_field) = (0, 0, false);
+        let mut is_asked_for = self.job.is_some();
         for term in terms {
             // A word may be both, as "invite" means `invitations` and `create`.
-            let in_names = term.worth(&self.nouns) + term.worth(&self.verbs);
+            let as_verb = term.worth(&self.verbs) * u32::from(!term.is_plural);
+            let in_names = term.worth(&self.nouns) + as_verb;
+            let in_fields = term.worth(&self.fields);
+            is_asked_for |= as_verb > 0;
             covered += usize::from(in_names > 0);
-            score += in_names.max(term.worth(&self.fields));
+            names_field |= in_names == 0 && in_fields > 0;
+            score += in_names.max(in_fields);
         }
+        // With nothing else to go by, "module status" is about a module that exists.
+        score += u32::from(names_field && self.method.verb == Verb::Patch);
         let cost = unasked(&self.nouns, IN_OWN_NAME) * UNASKED_IN_OWN_NAME
             + unasked(&self.verbs, IN_METHOD) * UNASKED_IN_METHOD;
         (score > cost).then(|| Match {
             entry: self,
             score: score - cost,
             covered,
+            is_asked_for,
         })
     }
 }
@@ -143,6 +158,7 @@ pub fn terms(query: &str) -> Vec<Term> {
     let asked: indexmap::IndexSet<_> = words.split(query).into_iter().collect();
     let term = |word: String| Term {
         meanings: words.meanings(&word, &known),
+        is_plural: query.to_lowercase().contains(&format!("{word}s")),
         word,
     };
     asked.into_iter().map(term).collect()

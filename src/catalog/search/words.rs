@@ -36,6 +36,8 @@ pub struct Job {
     pub words: String,
     pub method: String,
     pub advice: Option<String>,
+    /// The body of an example that does it.
+    pub data: Option<serde_json::Value>,
     /// Whether the paid editions have a method of their own for it.
     #[serde(default)]
     pub community: bool,

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json};
 
 use super::{is_nullable, properties};
-use crate::text::{Suggestions, fold, is_slip, quoted};
+use crate::text::{Suggestions, fold, is_slip, listed, quoted};
 
 /// Whether `""` means something for this input.
 fn may_be_empty(schema: &Json) -> bool {
@@ -99,7 +99,13 @@ pub(super) fn repair(value: Json, schema: &Json, path: &str, problems: &mut Vec<
         }
         ("object", value) => match decoded(&value).filter(Json::is_object).unwrap_or(value) {
             Json::Object(fields) => repair_fields(fields, schema, path, problems).into(),
-            other => other,
+            other => {
+                let names = listed(properties(schema).map(|(name, _)| name));
+                let fields = (!names.is_empty()).then(|| format!(", with the fields {names}"));
+                let fields = fields.unwrap_or_default();
+                problems.push(format!("{path} must be a JSON object{fields}."));
+                other
+            }
         },
         (_, value) => value,
     }

@@ -20,3 +20,9 @@ args:
     - throw away a sticky note
     - file an intake request
     - list the files of an item
+    # Community Edition has these settings, though not the paid editions' features and views.
+    - project settings
+    - turn on views for project
+    # Neither asks for something new.
+    - pending invites
+    - module status
