@@ -44,6 +44,8 @@ pub struct Caller {
     pub clock: Clock,
     /// How long the call may take, if not the 55 seconds that suit MCP clients.
     pub time_limit: Option<Duration>,
+    /// How much of that time was spent waiting for the server to have room.
+    pub waited: Duration,
     /// The folder for temporary files, if not the system's.
     pub temp_dir: Option<PathBuf>,
     /// Where this user's processes take turns to write a row. Without it, only the calls of one process do.

@@ -38,6 +38,7 @@ pub use log::{CallLabel, Entry, LoggedCall};
 pub use pages::{RowTest, Selection};
 pub use principal::principal_id;
 pub use query::{Answer, Query};
+pub use queue::Ticket;
 pub use read::{Keep, Read};
 pub use tables::{Feed, Freshness, Ids, Synced, Tables};
 pub use undo::Undone;

@@ -17,6 +17,10 @@ const MOST_RESOURCES: usize = 8;
 /// A resource needs this share of the best score, in percent.
 const KEPT_PERCENT: u32 = 50;
 
+/// So many further resources have their best method described too, if it has this share of the best score.
+const RUNNERS_UP: usize = 3;
+const RUNNER_UP_PERCENT: u32 = 60;
+
 /// What a Plane has.
 #[derive(Clone, Copy, Debug)]
 pub struct Offer {
@@ -77,21 +81,35 @@ pub fn search(offer: Offer, api: Option<Api>, query: &str) -> Value {
     };
     let unknown = terms.iter().filter(|term| term.is_unknown());
     let unknown = Vec::from_iter(unknown.map(|term| term.word.as_str()));
-    let is_unsure = |found: &&Match| !found.is_asked_for || !unknown.is_empty();
-    let other_writes = best.filter(is_unsure).into_iter().flat_map(|found| {
-        let best = found.entry.method;
-        let others = offer.methods(&best.resource);
-        others.filter(|other| other.kind > Kind::Read && other.name != best.name)
-    });
+    let others = best.map(|best| others(offer, best, &had, !unknown.is_empty()));
     json!({
         "api": api,
         "best": best.map(|found| describe(found.entry)),
         "advice": best.and_then(|found| found.entry.job?.advice.as_ref()),
-        "other_writes": other_writes.map(Method::describe).collect::<Value>(),
+        "others": others.unwrap_or_default(),
         "resources": resources.into_iter().filter_map(|r| listing(offer, r)).collect::<Value>(),
         "lacking": lacking.map(|method| what_is_lacking(offer, method)),
         "unknown": unknown,
     })
+}
+
+/// The descriptions of what else may be meant, so that a wrong guess does not cost the agent another call.
+fn others(offer: Offer, best: &Match, ranked: &[Match], has_unknown_words: bool) -> Vec<Value> {
+    let method = best.entry.method;
+    if best.is_asked_for && best.entry.job.is_none() && !has_unknown_words {
+        return Vec::new();
+    }
+    // With no verb that is known, any write may be meant.
+    let writes = offer.methods(&method.resource).filter(|other| {
+        best.entry.job.is_none() && other.kind > Kind::Read && other.name != method.name
+    });
+    let mut resources = IndexSet::from([&method.resource]);
+    let close = ranked.iter().filter(|found| {
+        found.score >= best.score * RUNNER_UP_PERCENT / 100
+            && resources.insert(&found.entry.method.resource)
+    });
+    let close = close.take(RUNNERS_UP).map(|found| describe(found.entry));
+    writes.map(Method::describe).chain(close).collect()
 }
 
 /// The entry's method, with an example that does the entry's job.

@@ -51,10 +51,11 @@ pub(super) fn not_attempted(why: impl Into<String>) -> Failure {
 
 impl Deadline {
     pub(super) fn new(caller: &Caller) -> Self {
+        let now = caller.clock.now();
         Self {
             cancel: caller.cancel.clone(),
             clock: caller.clock.clone(),
-            began: caller.clock.now(),
+            began: now.checked_sub(caller.waited).unwrap_or(now),
             limit: caller.time_limit.unwrap_or(USUAL_LIMIT),
             sent: AtomicUsize::new(0),
         }

@@ -1,7 +1,6 @@
 //! The names of a lookup's rows: finding a row by one, and choosing the one to print.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::client::Paging;
 use crate::failure::{Failure, Fault};
@@ -13,21 +12,34 @@ use crate::value::{Rows, Value, field, list, record};
 /// The most names that an error lists.
 const LISTED: usize = 30;
 
-/// For each name, the rows that have it by the first expression that gives it.
+/// Names in sorted order, each with the rank of the expression that gave it, and its row.
 #[derive(Default)]
-struct Table(HashMap<String, (usize, Vec<usize>)>);
+struct Table(Vec<(Box<str>, usize, usize)>);
 
 impl Table {
-    /// Names must be added in order of `rank`.
-    fn add(&mut self, name: String, rank: usize, row: usize) {
-        let (first, rows) = self.0.entry(name).or_insert((rank, Vec::new()));
-        if *first == rank {
-            rows.push(row);
-        }
+    fn new(names: impl Iterator<Item = (String, usize, usize)>) -> Self {
+        let mut names = Vec::from_iter(names.map(|(name, rank, row)| (name.into(), rank, row)));
+        names.sort_unstable();
+        Self(names)
     }
 
-    fn get(&self, name: &str) -> Option<&Vec<usize>> {
-        self.0.get(name).map(|(_, rows)| rows)
+    /// The same rows, by another form of their names.
+    fn in_form(&self, form: fn(&str) -> String) -> Self {
+        Self::new(
+            self.0
+                .iter()
+                .map(|(name, rank, row)| (form(name), *rank, *row)),
+        )
+    }
+
+    /// The rows that have this name by the first expression that gives it.
+    fn get(&self, name: &str) -> Option<Vec<usize>> {
+        let from = self.0.get(self.0.partition_point(|own| *own.0 < *name)..)?;
+        let (_, first, _) = from.first().filter(|own| *own.0 == *name)?;
+        let same = from
+            .iter()
+            .take_while(|own| *own.0 == *name && own.1 == *first);
+        Some(same.map(|(.., row)| *row).collect())
     }
 }
 
@@ -36,8 +48,9 @@ pub(super) struct Index {
     serial: u64,
     noun: String,
     exact: Table,
-    folded: Table,
-    loose: Table,
+    /// These two are made once a name has no exact match.
+    folded: OnceLock<Table>,
+    loose: OnceLock<Table>,
     /// For each row, how an error shows it. Sending that back finds the row.
     shown: Vec<String>,
     /// Printed names by id.
@@ -92,22 +105,17 @@ impl Index {
             .map(column)
             .collect::<Result<Vec<_>, _>>()?;
 
-        let mut index = Self {
+        let columns = matches.iter().chain(&show).chain([&ids]).enumerate();
+        let names = columns.flat_map(|(rank, names)| {
+            let names = names.iter().enumerate();
+            names.map(move |(row, name)| (name.clone(), rank, row))
+        });
+        let index = Self {
             serial: lookup.serial,
             noun: lookup.noun.clone(),
+            exact: Table::new(names.filter(|(name, ..)| !name.trim().is_empty())),
             ..Self::default()
         };
-        for (rank, names) in matches.iter().chain(&show).chain([&ids]).enumerate() {
-            for (row, name) in names
-                .iter()
-                .enumerate()
-                .filter(|(_, name)| !name.trim().is_empty())
-            {
-                index.exact.add(name.clone(), rank, row);
-                index.folded.add(fold(name), rank, row);
-                index.loose.add(fold_loosely(name), rank, row);
-            }
-        }
         let keywords = Vec::from_iter(lookup.aliases.iter().map(|(word, _)| fold(word)));
         // The first of a row's names that leads back to it alone, or else its id.
         let handle = |columns: &mut dyn Iterator<Item = &Vec<String>>, row: usize, id: &String| {
@@ -145,11 +153,8 @@ impl Index {
     }
 
     pub fn exactly(&self, name: &str) -> Vec<usize> {
-        self.exact
-            .get(name)
-            .or_else(|| self.exact.get(name.trim()))
-            .cloned()
-            .unwrap_or_default()
+        let rows = self.exact.get(name).or_else(|| self.exact.get(name.trim()));
+        rows.unwrap_or_default()
     }
 
     /// The rows with this name. An exact match wins, then one that ignores case, then one that ignores
@@ -160,13 +165,15 @@ impl Index {
             .strip_prefix('"')
             .and_then(|name| name.strip_suffix('"'));
         let named = |name: &str| {
-            let exact = self.exact.get(name).or_else(|| self.exact.get(name.trim()));
-            exact
-                .or_else(|| self.folded.get(&fold(name)))
-                .or_else(|| self.loose.get(&fold_loosely(name)))
+            let in_form = |table: &OnceLock<Table>, form| {
+                let table = table.get_or_init(|| self.exact.in_form(form));
+                table.get(&form(name))
+            };
+            (Some(self.exactly(name)).filter(|rows| !rows.is_empty()))
+                .or_else(|| in_form(&self.folded, fold))
+                .or_else(|| in_form(&self.loose, fold_loosely))
         };
-        let rows = named(name).or_else(|| named(unquoted?));
-        rows.cloned().unwrap_or_default()
+        named(name).or_else(|| named(unquoted?)).unwrap_or_default()
     }
 
     fn show(&self, rows: &[usize]) -> String {

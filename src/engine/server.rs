@@ -54,6 +54,11 @@ impl Engine {
         self
     }
 
+    /// The Plane that it works in.
+    pub fn plane(&self) -> &Plane {
+        &self.plane
+    }
+
     /// Serves `kit` from now on. Calls in flight finish on the kit that they began with.
     pub fn replace_kit(&self, kit: Kit) -> Result<(), Failure> {
         self.policy.check(&kit)?;

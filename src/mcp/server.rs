@@ -51,7 +51,6 @@ impl Server {
         }
     }
 
-    /// What the tool of this name can do, if there is one.
     /// As a task of its own, a call is never dropped between a write and its bookkeeping.
     fn start(
         &self,

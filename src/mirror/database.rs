@@ -35,9 +35,10 @@ const LAYOUT: &str = "
 
 /// Each table and index takes a page at least, and a server holds hundreds of small mirrors in memory.
 const FILE_PAGE_BYTES: u64 = 8192;
-const MEMORY_PAGE_BYTES: u64 = 2048;
+const MEMORY_PAGE_BYTES: u64 = 4096;
 const MAX_FILE_BYTES: u64 = 512 << 20;
-const MAX_MEMORY_BYTES: u64 = 88 << 20;
+/// With what its pages really take, this must stay under the cap on all mirrors together.
+const MAX_MEMORY_BYTES: u64 = 84 << 20;
 
 /// For all of SQLite in this process: the mirrors in memory, and the statements that run.
 const MAX_HEAP_BYTES: u64 = 320 << 20;
@@ -273,7 +274,7 @@ impl Database {
         /// What SQLite takes for a connection with nothing in it.
         const CONNECTION_BYTES: u64 = 320 << 10;
         /// A page in memory, with what SQLite and the allocator add to it.
-        const PAGE_BYTES: u64 = MEMORY_PAGE_BYTES * 5 / 4;
+        const PAGE_BYTES: u64 = MEMORY_PAGE_BYTES * 9 / 8;
         /// SQLite's default for the pages of a file that it keeps in memory.
         const CACHED_BYTES: u64 = 2 << 20;
         Ok(CONNECTION_BYTES

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use once_cell::sync::Lazy;
+use secrecy::SecretString;
 
 use super::cache::Mirrors;
 use super::principal::Principals;
-use super::queue::Queue;
+use super::queue::{Queue, Ticket};
 use crate::caller::Limits;
 use crate::change_store::SqliteChanges;
 use crate::client::Connection;
@@ -40,6 +41,12 @@ impl Plane {
     /// Keeps what is read in this folder, for later processes too. `None` keeps it in memory.
     pub fn keep_in(&mut self, folder: Option<PathBuf>) {
         self.mirrors = Arc::new(Mirrors::new(folder));
+    }
+
+    /// Waits until there is room for the calls of this key. They are let in while the ticket is held.
+    pub async fn ticket(&self, key: &SecretString) -> Option<Ticket> {
+        let principal = self.principals.get(self.connection.base_url(), key);
+        self.queue.enter(&principal.ticket).await
     }
 
     /// Where the instance is.

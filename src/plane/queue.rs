@@ -13,7 +13,7 @@ const MOST_AT_ONCE: usize = 32;
 pub(super) struct Queue(Arc<Semaphore>);
 
 /// A principal is being served for as long as one of its calls holds this.
-pub(super) type Ticket = Arc<OwnedSemaphorePermit>;
+pub type Ticket = Arc<OwnedSemaphorePermit>;
 
 /// The ticket that a principal's calls share, if any is running.
 pub(super) type SharedTicket = Mutex<Weak<OwnedSemaphorePermit>>;

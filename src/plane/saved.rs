@@ -1,13 +1,14 @@
 //! The result of a cached read as the text that the mirror keeps, and that text as a result again.
 //!
 //! Parsing a long list and indexing its names can be most of a call. So results are also kept
-//! parsed, under their whole text. Callers who were each given the same list share one copy, and
+//! parsed, under the hash of their text. Callers who were each given the same list share one copy, and
 //! nobody can reach a list without having been given its text.
 
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use sha2::{Digest, Sha256};
 
 use crate::failure::{Failure, Fault, Outcome};
 use crate::value::{Rows, parse_json};
@@ -25,7 +26,6 @@ enum Form<T> {
 }
 
 /// A result as the mirror keeps it.
-#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Saved {
     pub json: String,
     /// Whether it is all the rows of a list.
@@ -33,7 +33,13 @@ pub(super) struct Saved {
 }
 
 /// The results that were used lately.
-pub(super) struct Parsed(Cache<Saved, Option<Outcome>>);
+pub(super) struct Parsed(Cache<[u8; 32], Entry>);
+
+#[derive(Clone)]
+struct Entry {
+    outcome: Option<Outcome>,
+    bytes: u32,
+}
 
 impl Saved {
     /// `None` for a failure, unless it is a 404 and `missing` says to keep those.
@@ -68,12 +74,9 @@ impl Saved {
 
 impl Parsed {
     pub fn new() -> Self {
-        let bytes = |saved: &Saved, _: &Option<Outcome>| {
-            u32::try_from(saved.json.len() * BYTES_PER_BYTE).unwrap_or(u32::MAX)
-        };
         let cache = Cache::builder()
             .max_capacity(MAX_BYTES)
-            .weigher(bytes)
+            .weigher(|_, entry: &Entry| entry.bytes)
             .eviction_policy(EvictionPolicy::lru());
         Self(cache.build())
     }
@@ -92,12 +95,19 @@ impl Parsed {
     }
 
     fn kept_or(&self, saved: &Saved, make: impl FnOnce() -> Option<Outcome>) -> Option<Outcome> {
-        let entry = self.0.entry_by_ref(saved).or_insert_with(make);
+        let hash = Sha256::new_with_prefix([u8::from(saved.is_list)]).chain_update(&saved.json);
+        let entry = self
+            .0
+            .entry(hash.finalize().into())
+            .or_insert_with(|| Entry {
+                outcome: make(),
+                bytes: u32::try_from(saved.json.len() * BYTES_PER_BYTE).unwrap_or(u32::MAX),
+            });
         if entry.is_fresh() {
             // Otherwise the cache would go over its limit by dozens of results before it drops any.
             self.0.run_pending_tasks();
         }
-        entry.into_value()
+        entry.into_value().outcome
     }
 }
 

@@ -127,9 +127,10 @@ impl Searchable {
         let (mut score, mut covered, mut names_field) = (0, 0, false);
         let mut is_asked_for = self.job.is_some();
         for term in terms {
-            // A word may be both, as "invite" means `invitations` and `create`.
+            let as_noun = term.worth(&self.nouns);
             let as_verb = term.worth(&self.verbs) * u32::from(!term.is_plural);
-            let in_names = term.worth(&self.nouns) + as_verb;
+            // A word may be both, as "invite" is. Then the other verb of "withdraw an invite" must win.
+            let in_names = as_noun + if as_noun > 0 { as_verb / 2 } else { as_verb };
             let in_fields = term.worth(&self.fields);
             is_asked_for |= as_verb > 0;
             covered += usize::from(in_names > 0);

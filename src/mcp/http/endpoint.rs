@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use axum::Extension;
 use axum::body::{Body, Bytes};
@@ -25,11 +25,16 @@ use super::metrics::Metrics;
 use crate::caller::Caller;
 use crate::engine::Reply;
 use crate::mcp::{Server, message};
+use crate::plane::{Plane, Ticket};
 use crate::sign_in::Site;
 
 const SESSION: &str = "mcp-session-id";
 
+/// After this long in the queue, a call is passed on all the same, and answered that the server is busy.
+const LONGEST_WAIT: Duration = Duration::from_secs(45);
+
 pub(super) struct Endpoint {
+    plane: Plane,
     hosting: Arc<Hosting>,
     service: StreamableHttpService<Server, NeverSessionManager>,
     cancellations: Cancellations,
@@ -44,6 +49,9 @@ pub(in crate::mcp) struct Sender {
     pub cancelled: Arc<CancellationToken>,
     /// Whether the sender can read an event stream, which progress needs.
     pub takes_stream: bool,
+    /// How long its call waited for the ticket.
+    waited: Duration,
+    _ticket: Option<Ticket>,
     key_rejected: AtomicBool,
     metrics: Arc<Metrics>,
 }
@@ -61,6 +69,10 @@ impl Sender {
             stores_changes,
             ..
         } = &*self.hosting;
+        let base = Caller {
+            waited: self.waited,
+            ..base
+        };
         self.identity
             .caller(base, store.clone().filter(|_| *stores_changes))
     }
@@ -73,7 +85,7 @@ impl Sender {
             true => "error",
             false => "ok",
         };
-        let who = self.identity.who.as_str();
+        let (who, took) = (self.identity.who.as_str(), self.waited + took);
         tracing::info!(who, tool, outcome, ms = took.as_millis(), "Call");
         self.metrics.count_call(tool, outcome, took);
         self.key_rejected
@@ -98,11 +110,18 @@ impl Endpoint {
             .disable_allowed_origins();
         let sessions = Arc::new(NeverSessionManager::default());
         Self {
+            plane: server.engine.plane().clone(),
             service: StreamableHttpService::new(move || Ok(server.clone()), sessions, config),
             cancellations: Cancellations::shared_through(hosting.store.clone()),
             hosting,
             metrics,
         }
+    }
+
+    /// A call waits its turn here, because it takes several times the memory once rmcp has it.
+    async fn ticket(&self, identity: &Identity, cancelled: &CancellationToken) -> Option<Ticket> {
+        let waiting = cancelled.run_until_cancelled(self.plane.ticket(&identity.key));
+        tokio::time::timeout(LONGEST_WAIT, waiting).await.ok()??
     }
 
     async fn respond(
@@ -117,9 +136,11 @@ impl Endpoint {
         }
         let name = |id| CallName::new(&identity.credential, text(&parts.headers, SESSION), id);
         let (mut opens_session, mut cancelled) = (false, Arc::default());
+        let mut is_call = false;
         match message::read(&body) {
             Ok(ClientJsonRpcMessage::Request(request)) => {
                 opens_session = matches!(request.request, ClientRequest::InitializeRequest(_));
+                is_call = matches!(request.request, ClientRequest::CallToolRequest(_));
                 cancelled = self.cancellations.register(name(&request.id));
             }
             Ok(ClientJsonRpcMessage::Notification(message)) => {
@@ -136,7 +157,14 @@ impl Endpoint {
                 return Ok((StatusCode::BAD_REQUEST, json, answer).into_response());
             }
         }
+        let began = Instant::now();
+        let ticket = match is_call {
+            true => self.ticket(&identity, &cancelled).await,
+            false => None,
+        };
         let sender = Arc::new(Sender {
+            waited: began.elapsed(),
+            _ticket: ticket,
             identity,
             hosting: self.hosting.clone(),
             cancelled,

@@ -15,7 +15,7 @@ use crate::store::{SealedChanges, Store};
 const NAME_CHARS: usize = 12;
 
 pub(super) struct Identity {
-    key: SecretString,
+    pub key: SecretString,
     workspace: Option<String>,
     limits: Limits,
     /// For the log: the person who signed in, or the start of a hash of the key.

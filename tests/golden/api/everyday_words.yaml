@@ -26,3 +26,6 @@ args:
     # Neither asks for something new.
     - pending invites
     - module status
+    - withdraw an invite
+    - turn down an incoming request
+    - who changed the due date
