@@ -1,6 +1,18 @@
 """The parts of the benchmark, in the order of a whole run."""
 
-from . import commands, crowd, duplicates, kit, mirror, own_time, soak, startup, tasks, tools
+from . import (
+    commands,
+    crowd,
+    duplicates,
+    kit,
+    members,
+    mirror,
+    own_time,
+    soak,
+    startup,
+    tasks,
+    tools,
+)
 
 PARTS = {
     "startup": startup.run,
@@ -12,6 +24,7 @@ PARTS = {
     "commands": commands.run,
     "kit": kit.run,
     "soak": soak.run,
+    "members": members.run,
     "crowd": crowd.run,
     "signed-in": crowd.run_signed_in,
 }

@@ -20,7 +20,7 @@ from ..settings import Settings
 
 _CALLS = 12_000
 _CALLS_A_SECOND_OF_0_1_0 = 1408
-_MEMORY_CAP_MIB = 256
+MEMORY_CAP_MIB = 256
 
 
 async def _cases(address: Address) -> list[Case]:
@@ -90,8 +90,6 @@ async def _crowd(name: str, settings: Settings, *, clients: int, signs_in: bool)
     targets = [
         Target(crossed, "0", str(len(faults)), not faults),
         Target("Calls a second", f"at least {goal:,}", f"{rate:,}", rate >= goal),
-        Target(
-            "Peak memory, MiB", f"under {_MEMORY_CAP_MIB}", f"{peak:.1f}", peak < _MEMORY_CAP_MIB
-        ),
+        Target("Peak memory, MiB", f"under {MEMORY_CAP_MIB}", f"{peak:.1f}", peak < MEMORY_CAP_MIB),
     ]
     return Section(name, [table(results, [results.values()])], targets, faults)

@@ -151,3 +151,20 @@ impl Deadline {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_in_the_servers_queue_counts_against_the_limit() {
+        let after = |waited| {
+            Deadline::new(&Caller {
+                waited,
+                ..Caller::default()
+            })
+        };
+        assert!(!after(Duration::ZERO).is_over());
+        assert!(after(USUAL_LIMIT - READ_RESERVE).is_over());
+    }
+}

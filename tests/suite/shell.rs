@@ -245,3 +245,19 @@ fn the_skill_has_the_tools_on_offer_under_their_command_names() {
     );
     assert!(!skill.contains("- `add-comment"));
 }
+
+#[test]
+fn a_call_with_no_content_says_that_it_is_done() {
+    let args = r#"{"project": "ACME", "label": "bug"}"#;
+    let labels = "v1.workspaces.projects.labels";
+    let call = [
+        "--demo",
+        "call",
+        labels,
+        "delete",
+        "--args",
+        args,
+        "--confirm",
+    ];
+    assert_has(&Sandbox::new().run(&call).ok(), &["Done."]);
+}

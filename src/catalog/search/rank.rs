@@ -129,8 +129,8 @@ impl Searchable {
         for term in terms {
             let as_noun = term.worth(&self.nouns);
             let as_verb = term.worth(&self.verbs) * u32::from(!term.is_plural);
-            // A word may be both, as "invite" is. Then the other verb of "withdraw an invite" must win.
-            let in_names = as_noun + if as_noun > 0 { as_verb / 2 } else { as_verb };
+            // A word may be both, as "invite" is. Then the other verb of "withdraw an invite" wins the tie.
+            let in_names = as_noun + as_verb.saturating_sub(u32::from(as_noun > 0));
             let in_fields = term.worth(&self.fields);
             is_asked_for |= as_verb > 0;
             covered += usize::from(in_names > 0);

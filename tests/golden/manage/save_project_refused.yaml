@@ -15,3 +15,4 @@
 - {tool: plane_save_project, args: {project: ACME, labels: *fine, cycles: [{name: New, start_date: 2027-03-01}]}}
 - {tool: plane_save_project, args: {project: ACME, labels: *fine, cycles: [{name: Sprint 11, rename: Old}]}}
 - {tool: plane_save_project, args: {project: ACME, labels: *fine, modules: [{name: Checkout, start_date: 2030-01-01, target_date: 2029-01-01}]}}
+- {tool: plane_save_project, args: {project: ACME, labels: [docs]}}
