@@ -127,10 +127,9 @@ impl Searchable {
         let (mut score, mut covered, mut names_field) = (0, 0, false);
         let mut is_asked_for = self.job.is_some();
         for term in terms {
-            let as_noun = term.worth(&self.nouns);
+            // A word may be both, as "invite" means `invitations` and `create`.
             let as_verb = term.worth(&self.verbs) * u32::from(!term.is_plural);
-            // A word may be both, as "invite" is. Then the other verb of "withdraw an invite" wins the tie.
-            let in_names = as_noun + as_verb.saturating_sub(u32::from(as_noun > 0));
+            let in_names = term.worth(&self.nouns) + as_verb;
             let in_fields = term.worth(&self.fields);
             is_asked_for |= as_verb > 0;
             covered += usize::from(in_names > 0);
