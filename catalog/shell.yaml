@@ -41,6 +41,7 @@ tools:
     input: {all: boolean}
     steps:
       scope: {use: _scope}
+      # A column is read from Plane if the statement names it, however few rows it gives.
       rows:
         query: |
           SELECT count(*) AS items,
@@ -48,7 +49,7 @@ tools:
             (SELECT count(*) FROM _comments) AS comments, (SELECT count(*) FROM _history) AS changes,
             (SELECT count(*) FROM _links) AS links,
             {% endif %}
-            count(description) + count(estimate) + count(state) + (SELECT count(*) FROM labels) AS filled
+            (SELECT description || estimate || state FROM items LIMIT 1) || (SELECT label FROM labels LIMIT 1) AS named
           FROM items
         args: {projects: "{{ scope.ids }}"}
       counts: {let: "{{ rows[0] }}"}

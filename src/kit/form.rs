@@ -181,8 +181,9 @@ impl StepForm {
 
     /// The value of a key. Null counts as no key, unless it is the step's value.
     pub fn get(&self, key: &str) -> Option<&Json> {
-        let is_value = ["let", "result"].contains(&key);
-        self.0.get(key).filter(|json| is_value || !json.is_null())
+        // A step has few keys, and is asked for many.
+        let (_, json) = self.0.iter().find(|(own, _)| *own == key)?;
+        (!json.is_null() || ["let", "result"].contains(&key)).then_some(json)
     }
 
     pub fn read<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
