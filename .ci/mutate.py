@@ -20,7 +20,7 @@ import yaml
 ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "tests" / "golden"
 CONDITION_KEYS = {"when", "where", "until"}
-SECTIONS = {"tools", "routines", "lookups", "tables"}
+SECTIONS = {"tools", "prompts", "routines", "lookups", "tables"}
 USED_NAME = re.compile(r"\b(?:use|resolve|rows): (\w+)|(\w+\.j2)")
 TEMPLATE_CONDITION = re.compile(r"\{%-? (?:el)?if (.+?) [-+]?%\}", re.DOTALL)
 
@@ -79,7 +79,7 @@ def mutants(file: Path) -> Iterator[Mutant]:
 
 
 def entries(file: Path) -> dict[str, tuple[int, str]]:
-    """The first line and the text of each tool, routine and lookup, or of the whole template."""
+    """The first line and the text of each entry of a kit file, or of the whole template."""
     text = (ROOT / file).read_text(encoding="utf-8")
     if file.suffix != ".yaml":
         return {file.name: (1, text)}
@@ -126,7 +126,7 @@ class Runner:
         texts = {case: case.read_text(encoding="utf-8") for case in sorted(CASES.rglob("*.yaml"))}
         # A case with a kit of its own would run on the kit in the binary.
         self.tools = {
-            case: set(re.findall(r"tool: (\w+)", text))
+            case: set(re.findall(r"(?:tool|prompt): (\w+)", text))
             for case, text in texts.items()
             if case.with_suffix(".out").exists() and not re.search(r"(?m)^kit:", text)
         }
