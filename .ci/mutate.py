@@ -21,7 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "tests" / "golden"
 CONDITION_KEYS = {"when", "where", "until"}
 SECTIONS = {"tools", "prompts", "routines", "lookups", "tables"}
-USED_NAME = re.compile(r"\b(?:use|resolve|rows): (\w+)|(\w+\.j2)")
+USED_NAME = re.compile(r"\b(?:use|resolve|rows): (\w+)|([\w.]+\.j2)")
 TEMPLATE_CONDITION = re.compile(r"\{%-? (?:el)?if (.+?) [-+]?%\}", re.DOTALL)
 
 
