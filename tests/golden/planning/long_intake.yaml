@@ -1,0 +1,35 @@
+# Requests that do not fit the reply are not left out silently. Thai costs many tokens, so few are enough.
+- &send
+  request: POST /api/v1/workspaces/acme/projects/${ACME}/intake-issues/
+  body: {issue: {name: ยอดรวมติดลบเมื่อใช้คูปองยอดรวมติดลบเมื่อใช้คูปองยอดรวมติดลบเมื่อใช้คูปองยอดรวมติดลบเมื่อใช้คูปองยอดรวมติดลบเมื่อใช้คูปองยอดรวมติดลบเมื่อใช้คูปองยอดรวมติดลบเมื่อใช้คูปองยอดรวมติดลบเมื่อใช้คูปองยอดรวมติดลบเมื่อใช้คูปองยอดรวมติดลบเมื่อใช้คูปอง}}
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- *send
+- {tool: plane_list_intake, args: {project: ACME}}
