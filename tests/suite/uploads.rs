@@ -72,6 +72,7 @@ async fn one_bad_file_stops_the_call_before_its_first_write() {
         save(&elsewhere, "a.gif", IMAGE),
     );
     let inside = |name| folder.path().join(name).display().to_string();
+    #[cfg_attr(not(unix), allow(unused_mut))]
     let mut cases = vec![
         (outside.clone(), "PLANE_FILES"),
         (save(&folder, ".b.gif", IMAGE), "hidden"),

@@ -1,9 +1,6 @@
 //! Discovery, codes, tokens and the store.
 
-use std::fs;
-
 use futures_util::future::join_all;
-use plane_mcp::demo;
 use serde_json::json;
 
 use super::{App, PUBLIC, REDIRECT, RESOURCE, Tokens, assert_refused};
@@ -209,7 +206,10 @@ fn a_sign_in_outlasts_a_restart_but_opens_for_no_other_site_or_plane() {
 #[cfg(unix)]
 #[test]
 fn the_store_and_the_log_hold_no_secret_and_the_log_no_content() {
+    use std::fs;
     use std::os::unix::fs::PermissionsExt;
+
+    use plane_mcp::demo;
 
     let plane = plane(json!({}));
     let sandbox = Sandbox::on(&plane).env("PLANE_LOG", "debug");
