@@ -13,6 +13,7 @@ mod lists;
 mod plan;
 mod schema;
 mod select;
+mod shown;
 mod similar;
 mod words;
 
@@ -22,4 +23,5 @@ pub use kept::Kept;
 pub use lists::{List, ReferredId, Removal};
 pub use plan::{Needs, Planner};
 pub use schema::{Cells, Column, ColumnType, Content, Schema, Table, fill};
-pub use select::{Select, Selected, Shown};
+pub use select::{Select, Selected};
+pub use shown::Shown;

@@ -131,5 +131,5 @@ routines:
       # Plane answers with the relations that it stored, and a dry run with what was sent.
       ignored:
         when: posted is sequence and posted | length < blockers | length
-        fail: Plane stored only {{ posted | length }} of its {{ blockers | length }} relations.
+        fail: Plane stored {{ posted | length }} of {{ blockers | length | plural('relation') }}.
     result: "{{ line }}"

@@ -61,7 +61,7 @@ fn start(args: impl IntoIterator<Item = OsString>) -> Result<ExitCode> {
     };
     // They run SQL, so more would only wait for a core, each with freed memory that the others cannot use.
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    builder.max_blocking_threads((2 * cores).max(6));
+    builder.max_blocking_threads((2 * cores).max(4));
     let runtime = builder.enable_all().build()?;
     let result = match invocation {
         Invocation::Tool(kit, tool, matches) => runtime.block_on(call::run(*kit, &tool, &matches)),

@@ -16,7 +16,8 @@ use rusqlite::{Connection, ErrorCode, TransactionBehavior};
 use tokio::sync::OwnedMutexGuard;
 
 use super::folder::{MirrorFiles, UNUSED};
-use super::functions;
+use super::functions::{self, Values};
+use super::shown::Defined;
 
 /// Raise it when the layout below, or what a column's kind stores, changes.
 const VERSION: i64 = 1;
@@ -31,11 +32,12 @@ const LAYOUT: &str = "
     CREATE TABLE referred (
         target TEXT, id TEXT, path TEXT, first_seen INTEGER, PRIMARY KEY (target, id)) WITHOUT ROWID;
     CREATE TABLE swept (at INTEGER);
-    INSERT INTO swept VALUES (0);";
+    INSERT INTO main.swept VALUES (0);";
 
 /// Each table and index takes a page at least, and a server holds hundreds of small mirrors in memory.
 const FILE_PAGE_BYTES: u64 = 8192;
 const MEMORY_PAGE_BYTES: u64 = 4096;
+const TEMPORARY_PAGE_BYTES: u64 = 1024;
 const MAX_FILE_BYTES: u64 = 512 << 20;
 /// With what its pages really take, this must stay under the cap on all mirrors together.
 const MAX_MEMORY_BYTES: u64 = 84 << 20;
@@ -82,6 +84,8 @@ struct State {
 /// An open database.
 pub struct Database {
     pub(super) connection: Connection,
+    pub(super) defined: Defined,
+    pub(super) values: Values,
     files: Option<MirrorFiles>,
 }
 
@@ -247,12 +251,18 @@ impl Database {
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         connection.execute_batch(&format!(
             "PRAGMA page_size = {page_bytes}; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-             PRAGMA temp_store = MEMORY; PRAGMA max_page_count = {};
+             PRAGMA temp_store = MEMORY; PRAGMA temp.page_size = {TEMPORARY_PAGE_BYTES};
+             PRAGMA max_page_count = {};
              PRAGMA hard_heap_limit = {MAX_HEAP_BYTES};",
             max_bytes / page_bytes
         ))?;
         functions::register(&connection)?;
-        let mut database = Self { connection, files };
+        let mut database = Self {
+            values: Values::new(&connection)?,
+            defined: Defined::default(),
+            connection,
+            files,
+        };
         match database.number("PRAGMA user_version")? {
             VERSION => {}
             0 => database.connection.execute_batch(&format!(
@@ -267,12 +277,14 @@ impl Database {
     }
 
     pub(super) fn number(&self, sql: &str) -> rusqlite::Result<i64> {
-        self.connection.query_row(sql, [], |row| row.get(0))
+        let mut statement = self.connection.prepare_cached(sql)?;
+        statement.query_row([], |row| row.get(0))
     }
 
     fn memory(&self) -> rusqlite::Result<u64> {
-        /// What SQLite takes for a connection with nothing in it.
-        const CONNECTION_BYTES: u64 = 320 << 10;
+        /// Besides its rows, a connection that has answered a search takes about 200 KiB.
+        /// The rest stands for the gaps that mirrors leave in the heap as they come and go.
+        const CONNECTION_BYTES: u64 = 384 << 10;
         /// A page in memory, with what SQLite and the allocator add to it.
         const PAGE_BYTES: u64 = MEMORY_PAGE_BYTES * 9 / 8;
         /// SQLite's default for the pages of a file that it keeps in memory.
@@ -300,10 +312,10 @@ impl Database {
     pub fn tidy(&mut self) -> rusqlite::Result<()> {
         let now = Timestamp::now();
         let before = |time| now.checked_sub(time).unwrap_or(now).as_microsecond();
-        let due = self.number("SELECT at FROM swept")? < before(SWEEP_EVERY);
+        let due = self.number("SELECT at FROM main.swept")? < before(SWEEP_EVERY);
         if due {
             self.forget_unused(before(UNUSED))?;
-            let sql = "UPDATE swept SET at = ?";
+            let sql = "UPDATE main.swept SET at = ?";
             self.connection.execute(sql, [now.as_microsecond()])?;
         }
         let Some(files) = &self.files else {

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -10,9 +11,12 @@ use rusqlite::functions::{Aggregate, Context, FunctionFlags};
 use rusqlite::types::{Value as Sql, ValueRef};
 use rusqlite::{Connection, Error, Result};
 
+use super::schema::to_sql;
 use super::similar::Likeness;
 use super::words::{self, Search};
+use crate::lock;
 use crate::text::{fold, nearest};
+use crate::value::{Value, pairs};
 
 const PURE: FunctionFlags = FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC);
 
@@ -31,7 +35,7 @@ fn text<'a>(context: &'a Context<'_>, number: usize) -> &'a str {
 fn prepared<T: Send + Sync + 'static>(
     context: &Context<'_>,
     make: fn(&str) -> T,
-) -> Result<std::sync::Arc<T>> {
+) -> Result<Arc<T>> {
     context.get_or_create_aux(0, |argument| {
         Ok::<_, Error>(make(argument.as_str().unwrap_or_default()))
     })
@@ -41,16 +45,42 @@ fn refusal(message: &str) -> Error {
     Error::UserFunctionError(message.into())
 }
 
-/// Makes `name()` give `value`.
-pub(super) fn constant(connection: &Connection, name: &str, value: Sql) -> Result<()> {
-    connection.create_scalar_function(name, 0, PURE, move |_| Ok(value.clone()))
+/// The values of one connection's `name()` and `arg('name')`, for the statement that runs next.
+/// `arg` stands for `:name`, which SQLite refuses in a view.
+#[derive(Default)]
+pub(super) struct Values {
+    /// Each has a function. Making one again would have SQLite compile every statement again.
+    constants: Named,
+    arguments: Named,
 }
 
-/// Makes `arg('name')` give that one of `values`, or null. It stands for `:name`, which SQLite refuses in a view.
-pub(super) fn arguments(connection: &Connection, values: HashMap<String, Sql>) -> Result<()> {
-    connection.create_scalar_function("arg", 1, PURE, move |context| {
-        Ok(values.get(text(context, 0)).cloned())
-    })
+type Named = Arc<Mutex<HashMap<String, Sql>>>;
+
+impl Values {
+    pub fn new(connection: &Connection) -> Result<Self> {
+        let values = Self::default();
+        let arguments = values.arguments.clone();
+        connection.create_scalar_function("arg", 1, PURE, move |context| {
+            Ok(lock(&arguments).get(text(context, 0)).cloned())
+        })?;
+        Ok(values)
+    }
+
+    /// Takes the values from two maps. An argument that is not among them is null.
+    pub fn set(&self, connection: &Connection, constants: &Value, arguments: &Value) -> Result<()> {
+        *lock(&self.arguments) = pairs(arguments)
+            .map(|(name, value)| (name, to_sql(&value)))
+            .collect();
+        for (name, value) in pairs(constants) {
+            if !lock(&self.constants).contains_key(&name) {
+                let (all, own) = (self.constants.clone(), name.clone());
+                let give = move |_: &mut Context<'_>| Ok(lock(&all).get(&own).cloned());
+                connection.create_scalar_function(name.as_str(), 0, PURE, give)?;
+            }
+            lock(&self.constants).insert(name, to_sql(&value));
+        }
+        Ok(())
+    }
 }
 
 pub(super) fn register(connection: &Connection) -> Result<()> {

@@ -25,7 +25,7 @@ impl Database {
     /// What is kept under `key`, however old.
     pub fn kept(&self, key: &str) -> rusqlite::Result<Option<Kept>> {
         let sql = "SELECT json, read_at, coalesce(written.at >= read_at, false)
-                   FROM kept LEFT JOIN written USING (resource) WHERE key = ?";
+                   FROM main.kept LEFT JOIN main.written USING (resource) WHERE key = ?";
         let kept = self
             .connection
             .prepare_cached(sql)?
@@ -47,7 +47,7 @@ impl Database {
         read_at: Timestamp,
         json: &str,
     ) -> rusqlite::Result<()> {
-        let sql = "INSERT OR REPLACE INTO kept VALUES (?, ?, ?, ?)";
+        let sql = "INSERT OR REPLACE INTO main.kept VALUES (?, ?, ?, ?)";
         let values = params![key, resource, read_at.as_microsecond(), json];
         self.connection.execute(sql, values).map(drop)
     }
@@ -61,9 +61,9 @@ impl Database {
     ) -> rusqlite::Result<()> {
         let json = |texts| serde_json::Value::from(texts).to_string();
         self.writing(|connection| {
-            let sql = "INSERT OR REPLACE INTO written SELECT value, ? FROM json_each(?)";
+            let sql = "INSERT OR REPLACE INTO main.written SELECT value, ? FROM json_each(?)";
             connection.execute(sql, params![at.as_microsecond(), json(resources)])?;
-            let sql = "UPDATE lists SET version = NULL
+            let sql = "UPDATE main.lists SET version = NULL
                        WHERE version IS NOT NULL AND EXISTS (SELECT 1 FROM json_each(?) WHERE instr(path, value))";
             connection.execute(sql, [json(ids)]).map(drop)
         })

@@ -52,7 +52,7 @@ pub enum Removal {
     These(Vec<String>),
 }
 
-const LIST: &str = "SELECT id, checked_at, version, progress, rows, key FROM lists";
+const LIST: &str = "SELECT id, checked_at, version, progress, rows, key FROM main.lists";
 
 fn read_list(row: &Row<'_>) -> rusqlite::Result<List> {
     Ok(List {
@@ -74,7 +74,7 @@ fn signature(table: &Table) -> String {
 
 /// The number of the SQLite table, `rows_N`, that has this table's rows.
 pub(super) fn shape(connection: &Connection, table: &Table) -> rusqlite::Result<Option<i64>> {
-    let mut find = connection.prepare_cached("SELECT id FROM shapes WHERE signature = ?")?;
+    let mut find = connection.prepare_cached("SELECT id FROM main.shapes WHERE signature = ?")?;
     find.query_row([signature(table)], |row| row.get(0))
         .optional()
 }
@@ -84,20 +84,20 @@ fn make_shape(connection: &Connection, table: &Table) -> rusqlite::Result<i64> {
         return Ok(shape);
     }
     connection.execute(
-        "INSERT INTO shapes (signature) VALUES (?)",
+        "INSERT INTO main.shapes (signature) VALUES (?)",
         [signature(table)],
     )?;
     let shape = connection.last_insert_rowid();
     let mut sql = format!(
-        "CREATE TABLE rows_{shape} (_list INTEGER, _round INTEGER, {});
-         CREATE INDEX rows_{shape}_list ON rows_{shape} (_list);",
+        "CREATE TABLE main.rows_{shape} (_list INTEGER, _round INTEGER, {});
+         CREATE INDEX main.rows_{shape}_list ON rows_{shape} (_list);",
         table.definitions()
     );
     for (number, column) in table.index.iter().enumerate() {
         let unique = if column == ID { "UNIQUE" } else { "" };
         let column = quote(column);
         sql += &format!(
-            "CREATE {unique} INDEX rows_{shape}_{number} ON rows_{shape} ({column}, _list);"
+            "CREATE {unique} INDEX main.rows_{shape}_{number} ON rows_{shape} ({column}, _list);"
         );
     }
     connection.execute_batch(&sql)?;
@@ -113,7 +113,8 @@ fn note_references(
     now: Timestamp,
 ) -> rusqlite::Result<()> {
     let ids = table.references(rows);
-    let sql = "INSERT OR IGNORE INTO referred SELECT ?, ?, path, ? FROM lists WHERE id = ?";
+    let sql =
+        "INSERT OR IGNORE INTO main.referred SELECT ?, ?, path, ? FROM main.lists WHERE id = ?";
     ids.into_iter().try_for_each(|(target, id)| {
         let values = params![target, id, now.as_microsecond(), list];
         connection.prepare_cached(sql)?.execute(values).map(drop)
@@ -122,11 +123,11 @@ fn note_references(
 
 /// Deletes the lists for which `condition` holds, with their rows.
 fn delete_lists(connection: &Connection, condition: &str, value: &Sql) -> rusqlite::Result<()> {
-    let sql = format!("DELETE FROM lists WHERE {condition} RETURNING shape, id");
+    let sql = format!("DELETE FROM main.lists WHERE {condition} RETURNING shape, id");
     let mut delete = connection.prepare(&sql)?;
     let gone = delete.query_map([value], |row| Ok((row.get(0)?, row.get(1)?)))?;
     for (shape, list) in gone.collect::<Result<Vec<(i64, i64)>, _>>()? {
-        let sql = format!("DELETE FROM rows_{shape} WHERE _list = ?");
+        let sql = format!("DELETE FROM main.rows_{shape} WHERE _list = ?");
         connection.prepare_cached(&sql)?.execute([list])?;
     }
     Ok(())
@@ -155,7 +156,8 @@ impl Database {
         }
         self.writing(|connection| {
             let shape = make_shape(connection, table)?;
-            let sql = "INSERT OR IGNORE INTO lists (shape, key, path, rows) VALUES (?, ?, ?, 0)";
+            let sql =
+                "INSERT OR IGNORE INTO main.lists (shape, key, path, rows) VALUES (?, ?, ?, 0)";
             connection.execute(sql, params![shape, key, path])?;
             find(connection, Some(shape))
         })
@@ -173,7 +175,7 @@ impl Database {
     ) -> rusqlite::Result<usize> {
         self.writing(|connection| {
             let (shape, id) = (make_shape(connection, table)?, list.id);
-            let own = format!("FROM rows_{shape} WHERE _list = {id}");
+            let own = format!("FROM main.rows_{shape} WHERE _list = {id}");
             let mut changes = match removal {
                 Removal::All => connection.execute(&format!("DELETE {own}"), [])?,
                 Removal::These(ids) => connection.execute(
@@ -184,8 +186,9 @@ impl Database {
             };
             if !rows.is_empty() {
                 let values = table.placeholders();
-                let sql =
-                    format!("INSERT OR REPLACE INTO rows_{shape} VALUES ({id}, {round}, {values})");
+                let sql = format!(
+                    "INSERT OR REPLACE INTO main.rows_{shape} VALUES ({id}, {round}, {values})"
+                );
                 let mut insert = connection.prepare(&sql)?;
                 for cells in rows {
                     changes += insert.execute(params_from_iter(cells))?;
@@ -200,7 +203,7 @@ impl Database {
                 _ => format!("(SELECT count(*) {own})"),
             };
             let sql = format!(
-                "UPDATE lists SET checked_at = ?, version = ?, progress = ?, rows = {count}
+                "UPDATE main.lists SET checked_at = ?, version = ?, progress = ?, rows = {count}
                  WHERE id = {id} RETURNING rows"
             );
             let checked_at = list.checked_at.map(Timestamp::as_microsecond);
@@ -219,9 +222,9 @@ impl Database {
     /// The ids of a list's rows.
     pub fn ids(&self, table: &Table, list: i64) -> rusqlite::Result<HashSet<String>> {
         let shape = shape(&self.connection, table)?.unwrap_or_default();
-        let mut ids = self
-            .connection
-            .prepare(&format!("SELECT {ID} FROM rows_{shape} WHERE _list = ?"))?;
+        let mut ids = self.connection.prepare(&format!(
+            "SELECT {ID} FROM main.rows_{shape} WHERE _list = ?"
+        ))?;
         ids.query_map([list], |row| row.get(0))?.collect()
     }
 
@@ -231,7 +234,7 @@ impl Database {
         targets: &[String],
         since: Timestamp,
     ) -> rusqlite::Result<Vec<ReferredId>> {
-        let sql = "SELECT target, id, path, first_seen FROM referred
+        let sql = "SELECT target, id, path, first_seen FROM main.referred
                    WHERE target IN (SELECT value FROM json_each(?)) AND first_seen > ?";
         let targets = serde_json::Value::from(targets).to_string();
         let read = |row: &Row<'_>| {
@@ -252,8 +255,11 @@ impl Database {
     pub fn forget(&mut self, path: &str) -> rusqlite::Result<()> {
         let path = Sql::Text(path.to_owned());
         self.writing(|connection| {
-            connection.execute("DELETE FROM kept WHERE instr(key, ?) = 1", [&path])?;
-            connection.execute("DELETE FROM referred WHERE instr(path, ?) = 1", [&path])?;
+            connection.execute("DELETE FROM main.kept WHERE instr(key, ?) = 1", [&path])?;
+            connection.execute(
+                "DELETE FROM main.referred WHERE instr(path, ?) = 1",
+                [&path],
+            )?;
             delete_lists(connection, "instr(path, ?) = 1", &path)
         })
     }
@@ -261,8 +267,8 @@ impl Database {
     /// Deletes all that was last read before this time.
     pub(super) fn forget_unused(&mut self, before: i64) -> rusqlite::Result<()> {
         self.writing(|connection| {
-            connection.execute("DELETE FROM kept WHERE read_at < ?", [before])?;
-            connection.execute("DELETE FROM referred WHERE first_seen < ?", [before])?;
+            connection.execute("DELETE FROM main.kept WHERE read_at < ?", [before])?;
+            connection.execute("DELETE FROM main.referred WHERE first_seen < ?", [before])?;
             delete_lists(connection, "checked_at < ?", &Sql::Integer(before))
         })
     }

@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::{Connection, Error, ErrorCode};
 
-use super::functions;
+use super::functions::{self, Values};
 use super::schema::{Content, Schema, Table, quote};
 use crate::text::nearest;
+use crate::value::{Value, record};
 
 const MAX_SQL_BYTES: usize = 100_000;
 
@@ -33,10 +34,12 @@ fn scratch(constants: &[String]) -> rusqlite::Result<Connection> {
     let connection = Connection::open_in_memory()?;
     connection.execute_batch("PRAGMA page_size = 512")?;
     functions::register(&connection)?;
-    functions::arguments(&connection, HashMap::new())?;
-    for name in constants {
-        functions::constant(&connection, name, rusqlite::types::Value::Null)?;
-    }
+    let constants = record(
+        constants
+            .iter()
+            .map(|name| (name.as_str(), Value::default())),
+    );
+    Values::new(&connection)?.set(&connection, &constants, &Value::default())?;
     Ok(connection)
 }
 

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use rusqlite::limits::Limit;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, Error, ErrorCode, params_from_iter};
+use rusqlite::{Error, ErrorCode};
 
 use super::database::Database;
 use super::plan::{allow_all, message, only_reading};
-use super::schema::{Cells, Content, Schema, Table, quote, to_sql};
-use super::{functions, lists};
+use super::schema::{Schema, to_sql};
+use super::shown::{self, Shown};
 use crate::value::{Value, pairs, parse_json, record};
 
 const MAX_TIME: Duration = Duration::from_secs(5);
@@ -22,15 +22,6 @@ const CELL_BYTES: usize = 32;
 
 /// The longest text in an agent's statement. SQLite cannot be stopped within one search of a text.
 const MAX_TEXT_BYTES: i32 = 1 << 20;
-
-/// The rows of a table that a statement sees. A table that is not shown is empty.
-#[derive(Debug, Clone)]
-pub enum Shown {
-    /// These lists of a stored table.
-    Lists(Vec<i64>),
-    /// These rows.
-    Rows(Arc<Vec<Cells>>),
-}
 
 /// A statement that a [`Planner`](super::Planner) has accepted, and all that it runs with.
 #[derive(Debug, Clone, Default)]
@@ -113,59 +104,25 @@ fn mistake(error: Error) -> rusqlite::Result<String> {
 }
 
 impl Select {
-    /// Makes a table, under its own name, for the time of one transaction.
-    fn show(&self, connection: &Connection, table: &Table) -> rusqlite::Result<()> {
-        let name = quote(&table.name);
-        let make = |sql: String| connection.execute(&sql, []);
-        match (&table.content, self.shown.get(&table.name)) {
-            (Content::View(select), _) if table.index.is_empty() => {
-                return make(format!("CREATE TEMP VIEW {name} AS {select}")).map(drop);
-            }
-            (Content::View(select), _) => make(format!("CREATE TEMP TABLE {name} AS {select}"))?,
-            (_, Some(Shown::Lists(lists))) if !lists.is_empty() => {
-                let shape = lists::shape(connection, table)?.unwrap_or_default();
-                let lists = Vec::from_iter(lists.iter().map(i64::to_string)).join(",");
-                // Without `likelihood`, SQLite expects ten rows in a list, and joins by nested scans.
-                let sql = format!(
-                    "CREATE TEMP VIEW {name} AS SELECT {} FROM main.rows_{shape}
-                     WHERE likelihood(_list IN ({lists}), 0.1)",
-                    table.column_names()
-                );
-                return make(sql).map(drop);
-            }
-            _ => make(format!(
-                "CREATE TEMP TABLE {name} ({})",
-                table.definitions()
-            ))?,
-        };
-        if let Some(Shown::Rows(rows)) = self.shown.get(&table.name) {
-            let sql = format!("INSERT INTO temp.{name} VALUES ({})", table.placeholders());
-            let mut insert = connection.prepare(&sql)?;
-            for cells in rows.iter() {
-                insert.execute(params_from_iter(cells))?;
-            }
+    fn answer(&self, database: &mut Database) -> rusqlite::Result<Result<Selected, String>> {
+        let Database {
+            connection,
+            defined,
+            values,
+            ..
+        } = database;
+        values.set(connection, &self.constants, &self.params)?;
+        let tables = self.schema.named_in(&self.sql);
+        defined.define(connection, (&self.schema, &tables), &self.shown)?;
+        connection.execute_batch("BEGIN")?;
+        for table in tables {
+            shown::fill(connection, table, self.shown.get(&table.name))?;
         }
-        table.index.iter().try_for_each(|column| {
-            let index = quote(&format!("{} by {column}", table.name));
-            make(format!(
-                "CREATE INDEX temp.{index} ON {name} ({})",
-                quote(column)
-            ))
-            .map(drop)
-        })
-    }
-
-    fn answer(&self, connection: &mut Connection) -> rusqlite::Result<Result<Selected, String>> {
-        for (name, value) in pairs(&self.constants) {
-            functions::constant(connection, &name, to_sql(&value))?;
+        // This makes SQLite compile every statement again, and the planner has checked a kit's own.
+        if self.untrusted {
+            only_reading(connection, |_| true)?;
         }
-        let arguments = pairs(&self.params).map(|(name, value)| (name, to_sql(&value)));
-        functions::arguments(connection, arguments.collect())?;
-        for table in self.schema.named_in(&self.sql) {
-            self.show(connection, table)?;
-        }
-        only_reading(connection, |_| true)?;
-        let mut statement = connection.prepare(&self.sql)?;
+        let mut statement = connection.prepare_cached(&self.sql)?;
         for (name, value) in pairs(&self.params) {
             if let Some(number) = statement.parameter_index(&format!(":{name}"))? {
                 statement.raw_bind_parameter(number, to_sql(&value))?;
@@ -211,18 +168,19 @@ impl Select {
 impl Database {
     /// Runs a statement. The inner error is a mistake in it, in words for its author.
     pub fn select(&mut self, select: &Select) -> rusqlite::Result<Result<Selected, String>> {
+        let began = Instant::now();
+        let longest = self.connection.limit(Limit::SQLITE_LIMIT_LENGTH)?;
+        (self.connection).progress_handler(500, Some(move || began.elapsed() > MAX_TIME))?;
+        let answer = select.answer(self);
         let connection = &mut self.connection;
-        let (began, longest) = (
-            Instant::now(),
-            connection.limit(Limit::SQLITE_LIMIT_LENGTH)?,
-        );
-        connection.execute_batch("BEGIN")?;
-        connection.progress_handler(500, Some(move || began.elapsed() > MAX_TIME))?;
-        let answer = select.answer(connection);
         connection.progress_handler(0, None::<fn() -> bool>)?;
-        allow_all(connection)?;
+        if select.untrusted {
+            allow_all(connection)?;
+            // An agent's statement seldom comes twice, and may be large.
+            connection.flush_prepared_statement_cache();
+        }
         connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, longest)?;
-        // This takes away the tables that were shown. After some errors SQLite has done it already.
+        // This takes away the rows that were shown. After some errors SQLite has done it already.
         if !connection.is_autocommit() {
             connection.execute_batch("ROLLBACK")?;
         }

@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 use minijinja::Value;
 use minijinja::value::{Enumerator, Object, ValueKind};
 
@@ -12,7 +13,7 @@ use super::absent::is_absent;
 /// Up to this many keys, comparing each is faster than hashing one.
 const SCANNED_KEYS: usize = 24;
 
-pub(super) type Keys = Arc<IndexSet<Box<str>>>;
+pub(super) type Keys = Arc<IndexSet<Box<str>, RandomState>>;
 
 #[derive(Debug)]
 pub(super) struct Record {
@@ -26,9 +27,17 @@ thread_local! {
 
 impl Record {
     pub(super) fn new(fields: impl IntoIterator<Item = (impl Into<Box<str>>, Value)>) -> Self {
-        let fields = fields.into_iter().map(|(key, value)| (key.into(), value));
-        let fields: IndexMap<Box<str>, Value> = fields.collect();
-        let (keys, values): (IndexSet<_>, Vec<_>) = fields.into_iter().unzip();
+        let fields = fields.into_iter();
+        let (count, _) = fields.size_hint();
+        let mut keys = IndexSet::with_capacity_and_hasher(count, RandomState::default());
+        let mut values = Vec::with_capacity(count);
+        for (key, value) in fields {
+            let (position, _) = keys.insert_full(key.into());
+            match values.get_mut(position) {
+                Some(earlier) => *earlier = value,
+                None => values.push(value),
+            }
+        }
         Self::shaped(Arc::new(keys), values)
     }
 
