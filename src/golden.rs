@@ -14,7 +14,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use record::Recorder;
-pub use suite::{Mode, Suite, Verdict};
+pub use suite::{CASES_AT_ONCE, Mode, Suite, Verdict};
 pub(crate) use transcript::request_line;
 
 /// Why cases could not be found or run. What a case's calls reply is output, never one of these.

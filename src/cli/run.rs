@@ -1,6 +1,7 @@
 //! From a command line to an exit code: 0, 1 for a failure, 2 for wrong usage, or 3 for an incomplete answer.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,13 +9,14 @@ use anyhow::{Context, Result};
 use clap::ArgMatches;
 use clap::error::ErrorKind;
 use clap_complete::Shell;
-use tokio::runtime::Builder;
+use tokio::runtime::{Builder, Runtime};
 
 use super::flags::required;
 use super::parse::{self, Invocation};
 use super::settings::{self, Settings};
 use super::terminal::{note, say, start_log};
 use super::{answer, call, doctor, http, init, login, serve, setup, skill, sync, test};
+use crate::golden::CASES_AT_ONCE;
 use crate::kit::{self, KitError};
 
 /// Runs the program. `args` starts with its name.
@@ -48,21 +50,29 @@ fn exit_code(success: bool) -> ExitCode {
     }
 }
 
+fn runtime_for(command: Option<&str>) -> io::Result<Runtime> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let mut builder = match command {
+        Some("http" | "demo" | "test") => Builder::new_multi_thread(),
+        // One user's calls wait on the network, and each further thread costs start-up time and memory.
+        _ => Builder::new_current_thread(),
+    };
+    if command == Some("test") {
+        builder.worker_threads(cores.max(CASES_AT_ONCE));
+    } else {
+        // These run SQL, so more would only wait for a core, each with freed memory that the others cannot use.
+        builder.max_blocking_threads((2 * cores).max(4));
+    }
+    builder.enable_all().build()
+}
+
 fn start(args: impl IntoIterator<Item = OsString>) -> Result<ExitCode> {
     let invocation = parse::parse(args)?;
     start_log(settings::log_level()?);
-    // One user's calls wait on the network, and each further thread costs start-up time and memory.
-    let serves_many = matches!(&invocation, Invocation::Command(matches)
-        if matches!(matches.subcommand_name(), Some("http" | "test" | "demo")));
-    let mut builder = if serves_many {
-        Builder::new_multi_thread()
-    } else {
-        Builder::new_current_thread()
+    let runtime = match &invocation {
+        Invocation::Command(matches) => runtime_for(matches.subcommand_name())?,
+        Invocation::Tool(..) => runtime_for(None)?,
     };
-    // They run SQL, so more would only wait for a core, each with freed memory that the others cannot use.
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    builder.max_blocking_threads((2 * cores).max(4));
-    let runtime = builder.enable_all().build()?;
     let result = match invocation {
         Invocation::Tool(kit, tool, matches) => runtime.block_on(call::run(*kit, &tool, &matches)),
         Invocation::Command(matches) => runtime.block_on(dispatch(&matches)),

@@ -16,8 +16,9 @@ use super::transcript::without_reads;
 use crate::demo::Variant;
 use crate::kit::Kit;
 
-/// More than there are cores, because some cases spend their time waiting.
-const AT_ONCE: usize = 16;
+/// More than there are cores, because some cases spend their time waiting. Each needs a thread of its
+/// own, or on a slow machine its requests would time out behind the other cases' work.
+pub const CASES_AT_ONCE: usize = 8;
 
 /// The cases of a folder.
 pub struct Suite {
@@ -105,7 +106,7 @@ impl Suite {
         let at_once = if matches!(mode, Mode::Record(_)) {
             1
         } else {
-            AT_ONCE
+            CASES_AT_ONCE
         };
         let fail_fast = self.fail_fast;
         let (cases, shared) = (self.cases.clone(), Arc::new((self, mode)));
