@@ -130,7 +130,8 @@ routines:
       module: "{{ its_module | merge(here) if its_module }}"
 
   # The `rows` that pass `where`, and their `total`. With `whole`, they have their labels too.
-  # `alike` is a {title, text, id, least}, and keeps the ten that are most like it.
+  # `alike` is a {title, text, id, least}, and keeps the ten that are most like it. With its `latest`, only so many
+  # of the items that changed last are compared, and those whose titles have its title's words.
   # `in_comments` looks for the words there instead.
   _find:
     input: [where, phrase?, alike?, in_comments?, whole?, held?, limit?, offset?]
@@ -257,6 +258,7 @@ routines:
             title: "{{ row.name }}"
             text: "{{ row.description_html | markdown }}"
             least: 0.65
+            latest: 5000
           held: true
           limit: 3
       # They may have been closed or deleted since they were read.
