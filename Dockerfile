@@ -8,7 +8,7 @@ RUN cargo build --locked --profile dist && mkdir /data
 FROM gcr.io/distroless/cc-debian12:nonroot
 COPY --from=build /source/target/dist/plane-mcp /usr/local/bin/plane-mcp
 COPY --from=build --chown=nonroot:nonroot /data /data
-ENV PLANE_STORE=/data/store.sqlite
+ENV PLANE_STORE=/data/store.sqlite XDG_CACHE_HOME=/data/cache
 VOLUME /data
 EXPOSE 3766
 ENTRYPOINT ["plane-mcp"]

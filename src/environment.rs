@@ -7,5 +7,5 @@ mod folders;
 mod variables;
 
 pub use allowed_files::{AllowedFiles, FileRefusal};
-pub use folders::{Cache, Folders, StoreLocation, create_private, expand_home};
+pub use folders::{Cache, Folders, MirrorLocation, StoreLocation, create_private, expand_home};
 pub use variables::{SettingError, variable};

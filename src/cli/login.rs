@@ -15,7 +15,7 @@ use super::setup::quoted;
 use super::terminal::{note, say};
 use super::{keychain, own_tools};
 use crate::client::CLOUD_API;
-use crate::environment::Cache;
+use crate::environment::{Cache, MirrorLocation};
 use crate::text::read_text;
 
 pub async fn login(access: &Access, matches: &ArgMatches) -> Result<()> {
@@ -49,7 +49,10 @@ pub async fn login(access: &Access, matches: &ArgMatches) -> Result<()> {
 /// Offers to fill the mirror, if there is a terminal to ask on and the new login is the one in use.
 pub fn wants_mirror(access: &Access) -> Result<bool> {
     let is_in_use = matches!((&access.key, access.login()), (Ok(None), Ok(Some(_))));
-    if !io::stdin().is_terminal() || !is_in_use || Cache::read()?.mirror_folder().is_none() {
+    if !io::stdin().is_terminal()
+        || !is_in_use
+        || Cache::read()?.mirror(MirrorLocation::Folder) == MirrorLocation::Memory
+    {
         return Ok(false);
     }
     let question =

@@ -15,7 +15,7 @@ use crate::change_store::SqliteChanges;
 use crate::client::Connection;
 use crate::demo::{self, Demo};
 use crate::engine::{Caller, Engine, Policy};
-use crate::environment::{AllowedFiles, Cache, Folders, variable};
+use crate::environment::{AllowedFiles, Cache, Folders, MirrorLocation, variable};
 use crate::failure::{Failure, Fault};
 use crate::kit::Kit;
 
@@ -31,8 +31,7 @@ pub struct Target {
     pub base_url: String,
     pub headers: Option<SecretString>,
     pub caller: Caller,
-    /// The folder of the mirror. `None` is memory.
-    pub cache: Option<PathBuf>,
+    pub mirror: MirrorLocation,
     /// Serves until it is dropped.
     _demo: Option<Demo>,
 }
@@ -63,7 +62,7 @@ impl Settings {
         let Some(access) = &self.access else {
             let mut target = Target::demo().await?;
             target.caller.allowed_files = AllowedFiles::read()?;
-            target.cache = Cache::read()?.named_folder();
+            target.mirror = Cache::read()?.mirror(|_| MirrorLocation::Memory);
             return Ok(target);
         };
         let mut target = Target::new(access.base_url(None), access.headers.clone());
@@ -73,7 +72,7 @@ impl Settings {
             .changes_folder()
             .map(|folder| SqliteChanges::in_folder(&folder));
         target.caller.change_store = log.map(|log| Arc::new(log) as _);
-        target.cache = Cache::read()?.mirror_folder();
+        target.mirror = Cache::read()?.mirror(MirrorLocation::Folder);
         let identified = access.login().and_then(|login| {
             target.base_url = access.base_url(login.as_ref());
             target.caller.workspace = access.workspace(login.as_ref())?;
@@ -97,13 +96,13 @@ impl Settings {
         );
         let mut target = Target::new(access.base_url(None), access.headers.clone());
         target.caller.workspace = access.workspace(None)?;
-        target.cache = Cache::read()?.named_folder();
+        target.mirror = Cache::read()?.mirror(MirrorLocation::MemoryWithOverflow);
         Ok(target)
     }
 
     pub fn engine(&self, kit: Kit, target: &Target) -> Result<Arc<Engine>> {
         let engine = Engine::new(kit, target.connection()?, self.policy.clone())?;
-        Ok(Arc::new(engine.keeping_in(target.cache.clone())))
+        Ok(Arc::new(engine.keeping_in(target.mirror.clone())))
     }
 }
 
@@ -114,7 +113,7 @@ impl Target {
             base_url,
             headers,
             caller: Caller::default(),
-            cache: None,
+            mirror: MirrorLocation::Memory,
             _demo: None,
         }
     }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ArgMatches;
 use serde_json::{Map, Value};
 
 use super::settings::Settings;
 use super::terminal::{note, say};
 use crate::engine::{Caller, Engine, Event, Policy};
-use crate::environment::Cache;
+use crate::environment::{Cache, MirrorLocation};
 use crate::kit::Kit;
 use crate::mirror;
 
@@ -25,9 +25,9 @@ pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<()> {
     if !matches.get_flag("clear") {
         return fill(settings, matches.get_flag("all")).await;
     }
-    let folder = Cache::read()?
-        .mirror_folder()
-        .context("there is no mirror: it is kept in memory")?;
+    let MirrorLocation::Folder(folder) = Cache::read()?.mirror(MirrorLocation::Folder) else {
+        bail!("there is no mirror: it is kept in memory");
+    };
     let bytes =
         mirror::clear(&folder).with_context(|| format!("cannot empty {}", folder.display()))?;
     Ok(say(format!(
@@ -41,7 +41,7 @@ pub async fn run(settings: &Settings, matches: &ArgMatches) -> Result<()> {
 pub async fn fill(settings: &Settings, all: bool) -> Result<()> {
     let target = settings.target().await?;
     ensure!(
-        target.cache.is_some(),
+        target.mirror != MirrorLocation::Memory,
         "the mirror is kept in memory, so nothing would last. Set PLANE_CACHE to a folder."
     );
     let policy = Policy {
@@ -49,7 +49,7 @@ pub async fn fill(settings: &Settings, all: bool) -> Result<()> {
         ..settings.policy.clone()
     };
     let kit = Kit::from_text("shell.yaml", TOOLS)?;
-    let engine = Engine::new(kit, target.connection()?, policy)?.keeping_in(target.cache.clone());
+    let engine = Engine::new(kit, target.connection()?, policy)?.keeping_in(target.mirror.clone());
     let caller = Caller {
         wants_result: true,
         time_limit: Some(ROUND_TIME),

@@ -15,6 +15,7 @@ use super::undo;
 use crate::caller::Caller;
 use crate::catalog::Kind;
 use crate::client::Connection;
+use crate::environment::MirrorLocation;
 use crate::failure::{Failure, Fault};
 use crate::kit::{Kit, Prompt, Tool};
 use crate::lock;
@@ -48,9 +49,9 @@ impl Engine {
         })
     }
 
-    /// Keeps what is read in this folder, for later processes too. `None` keeps it in memory.
-    pub fn keeping_in(mut self, folder: Option<std::path::PathBuf>) -> Self {
-        self.plane.keep_in(folder);
+    /// Says where to keep what is read. The default is memory.
+    pub fn keeping_in(mut self, location: MirrorLocation) -> Self {
+        self.plane.keep_in(location);
         self
     }
 

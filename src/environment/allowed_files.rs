@@ -66,7 +66,9 @@ impl AllowedFiles {
                 .chain([env::temp_dir()])
                 .collect(),
         });
-        allowed.own.extend(Cache::read()?.named_folder());
+        if let Cache::Folder(folder) = Cache::read()? {
+            allowed.own.push(folder);
+        }
         if let Ok(StoreLocation::File(file)) = StoreLocation::read() {
             allowed.own.push(file);
         }

@@ -47,6 +47,17 @@ pub enum Cache {
     Folder(PathBuf),
 }
 
+/// Where mirrors are kept.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum MirrorLocation {
+    /// In memory. Those that do not fit are dropped.
+    Memory,
+    /// In memory. Those that do not fit wait in this folder, in files that only this process can read.
+    MemoryWithOverflow(PathBuf),
+    /// In this folder, for later processes too.
+    Folder(PathBuf),
+}
+
 impl Cache {
     /// Reads the variable.
     pub fn read() -> Result<Self, SettingError> {
@@ -57,19 +68,12 @@ impl Cache {
         })
     }
 
-    /// The folder of one user's mirror. `None` means memory.
-    pub fn mirror_folder(&self) -> Option<PathBuf> {
+    /// Where the mirror goes. If the variable is not set, `usual` makes that from the cache folder.
+    pub fn mirror(&self, usual: fn(PathBuf) -> MirrorLocation) -> MirrorLocation {
         match self {
-            Self::Unset => Some(Folders::find()?.cache),
-            _ => self.named_folder(),
-        }
-    }
-
-    /// The mirror's folder for the demo, golden cases and a hosted server, which use memory unless one is named.
-    pub fn named_folder(&self) -> Option<PathBuf> {
-        match self {
-            Self::Folder(folder) => Some(folder.clone()),
-            Self::Unset | Self::Off => None,
+            Self::Unset => Folders::find().map_or(MirrorLocation::Memory, |own| usual(own.cache)),
+            Self::Off => MirrorLocation::Memory,
+            Self::Folder(folder) => MirrorLocation::Folder(folder.clone()),
         }
     }
 

@@ -1,19 +1,11 @@
-//! Opening the database, sharing it, and carrying on when it breaks.
-//!
-//! Nothing here is worth repairing. A file that fails is made again, and if that one fails too, the
-//! mirror moves to memory. Work that was under way starts over with a new [`Visit`].
+//! One open database: its layout, its limits and its upkeep.
 
-use std::collections::HashMap;
-use std::fs::{File, TryLockError};
-use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::fs::TryLockError;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
-use tokio::sync::OwnedMutexGuard;
+use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
 
 use super::folder::{MirrorFiles, UNUSED};
 use super::functions::{self, Values};
@@ -50,36 +42,8 @@ const MAX_LOG_BYTES: u64 = 256 << 10;
 
 /// How long another process may keep the file locked before this one does without it.
 const BUSY_TIME: Duration = Duration::from_secs(5);
-const LOCK_POLL: Duration = Duration::from_millis(10);
+pub(super) const LOCK_POLL: Duration = Duration::from_millis(10);
 const SWEEP_EVERY: Duration = Duration::from_secs(3600);
-
-/// The database failed, and what it held is gone.
-#[derive(Debug, Clone, thiserror::Error)]
-#[error("{0}")]
-pub struct Broken(String);
-
-impl Broken {
-    /// The database was lost during a visit.
-    pub fn lost() -> Self {
-        Self("the database failed meanwhile".into())
-    }
-}
-
-/// One principal's database. It is opened when it is first used.
-pub struct Mirror {
-    files: Option<MirrorFiles>,
-    state: Arc<tokio::sync::Mutex<State>>,
-    /// How many times the database has been lost.
-    losses: Arc<AtomicU64>,
-    memory: Arc<AtomicU64>,
-    turns: Mutex<HashMap<i64, Arc<tokio::sync::Mutex<()>>>>,
-}
-
-struct State {
-    files: Option<MirrorFiles>,
-    database: Option<Database>,
-    remade: bool,
-}
 
 /// An open database.
 pub struct Database {
@@ -89,143 +53,21 @@ pub struct Database {
     files: Option<MirrorFiles>,
 }
 
-/// Work on the database as it is now. It fails if the database is lost meanwhile.
-#[derive(Clone)]
-pub struct Visit {
-    mirror: Arc<Mirror>,
-    losses: u64,
-}
-
-/// The right to refresh a list, which one task of one process has at a time.
-pub struct Turn {
-    _file: Option<File>,
-    _task: OwnedMutexGuard<()>,
-}
-
-type Failed = Box<dyn std::error::Error + Send + Sync>;
-
-impl Mirror {
-    /// The mirror called `name`, a hash in hexadecimal, in `folder` or else in memory.
-    pub fn new(folder: Option<&Path>, name: &str) -> Arc<Self> {
-        let files = folder.map(|folder| MirrorFiles {
-            folder: folder.to_owned(),
-            name: name.to_owned(),
-        });
-        let state = State {
-            files: files.clone(),
-            database: None,
-            remade: false,
-        };
-        Arc::new(Self {
-            files,
-            state: Arc::new(state.into()),
-            losses: Arc::default(),
-            memory: Arc::default(),
-            turns: Mutex::default(),
-        })
-    }
-
-    /// Starts a piece of work.
-    pub fn visit(self: &Arc<Self>) -> Visit {
-        Visit {
-            mirror: self.clone(),
-            losses: self.losses.load(Ordering::SeqCst),
-        }
-    }
-
-    /// Deletes its files, as far as it can.
-    pub fn delete_files(&self) {
-        if let Some(Err(error)) = self.files.as_ref().map(MirrorFiles::remove_all) {
-            tracing::debug!("The mirror could not be deleted: {error}");
-        }
-    }
-
-    /// About how much memory the database takes.
-    pub fn memory(&self) -> u64 {
-        self.memory.load(Ordering::Relaxed)
-    }
-}
-
-impl Visit {
-    /// Runs `work` on a thread that may block. Any error from it counts as the database's fault.
-    pub async fn with<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Database) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Result<T, Broken> {
-        let mut state = self.mirror.state.clone().lock_owned().await;
-        if self.is_lost() {
-            return Err(Broken::lost());
-        }
-        let (losses, memory) = (self.mirror.losses.clone(), self.mirror.memory.clone());
-        let task = tokio::task::spawn_blocking(move || {
-            let outcome = state.open().and_then(|database| {
-                let value = work(database)?;
-                memory.store(database.memory()?, Ordering::Relaxed);
-                Ok(value)
-            });
-            outcome.map_err(|error| {
-                losses.fetch_add(1, Ordering::SeqCst);
-                state.give_up(&error);
-                Broken(error.to_string())
-            })
-        });
-        task.await.map_err(|error| Broken(error.to_string()))?
-    }
-
-    /// Whether the database was lost since the visit began.
-    pub fn is_lost(&self) -> bool {
-        self.mirror.losses.load(Ordering::SeqCst) != self.losses
-    }
-
-    /// Waits until nobody else is refreshing the list with this id.
-    pub async fn turn(&self, list: i64) -> Turn {
-        let turn = {
-            crate::lock(&self.mirror.turns)
-                .entry(list)
-                .or_default()
-                .clone()
-        };
-        let task = turn.lock_owned().await;
-        let files = self.mirror.state.lock().await.files.clone();
-        let file = files.and_then(|files| files.lock_file(&list.to_string()).ok());
-        while let Some(Err(TryLockError::WouldBlock)) = file.as_ref().map(File::try_lock) {
-            tokio::time::sleep(LOCK_POLL).await;
-        }
-        Turn {
-            _file: file,
-            _task: task,
-        }
-    }
-}
-
-impl State {
-    fn open(&mut self) -> Result<&mut Database, Failed> {
-        let database = match (self.database.take(), &self.files) {
-            (Some(database), _) => database,
-            (None, Some(files)) => Database::in_file(files, self.remade)?,
-            (None, None) => Database::ready(Connection::open_in_memory()?, None)?,
-        };
-        Ok(self.database.insert(database))
-    }
-
-    fn give_up(&mut self, error: &Failed) {
-        self.database = None;
-        let code = error.downcast_ref().map(rusqlite::Error::sqlite_error_code);
-        let busy = code == Some(Some(ErrorCode::DatabaseBusy));
-        if self.remade || busy || error.is::<std::io::Error>() {
-            if let Some(files) = self.files.take() {
-                let file = files.database();
-                tracing::warn!("Keeping rows in memory: {}: {error}", file.display());
-            }
-        } else {
-            tracing::debug!("Making the mirror again: {error}");
-            self.remade = true;
-        }
-    }
-}
+pub(super) type Failed = Box<dyn std::error::Error + Send + Sync>;
 
 impl Database {
-    fn in_file(files: &MirrorFiles, anew: bool) -> Result<Self, Failed> {
+    /// A database in memory: an empty one, or the one whose [`bytes`](Self::bytes) these are.
+    pub(super) fn in_memory(bytes: Option<&[u8]>) -> Result<Self, Failed> {
+        let mut connection = Connection::open_in_memory()?;
+        if let Some(bytes) = bytes {
+            connection.deserialize_read_exact(MAIN_DB, bytes, bytes.len(), false)?;
+            // SQLite reads these bytes as it does a file, so its usual cache would hold them twice.
+            connection.execute_batch("PRAGMA cache_size = 16")?;
+        }
+        Self::ready(connection, None)
+    }
+
+    pub(super) fn in_file(files: &MirrorFiles, anew: bool) -> Result<Self, Failed> {
         // One process at a time, so that none opens a file that another is replacing.
         let (lock, began) = (files.lock_file("open")?, Instant::now());
         while let Err(error) = lock.try_lock() {
@@ -281,10 +123,15 @@ impl Database {
         statement.query_row([], |row| row.get(0))
     }
 
-    fn memory(&self) -> rusqlite::Result<u64> {
-        /// Besides its rows, a connection that has answered a search takes about 200 KiB.
-        /// The rest stands for the gaps that mirrors leave in the heap as they come and go.
-        const CONNECTION_BYTES: u64 = 384 << 10;
+    /// All that it holds.
+    pub(super) fn bytes(&mut self) -> rusqlite::Result<Vec<u8>> {
+        Ok(self.connection.serialize(MAIN_DB)?.to_vec())
+    }
+
+    /// About how much memory it takes.
+    pub(super) fn memory(&self) -> rusqlite::Result<u64> {
+        /// What a connection that has answered a search takes, besides its rows.
+        const CONNECTION_BYTES: u64 = 224 << 10;
         /// A page in memory, with what SQLite and the allocator add to it.
         const PAGE_BYTES: u64 = MEMORY_PAGE_BYTES * 9 / 8;
         /// SQLite's default for the pages of a file that it keeps in memory.

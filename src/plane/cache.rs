@@ -1,46 +1,30 @@
-//! What outlives a call: each principal's mirror, under one memory cap, and the cached reads in it.
+//! What outlives a call: its principal's mirror, and the cached reads in it.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use jiff::Timestamp;
-use moka::policy::EvictionPolicy;
-use once_cell::sync::Lazy;
 use serde_json::Value as Json;
 
 use super::access::Access;
 use super::change::Change;
 use super::gate::Admitted;
 use super::read::{fetch, result_key};
-use super::saved::{Parsed, Saved};
+use super::saved::Saved;
 use crate::catalog::{Reading, directory};
 use crate::failure::{Failure, Fault, Outcome};
 use crate::lock;
 use crate::mirror::{Broken, Mirror, Visit};
 use crate::value::{Value, parse_json, to_json};
 
-/// For the mirrors alone. A busy server takes several times this, with its calls in flight.
-const MAX_KIB: u64 = 96 << 10;
-const IDLE_TIME: Duration = Duration::from_secs(3600);
-
 /// A damaged file is made again, and then given up for memory. The third try is in memory.
 const TRIES: usize = 3;
-
-/// The mirrors that this process has used lately, by principal.
-pub(super) struct Mirrors {
-    /// `None` keeps them in memory.
-    folder: Option<PathBuf>,
-    open: Lazy<moka::sync::Cache<String, Arc<Mirror>>>,
-    parsed: Lazy<Parsed>,
-}
 
 /// What one call has taken from its mirror.
 #[derive(Default)]
 pub(super) struct Held {
-    /// The mirror, and the memory that it took when the call first used it.
-    mirror: OnceLock<(Arc<Mirror>, u64)>,
+    mirror: OnceLock<Arc<Mirror>>,
     results: Mutex<HashMap<String, Recalled>>,
     last_write: Mutex<Option<Timestamp>>,
 }
@@ -54,28 +38,6 @@ pub(super) struct Recalled {
     outdated: bool,
 }
 
-impl Mirrors {
-    pub fn new(folder: Option<PathBuf>) -> Self {
-        let open = Lazy::<_>::new(|| {
-            let kib = |_: &String, mirror: &Arc<Mirror>| {
-                u32::try_from(mirror.memory() >> 10).unwrap_or(u32::MAX)
-            };
-            let cache = moka::sync::Cache::builder()
-                .max_capacity(MAX_KIB)
-                .weigher(kib);
-            cache
-                .eviction_policy(EvictionPolicy::lru())
-                .time_to_idle(IDLE_TIME)
-                .build()
-        });
-        Self {
-            folder,
-            open,
-            parsed: Lazy::new(Parsed::new),
-        }
-    }
-}
-
 impl From<Broken> for Failure {
     fn from(error: Broken) -> Self {
         Fault::Unavailable.saying(format!(
@@ -85,15 +47,13 @@ impl From<Broken> for Failure {
 }
 
 pub(super) fn mirror<'a>(access: &'a Access<'_>) -> &'a Arc<Mirror> {
-    let (mirror, _) = access.held.mirror.get_or_init(|| {
-        let Mirrors { folder, open, .. } = &*access.plane.mirrors;
-        let mirror = match access.principal_id() {
-            Some(id) => open.get_with_by_ref(id, || Mirror::new(folder.as_deref(), id)),
+    access
+        .held
+        .mirror
+        .get_or_init(|| match access.principal_id() {
+            Some(id) => access.plane.mirrors.get(id),
             None => Mirror::new(None, ""),
-        };
-        (mirror.clone(), mirror.memory())
-    });
-    mirror
+        })
 }
 
 /// Runs `work`, and again if the database was lost under it.
@@ -114,18 +74,13 @@ pub(super) async fn visiting<T, F: Future<Output = Result<T, Failure>>>(
 
 /// Ends a call: counts its mirror against the cap, or deletes it if Plane has refused the key.
 pub(super) fn leave(access: &Access<'_>) {
-    let open = &access.plane.mirrors.open;
     let Some(id) = access.principal_id() else {
         return;
     };
     if access.key_rejected() {
-        mirror(access).delete_files();
-        open.invalidate(id);
-    } else if let Some((mirror, memory)) = access.held.mirror.get()
-        && mirror.memory() != *memory
-    {
-        open.insert(id.to_owned(), mirror.clone());
-        open.run_pending_tasks();
+        access.plane.mirrors.delete(id);
+    } else if let Some(mirror) = access.held.mirror.get() {
+        access.plane.mirrors.count(id, mirror);
     }
 }
 
@@ -215,7 +170,7 @@ async fn load(call: &Admitted<'_>, key: &str) -> Option<Recalled> {
         is_list: call.bound.reading == Reading::Rows,
     };
     let recalled = Recalled {
-        outcome: call.access.plane.mirrors.parsed.get(&saved)?,
+        outcome: call.access.plane.parsed.get(&saved)?,
         read_at: kept.read_at,
         outdated: kept.outdated,
     };
@@ -282,7 +237,7 @@ pub(super) async fn cached(
     }
     let saved = Saved::of(&outcome, call.bound.reading == Reading::Rows, missing);
     if let Some(saved) = &saved {
-        outcome = access.plane.mirrors.parsed.share(saved, outcome);
+        outcome = access.plane.parsed.share(saved, outcome);
     }
     let json = &saved.map(|saved| saved.json);
     let refused = outcome.as_ref().is_err_and(is_refusal);

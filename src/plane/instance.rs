@@ -1,17 +1,18 @@
 //! One Plane instance.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use once_cell::sync::Lazy;
 use secrecy::SecretString;
 
-use super::cache::Mirrors;
 use super::principal::Principals;
 use super::queue::{Queue, Ticket};
+use super::saved::Parsed;
 use crate::caller::Limits;
 use crate::change_store::SqliteChanges;
 use crate::client::Connection;
+use crate::environment::MirrorLocation;
+use crate::mirror::Pool;
 
 /// A Plane instance, and what is shared by all the calls that this process makes to it.
 #[derive(Clone)]
@@ -21,7 +22,8 @@ pub struct Plane {
     /// The log of changes for callers that bring none.
     pub(super) changes_in_memory: Arc<SqliteChanges>,
     pub(super) principals: Arc<Lazy<Principals>>,
-    pub(super) mirrors: Arc<Mirrors>,
+    pub(super) mirrors: Arc<Pool>,
+    pub(super) parsed: Arc<Lazy<Parsed>>,
     pub(super) queue: Arc<Queue>,
 }
 
@@ -33,14 +35,15 @@ impl Plane {
             limits,
             changes_in_memory: Arc::default(),
             principals: Arc::new(Lazy::new(Principals::new)),
-            mirrors: Arc::new(Mirrors::new(None)),
+            mirrors: Arc::new(Pool::new(MirrorLocation::Memory)),
+            parsed: Arc::new(Lazy::new(Parsed::new)),
             queue: Arc::new(Queue::new()),
         }
     }
 
-    /// Keeps what is read in this folder, for later processes too. `None` keeps it in memory.
-    pub fn keep_in(&mut self, folder: Option<PathBuf>) {
-        self.mirrors = Arc::new(Mirrors::new(folder));
+    /// Says where to keep what is read.
+    pub fn keep_in(&mut self, location: MirrorLocation) {
+        self.mirrors = Arc::new(Pool::new(location));
     }
 
     /// Waits until there is room for the calls of this key. They are let in while the ticket is held.

@@ -169,10 +169,7 @@ fn go_on(call: &Admitted<'_>, wanted: &Wanted) {
         call.ids.clone(),
         wanted.clone(),
     );
-    let (request, mirror) = (
-        call.bound.request.clone(),
-        cache::mirror(call.access).clone(),
-    );
+    let request = call.bound.request.clone();
     let context = Context {
         workspace: call.context.workspace.clone(),
         ..Context::default()
@@ -192,7 +189,7 @@ fn go_on(call: &Admitted<'_>, wanted: &Wanted) {
         if let Ok(mut call) = gate::check(&access, method, ids, Permit::Read, &context) {
             call.bound.request = request;
             // The next call reports whatever goes wrong.
-            boxed_refresh(&call, &mirror.visit(), &wanted).await;
+            boxed_refresh(&call, &cache::mirror(&access).visit(), &wanted).await;
         }
     });
 }

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use plane_mcp::clock::Clock;
 use plane_mcp::demo::{Demo, Logged};
 use plane_mcp::engine::{Caller, Engine, Event};
+use plane_mcp::environment::MirrorLocation;
 use serde_json::{Value, json};
 
 use crate::harness::{PATIENCE, assert_has};
@@ -161,7 +162,8 @@ async fn every_table_equals_a_cold_read_after_any_changes_and_restarts() {
         };
         let folder = tempfile::tempdir().unwrap();
         let restarted = |world: &World| {
-            rig::engine(world.plane.url(), "").keeping_in(Some(folder.path().into()))
+            rig::engine(world.plane.url(), "")
+                .keeping_in(MirrorLocation::Folder(folder.path().into()))
         };
         let mut before = world.tables(&restarted(&world)).await;
         let mut kinds = Vec::from_iter(0..13);
