@@ -52,6 +52,7 @@ def classify(resources: Resources, overlay: Json) -> None:
                 "kind": kind_of(plain, method, overlay),
                 "reversible": matches(overlay["kinds"]["reversible"], plain),
                 "scope": scope_of(plain, method, overlay),
+                "lists_item_ids": matches(overlay["scopes"]["lists_item_ids"], plain),
                 "rows": resource.rpartition(".")[2],
                 **(habits_of(full, method, overlay) if method["verb"] != "GET" else {}),
                 "counterpart": counterpart_of(resource, name, resources, overlay),

@@ -6,6 +6,7 @@
 
 mod access;
 mod allow_list;
+mod bare_ids;
 mod cache;
 mod change;
 mod compare;

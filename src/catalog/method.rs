@@ -183,6 +183,9 @@ pub struct Method {
     /// Whether deleting a row deletes those below it, in any project.
     #[serde(default)]
     pub deletes_children: bool,
+    /// Whether its answer may list items of any project by their ids alone.
+    #[serde(default)]
+    pub lists_item_ids: bool,
     /// The timestamp field that an update moves, if the rows can be listed by it.
     pub stamps: Option<String>,
     /// How a write is taken back, if it can be.

@@ -105,7 +105,7 @@ pub(super) async fn apply(call: &mut Admitted<'_>, listed: &[&str]) -> Result<()
 }
 
 /// Whether an earlier answer of this call, which passed the allow-list, had the row with this id.
-fn has_seen(call: &Admitted<'_>, id: &str) -> bool {
+pub(super) fn has_seen(call: &Admitted<'_>, id: &str) -> bool {
     fn holds(value: &Value, id: &str) -> bool {
         match value.kind() {
             ValueKind::Map => pairs(value).any(|(key, inner)| {
@@ -151,7 +151,7 @@ async fn look_up(
 }
 
 /// The id and identifier of every project that the key can see.
-async fn all_projects(call: &Admitted<'_>) -> Result<Vec<[String; 2]>, Failure> {
+pub(super) async fn all_projects(call: &Admitted<'_>) -> Result<Vec<[String; 2]>, Failure> {
     let projects = &directory().projects;
     let fields = [Paging::ID, &projects.identifier_field];
     let rows = look_up(call, &projects.list, &[], &fields, PROJECTS_KEPT).await?;
@@ -227,7 +227,20 @@ async fn has_own_item(call: &Admitted<'_>) -> Result<bool, Failure> {
     if let Some(named) = identifier_in(id).filter(|named| !named.contains('-')) {
         return Ok(fold(named) == fold(identifier));
     }
-    let ids = [(directory().projects.path_id.as_str(), project_id.as_str())];
+    has_item(call, project_id, id).await
+}
+
+/// Whether Plane finds the item with this id in the project with that one.
+pub(super) async fn has_item(
+    call: &Admitted<'_>,
+    project: &str,
+    id: &str,
+) -> Result<bool, Failure> {
+    let items = &directory().items;
+    let ids = [
+        (directory().projects.path_id.as_str(), project),
+        (items.path_id.as_str(), id),
+    ];
     match look_up(call, &items.retrieve, &ids, &[Paging::ID], Keep::Nothing).await {
         Err(failure) if failure.kind == Fault::NotFound => Ok(false),
         found => found.map(|_| true),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use futures_util::FutureExt;
 use jiff::Timestamp;
 
+use super::bare_ids;
 use super::cache;
 use super::gate::Admitted;
 use super::order;
@@ -153,7 +154,7 @@ pub(super) async fn fetch(call: &Admitted<'_>) -> Outcome {
         }
         _ => {
             let response = call.send(request).await?;
-            let answer = call.shown(response.value);
+            let answer = bare_ids::screened(call, call.shown(response.value)).await?;
             let value = match reading {
                 Reading::One { wanted } => only(list(&Page::read(request, &answer)?.rows), wanted)?,
                 _ => answer,
