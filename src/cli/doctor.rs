@@ -30,7 +30,7 @@ enum Verdict {
 
 /// Returns whether all is well.
 pub async fn run(settings: &Settings) -> Result<bool> {
-    let kit = settings.kit.check();
+    let kit = settings.kit.check(&settings.policy);
     let mut healthy = report("kit", kit.as_ref().map(|(_, summary)| summary))?;
     let checked = settings.target().await.and_then(|target| {
         if let Some(failure) = &target.caller.misconfigured {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::engine::Policy;
 use crate::environment::{Folders, variable};
 use crate::kit::{Kit, KitError};
 
@@ -48,8 +49,8 @@ impl KitSource {
         self.file().map_or_else(Kit::builtin, Kit::load)
     }
 
-    /// Loads the kit, checks even the built-in one, and says what it holds.
-    pub fn check(&self) -> Result<(Kit, String), KitError> {
+    /// Loads the kit, checks even the built-in one, and says how many of its tools `policy` offers.
+    pub fn check(&self, policy: &Policy) -> Result<(Kit, String), KitError> {
         let kit = self.load()?;
         let name = match self.file() {
             Some(path) => path.display().to_string(),
@@ -58,7 +59,12 @@ impl KitSource {
                 "The built-in kit".to_owned()
             }
         };
-        let mut summary = format!("{name} has no mistakes. Tools: {}.", kit.tools().count());
+        let offered = kit.tools().filter(|tool| policy.offers(tool)).count();
+        let others = match kit.tools().count() - offered {
+            0 => String::new(),
+            count => format!(" Not offered with these settings: {count} more."),
+        };
+        let mut summary = format!("{name} has no mistakes. Tools: {offered}.{others}");
         if let Some(advice) = self.unused_kit_advice() {
             summary = format!("{summary}\n{advice}");
         }

@@ -107,15 +107,12 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode> {
         "demo" => serve::demo(matches).await?,
         "init" => init::run(required::<PathBuf>(matches, "dir")?)?,
         "setup" => {
-            say(setup::instructions(
-                *required(matches, "client")?,
-                &settings,
-            )?)?;
+            setup::run(*required(matches, "client")?, &settings)?;
             if let Some(advice) = doctor::paid_advice(&settings).await {
-                say(advice)?;
+                note(format!("\n{advice}"));
             }
         }
-        "check" => say(settings.kit.check()?.1)?,
+        "check" => say(settings.kit.check(&settings.policy)?.1)?,
         "schema" => say(format!("{:#}", kit::schema()))?,
         "completions" => {
             let (mut command, _) = parse::with_tools(&settings.kit.load()?);

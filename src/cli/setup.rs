@@ -11,6 +11,7 @@ use serde_json::json;
 use super::access::Access;
 use super::kit_source::KitSource;
 use super::settings::Settings;
+use super::terminal::{note, say};
 use crate::environment::{expand_home, variable};
 
 /// The name under which a client lists this server.
@@ -120,8 +121,21 @@ impl ValueEnum for Client {
     }
 }
 
+/// Prints the settings for `client`. The words about them go to stderr, so that they can be piped.
+pub fn run(client: Client, settings: &Settings) -> Result<()> {
+    let text = client_settings(client, settings)?;
+    note(format!("{}:", client.place));
+    say(&text)?;
+    for (placeholder, what) in ADVICE {
+        if text.contains(placeholder) {
+            note(format!("\nReplace {placeholder} with {what}."));
+        }
+    }
+    Ok(())
+}
+
 /// The current settings for `client`, with placeholders for the secret ones.
-pub fn instructions(client: Client, settings: &Settings) -> Result<String> {
+fn client_settings(client: Client, settings: &Settings) -> Result<String> {
     let program = absolute(&std::env::current_exe()?)?;
     let arg = if settings.is_demo() {
         "--demo"
@@ -129,7 +143,7 @@ pub fn instructions(client: Client, settings: &Settings) -> Result<String> {
         "stdio"
     };
     let env = environment(settings)?;
-    let text = match client.format {
+    Ok(match client.format {
         Format::ClaudeCommand => {
             let pairs = env
                 .iter()
@@ -166,18 +180,7 @@ pub fn instructions(client: Client, settings: &Settings) -> Result<String> {
                 json!(program)
             )
         }
-    };
-    let advice = ADVICE
-        .iter()
-        .filter(|(placeholder, _)| text.contains(placeholder));
-    let advice: Vec<_> = advice
-        .map(|(placeholder, what)| format!("Replace {placeholder} with {what}."))
-        .collect();
-    Ok(format!(
-        "{}:\n\n{text}\n\n{}",
-        client.place,
-        advice.join("\n")
-    ))
+    })
 }
 
 type Variables = IndexMap<&'static str, String>;

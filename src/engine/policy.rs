@@ -29,6 +29,11 @@ impl Policy {
         }
     }
 
+    /// Whether a caller with no limits of their own is offered the tool.
+    pub fn offers(&self, tool: &Tool) -> bool {
+        self.withholds(tool, &Caller::default()).is_none()
+    }
+
     /// Why `caller` is not offered the tool, or `None` if it is.
     pub(super) fn withholds(&self, tool: &Tool, caller: &Caller) -> Option<String> {
         let selects = |wanted: &String| {

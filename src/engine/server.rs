@@ -85,8 +85,7 @@ impl Engine {
     pub fn kind_of(&self, name: &str) -> Option<Kind> {
         let kit = lock(&self.kit);
         let tool = kit.tools().find(|tool| tool.name == name)?;
-        let is_offered = self.policy.withholds(tool, &Caller::default()).is_none();
-        is_offered.then_some(tool.kind)
+        self.policy.offers(tool).then_some(tool.kind)
     }
 
     /// The prompts that one caller is offered.

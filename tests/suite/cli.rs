@@ -394,7 +394,10 @@ mod commands {
             .env("PLANE_HEADERS", r#"{"X-Pass": "s3cret"}"#)
             .env("PLANE_WORKSPACE", "it's");
         let setup = |client| {
-            let text = sandbox.run(&["setup", client, "--read-only"]).ok();
+            let run = sandbox.run(&["setup", client, "--read-only"]);
+            assert_has(&run.stderr, &[" this", "Replace YOUR_API_KEY"]);
+            assert!(!run.stderr.contains("s3cret"));
+            let text = run.ok();
             assert_has(&text, &["YOUR_API_KEY", "PLANE_HEADERS", "PLANE_READ_ONLY"]);
             assert!(!text.contains("s3cret"));
             text
@@ -418,8 +421,7 @@ mod commands {
             ("vscode", "/servers/plane/command", "/servers/plane/env"),
             ("opencode", "/mcp/plane/command/0", "/mcp/plane/environment"),
         ] {
-            let settings: Value =
-                serde_json::from_str(setup(client).split("\n\n").nth(1).unwrap()).unwrap();
+            let settings: Value = setup(client).parse().unwrap();
             let command =
                 std::path::Path::new(settings.pointer(command).unwrap().as_str().unwrap());
             assert!(command.is_absolute() && command.is_file());
@@ -486,6 +488,24 @@ mod doctor {
     }
 
     #[test]
+    fn counts_the_tools_that_a_client_lists() {
+        let plane = plane(json!({}));
+        for (tools, said) in [
+            ("", "Tools: 33. Not offered with these settings: 3 more."),
+            (
+                "paid",
+                "Tools: 3. Not offered with these settings: 33 more.",
+            ),
+            ("tasks,planning,manage,api,paid", "Tools: 36.\n"),
+        ] {
+            let sandbox = Sandbox::on(&plane).env("PLANE_TOOLS", tools);
+            for command in ["doctor", "check"] {
+                assert_has(&sandbox.run(&[command]).ok(), &[said]);
+            }
+        }
+    }
+
+    #[test]
     fn suggests_the_paid_toolset_where_it_would_work_and_so_does_setup() {
         for (variants, tools, is_suggested) in [
             (json!(["paid"]), "", true),
@@ -494,8 +514,9 @@ mod doctor {
         ] {
             let plane = plane(json!({"variants": variants}));
             let sandbox = Sandbox::on(&plane).env("PLANE_TOOLS", tools);
-            for command in [&["doctor"][..], &["setup", "cursor"]] {
-                let said = sandbox.run(command).ok();
+            let setup = sandbox.run(&["setup", "cursor"]).exits(0);
+            setup.stdout.parse::<Value>().unwrap();
+            for said in [sandbox.run(&["doctor"]).ok(), setup.stderr] {
                 assert_eq!(
                     said.contains("add paid to PLANE_TOOLS"),
                     is_suggested,

@@ -103,7 +103,8 @@ fn the_environment_wins_over_a_login() {
     assert_has(&sandbox.run(&elsewhere).ok(), &[other.url()]);
     // A key and another workspace are whole settings for the cloud. `setup` shows that without calling it.
     let cloud = sandbox.run(&["setup", "cursor", "--workspace", "other"]);
-    assert_has(&cloud.ok(), &["https://api.plane.so", "api,paid"]);
+    assert_has(&cloud.stderr, &["api,paid"]);
+    assert_has(&cloud.ok(), &["https://api.plane.so"]);
     assert_eq!(own.take_requests(), []);
 }
 
@@ -163,7 +164,7 @@ fn setup_after_login_has_no_key_and_carries_what_the_shell_had() {
         !text.contains("API_KEY") && !text.contains("s3cret"),
         "{text}"
     );
-    let settings: Value = text.split("\n\n").nth(1).unwrap().parse().unwrap();
+    let settings: Value = text.parse().unwrap();
     let env = &settings["mcpServers"]["plane"]["env"];
     assert_eq!(env["HTTPS_PROXY"], "http://YOUR_PROXY_LOGIN@127.0.0.1:3128");
     assert_eq!(
