@@ -1036,14 +1036,14 @@ tools:
     steps:
       closed: {use: _close_cycle, args: {name: "{{ input.cycle }}", to: "{{ input.to }}"}}
     output: |
-      {{ 'Closed ' ~ closed.cycle if closed.changed else closed.cycle ~ ' was closed already' }}: {{ closed.done }} of
-      {{- ' ' ~ closed.total }} done{{ ', ' ~ closed.cancelled ~ ' cancelled' if closed.cancelled }}.
+      {{ closed.said }}: {{ closed.done }} of {{ closed.total }} done
+      {{- ', ' ~ closed.cancelled ~ ' cancelled' if closed.cancelled }}.
       {{- ' Nothing was changed.' if not closed.changed }}
       {% if closed.moved %}
       Moved to {{ closed.to }}: {{ closed.moved | join(', ') }}
       {% endif %}
       {{ closed.notes | join('\n') }}
-    result: "{{ closed }}"
+    result: "{{ closed | pick('cycle', 'changed', 'total', 'done', 'cancelled', 'to', 'moved', 'notes') }}"
 
   plane_edit_comment:
     toolset: manage

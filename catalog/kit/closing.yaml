@@ -21,6 +21,7 @@ routines:
         # A second transfer would overwrite the counts that the first one kept.
         when: cycle.end_date < now and cycle.progress_snapshot
         let:
+          said: "{{ title }} was closed already"
           changed: false
           total: "{{ cycle.progress_snapshot.total_issues }}"
           done: "{{ cycle.progress_snapshot.completed_issues }}"
@@ -57,6 +58,7 @@ routines:
         confirm: >-
           This would {{ 'end ' ~ title ~ ' now' if running else 'close ' ~ title }}, for good, and move
           {{ moved | length | plural('unfinished item') }}{{ ' to ' ~ cycles.names[target.id] if moved }}.
+      changed: {let: "{{ running or moved | length > 0 }}"}
       owner: {when: running, use: _kept_owner}
       # Plane transfers only from a cycle that has ended. It keeps a time as it is only if start_date is left out.
       ended:
@@ -69,7 +71,8 @@ routines:
         call: v1.workspaces.projects.cycles.transfer
         args: {data: {new_cycle_id: "{{ target.id }}"}}
     result:
-      changed: "{{ running or moved | length > 0 }}"
+      said: "{{ 'Closed ' ~ title if changed else title ~ ' ended on ' ~ cycle.end_date | date(project.timezone) }}"
+      changed: "{{ changed }}"
       total: "{{ inside | length }}"
       done: "{{ inside | where('state.group', '==', 'completed') | length }}"
       cancelled: "{{ inside | where('state.group', '==', 'cancelled') | length }}"
@@ -80,6 +83,7 @@ routines:
           {{ cycles.names[target.id] ~ ' starts on ' ~ target.start_date | date(project.timezone)
              ~ '. To start it now, change its start_date with plane_save_project.'
              if moved and target.start_date > now }}
+        - "{{ 'It still has ' ~ keys | length | plural('unfinished item') ~ '.' if keys and not changed }}"
 
   # The owner to repeat in an update of a cycle. Without one, Plane before 1.5 makes the caller the owner.
   # Absent if the owner has left the project, since later versions refuse that, and keep the owner unasked.
