@@ -93,17 +93,23 @@ tools:
     steps:
       me: {use: _my_id}
       groups: {let: "{{ input.state_groups or ['backlog', 'unstarted', 'started'] }}"}
-      scope: {use: _scope, args: {project: "{{ project }}"}}
-      where: {let: {projects: "{{ scope.ids }}", person: "{{ me }}", state_groups: "{{ groups }}"}}
-      found: {use: _find, args: {limit: "{{ input.limit }}", whole: "{{ as_data }}"}}
-      people: {when: as_data, use: _assigned, args: {rows: "{{ found.rows }}", project: "{{ project }}"}}
-      rows: {when: as_data, use: _item_rows, args: {rows: "{{ found.rows }}"}}
+      filters: {use: _filters, args: {project: "{{ project }}", person: "{{ me }}", state_groups: "{{ groups }}"}}
+      # A user's template may count the rows, or read any of them.
+      matched:
+        use: _find
+        args:
+          where: "{{ filters.where }}"
+          limit: "{{ input.limit if not _own_template }}"
+          whole: "{{ as_data or _own_template }}"
+      found: {use: _found}
+      people: {when: as_data, use: _assigned, args: {rows: "{{ found.rows[:input.limit] }}", project: "{{ project }}"}}
+      rows: {when: as_data, use: _item_rows, args: {rows: "{{ found.rows[:input.limit] }}"}}
     template: my_issues.j2
     result:
       rows: "{{ rows }}"
       total: "{{ found.total }}"
       columns: [key, state, priority, target_date, title]
-      incomplete: "{{ scope.incomplete + found.incomplete }}"
+      incomplete: "{{ found.incomplete }}"
 
   plane_search_issues:
     toolset: tasks
@@ -148,25 +154,32 @@ tools:
         args: "{{ input | merge(project=project, person=person and person.id, words=input.query) }}"
       where: {let: "{{ filters.where }}"}
       counted: {when: input.count_by, use: _count, args: {by: "{{ input.count_by }}", project: "{{ project }}"}}
-      found:
-        when: not input.count_by
+      counts: {let: "{{ counted.rows }}"}
+      # A user's template may count the rows, or read any of them. The built-in ones need only a page.
+      matched:
+        when: _own_template or not input.count_by
         use: _find
-        args: {alike: "{{ alike }}", limit: "{{ input.limit }}", offset: "{{ input.offset }}", whole: "{{ as_data }}"}
+        args:
+          alike: "{{ alike }}"
+          limit: "{{ input.limit if not _own_template }}"
+          offset: "{{ input.offset if not _own_template }}"
+          whole: "{{ as_data or _own_template }}"
+      page: {let: "{{ matched.rows[input.offset or 0:][:input.limit] if _own_template else matched.rows }}"}
       first_page: {let: "{{ input.query and not (input.count_by or input.offset) }}"}
       # A request in intake has no state, assignee or dates to filter by.
       intake:
         when: first_page and not input | list | reject('in', ['project', 'query', 'limit', 'sort', 'offset', 'slug'])
         use: _in_intake
-      commented: {when: first_page and found, use: _find, args: {in_comments: true, held: true, limit: 5}}
+      commented: {when: first_page and matched, use: _find, args: {in_comments: true, held: true, limit: 5}}
       nearest:
-        when: first_page and not (found.total or commented.total or intake.total)
+        when: first_page and not (matched.total or commented.total or intake.total)
         use: _find
         args: {alike: {title: "{{ input.query }}"}, held: true, limit: 5}
       people:
         use: _assigned
-        args: {rows: "{{ found.rows + commented.rows + nearest.rows }}", project: "{{ project }}"}
-      rows: {when: as_data and found, use: _item_rows, args: {rows: "{{ found.rows }}"}}
-      lacking: {let: "{{ filters.incomplete + found.incomplete + counted.incomplete + intake.incomplete }}"}
+        args: {rows: "{{ page + commented.rows + nearest.rows }}", project: "{{ project }}"}
+      rows: {when: as_data and not counted, use: _item_rows, args: {rows: "{{ page }}"}}
+      found: {use: _found, args: {matched: "{{ matched or counted }}", intake: "{{ intake }}"}}
       apart:
         let:
           - "{{ 'Awaiting triage: ' ~ intake.rows | pluck('key') | listed ~ '.' if intake.rows }}"
@@ -174,12 +187,12 @@ tools:
           - "{{ 'Nearest, though they do not match: ' ~ nearest.rows | pluck('key') | listed ~ '.' if nearest.rows }}"
     template: search.j2
     result:
-      rows: "{{ counted.rows if counted else rows }}"
-      total: "{{ (counted or found).total }}"
+      rows: "{{ counts if counted else rows }}"
+      total: "{{ found.total }}"
       columns: >-
         {{ ['name', 'count'] if counted else ['key', 'state', 'priority', 'assignees', 'target_date', 'title'] }}
       notes: "{{ filters.notes + apart }}"
-      incomplete: "{{ lacking }}"
+      incomplete: "{{ found.incomplete }}"
 
   plane_get_issue:
     toolset: tasks
@@ -260,17 +273,16 @@ tools:
       attached: {when: input.attachments, use: _attachments, catch: true}
       images:
         each: "{{ ([issue.description_html] + comments.value | pluck('comment_html')) | images }}"
+        let: "{{ item | merge(number=position) }}"
+      saved:
+        each: "{{ images | selectattr('asset') }}"
+        use: _save_image
+        args:
+          asset: "{{ item.asset }}"
+          stem: image-{{ item.number }}
+          dir: "{{ input.dir }}"
+          inline: "{{ input.inline }}"
         catch: true
-        steps:
-          saved:
-            when: item.asset
-            use: _save_image
-            args:
-              asset: "{{ item.asset }}"
-              stem: image-{{ position }}
-              dir: "{{ input.dir }}"
-              inline: "{{ input.inline }}"
-        result: "{{ saved }}"
       files:
         each: "{{ attached.value.files }}"
         call: v1.workspaces.projects.workItems.attachments.retrieve
@@ -279,16 +291,16 @@ tools:
         catch: true
       gaps:
         let:
-          - "{{ (images + files) | pluck('error') | length | plural('file') ~ ' not saved.'
-                if (images + files) | pluck('error') }}"
+          - "{{ (saved + files) | pluck('error') | length | plural('file') ~ ' not saved.'
+                if (saved + files) | pluck('error') }}"
           - "{{ 'The comments could not be read. ' ~ comments.error if comments.error }}"
           - "{{ 'The attachments could not be listed. ' ~ attached.error if attached.error }}"
-    error: (images + files) | pluck('error') and not (images + files) | pluck('value')
+    error: (saved + files) | pluck('error') and not (saved + files) | pluck('value')
     template: images.j2
     result:
       key: "{{ issue.key }}"
-      rows: "{{ (images + files) | pluck('value') | pick('name', 'type', 'size', 'path') }}"
-      incomplete: "{{ gaps + (images + files) | pluck('error') | unique }}"
+      rows: "{{ (saved + files) | pluck('value') | pick('name', 'type', 'size', 'path') }}"
+      incomplete: "{{ gaps + (saved + files) | pluck('error') | unique }}"
 
   plane_list_comments:
     toolset: tasks
@@ -481,8 +493,9 @@ tools:
       clear?: {like: _some_names, items: {enum: [start_date, target_date, parent, cycle, module, estimate]}}
     steps:
       report: {use: update_issues, args: "{{ input }}"}
+      outcomes: {let: "{{ report.rows }}"}
     error: report.rows and not report.rows | rejectattr('error') or (report.preview and input.expect is defined)
-    template: updated_issues.j2
+    output: "{% if report.preview %}{% include '_preview.j2' %}{% else %}{% include 'updated_issues.j2' %}{% endif %}"
     result:
       rows: "{{ report.rows | pick('key', 'status', 'changes', 'error') }}"
       notes: "{{ report.notes }}"
@@ -519,6 +532,7 @@ tools:
       format?: format
     steps:
       report: {use: create_issues, args: "{{ input }}"}
+      outcomes: {let: "{{ report.rows }}"}
     error: not report.rows | where('status', '==', 'created')
     template: created_issues.j2
     result:
@@ -779,14 +793,16 @@ tools:
         as: request
         steps:
           changed: {use: _triage, args: {decision: "{{ input.decision }}"}}
-      outcomes:
+      results:
         each: "{{ decided }}"
         let:
           key: "{{ (item.value or item.partial).request.key or item.item }}"
+          value: "{{ (status if item.value.changed else 'was ' ~ status ~ ' already') if not item.error }}"
           changes: ["{{ status if item.value.changed }}"]
           error: "{{ item.error }}"
           kind: "{{ item.kind }}"
       report: {use: _batch_report}
+      outcomes: {let: "{{ report.rows }}"}
       warning:
         when: input.until and report.rows | rejectattr('error')
         let: >-
@@ -884,17 +900,20 @@ tools:
       no_v2:
         when: input.api == 'v2' and not offer.v2
         fail: 'This Plane has no API v2. Use the task tools, or send api: "v1".'
-      found: {let: "{{ find_method(input.query or '', offer.edition, offer.v2, input.api or none) }}"}
+      answer: {let: "{{ find_method(input.query or '', offer.edition, offer.v2, input.api or none) }}"}
+      found: {let: "{{ answer.resources }}"}
       this_plane: {let: "This Plane{{ ' (' ~ offer.title ~ ')' if offer.title }}"}
       lacking:
-        when: found.lacking
-        let: "{{ this_plane }} lacks {{ found.lacking.name }}, which needs {{ found.lacking.needs }}."
-      unmatched: {when: found.unknown, let: "Nothing matches these words: {{ found.unknown | join(', ') | cut(40) }}."}
+        when: answer.lacking
+        let: "{{ this_plane }} lacks {{ answer.lacking.name }}, which needs {{ answer.lacking.needs }}."
+      unmatched:
+        when: answer.unknown
+        let: "Nothing matches these words: {{ answer.unknown | join(', ') | cut(40) }}."
     template: resources.j2
     result:
-      rows: "{{ found.resources | pick('resource', 'methods') }}"
-      best: "{{ found.best or none }}"
-      notes: ["{{ lacking }}", "{{ found.advice }}", "{{ unmatched }}"]
+      rows: "{{ found | pick('resource', 'methods') }}"
+      best: "{{ answer.best or none }}"
+      notes: ["{{ lacking }}", "{{ answer.advice }}", "{{ unmatched }}"]
 
   plane_describe:
     toolset: api

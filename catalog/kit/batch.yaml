@@ -1,26 +1,22 @@
 # The report of a call on many items.
 routines:
-  # Each of `outcomes` has a `key`, `changes` and perhaps a `title` or `status`, and if it went wrong an `error`
-  # and its `kind`. Gives `rows`, the `first` key with each error, and sentences on what is `incomplete`.
-  # Outcomes with the same key make one row. `updated_issues.j2` prints any report, a line for each row.
+  # Each of `results` has a `key`, `changes` and perhaps a `title` or `status`, and if it went wrong an `error`
+  # and its `kind`. Gives `rows`, which are the `outcomes` that batch.j2 prints, and sentences on what is `incomplete`.
+  # Results with the same key make one row. Templates know its changes as `made`.
   _batch_report:
-    input: [outcomes]
+    input: [results]
     steps:
       rows:
-        each: "{{ outcomes | unique(attribute='key', case_sensitive=true) }}"
+        each: "{{ results | unique(attribute='key', case_sensitive=true) }}"
         let: >-
-          {{ item | merge(error=item.error or none, status=item.status | default(
-               'not_attempted' if item.kind == 'not_attempted' else 'failed' if item.error
-               else 'changed' if item.changes else 'unchanged')) }}
-      waiting: {let: "{{ rows | where('kind', 'in', ['not_attempted', 'rate_limited']) }}"}
-      failed: {let: "{{ rows | selectattr('error') | where('key', 'not in', waiting | pluck('key')) | pluck('key') }}"}
+          {{ item | merge(made=item.made | default(item.changes), error=item.error or none,
+                          status=item.status | default(
+                            'not_attempted' if item.kind == 'not_attempted' else 'failed' if item.error
+                            else 'changed' if item.changes else 'unchanged')) }}
+      sentences:
+        let:
+          - "{% from '_batch.j2' import failed %}{{ failed(rows) }}"
+          - "{% from '_batch.j2' import waiting %}{{ waiting(rows) }}"
     result:
       rows: "{{ rows }}"
-      first: "{{ rows | selectattr('error') | reverse | index('error', 'key') }}"
-      incomplete:
-        - >-
-          {{ failed | length ~ ' of ' ~ rows | length ~ ' went wrong: ' ~ failed | map('cut', 40) | listed ~ '.'
-             if failed }}
-        - >-
-          {{ waiting[-1].error ~ ' Then send only these again' ~ (', 50 at a time' if waiting | length > 50) ~ ': '
-             ~ waiting | pluck('key') | listed ~ '.' if waiting }}
+      incomplete: "{{ sentences | select }}"

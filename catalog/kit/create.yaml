@@ -1,6 +1,6 @@
 # Creating items. A plan resolves every name and writes nothing.
 routines:
-  # One item. Gives its `key`, `url`, `row`, and `stored`: its fields from `_by_name`.
+  # One item. Gives its `key`, `url`, `row`, `names` and `moves` for fields.j2, and `stored` from `_by_name`.
   create_issue:
     input: plane_create_issue
     steps:
@@ -85,6 +85,7 @@ routines:
       key: "{{ created.key }}"
       url: "{{ web_url }}/{{ workspace }}/browse/{{ created.key }}/"
       row: "{{ row }}"
+      names: "{{ dict(state=names, assignees=names, labels=names, parent=names) }}"
       stored: "{{ stored }}"
       lines: "{{ lines + ['attached: ' ~ files | pluck('name') | listed if files and not uploaded.error] }}"
       moves: "{{ moves }}"

@@ -47,7 +47,7 @@ routines:
         use: _block_new_item
         args: {plan: "{{ item }}"}
         catch: true
-      outcomes:
+      results:
         each: "{{ created | order('item.number') }}"
         steps:
           new: {let: "{{ item.value.new }}"}
@@ -58,6 +58,8 @@ routines:
           key: "{{ new.key or 'item ' ~ position }}"
           title: "{{ item.item.data.name }}"
           status: "{{ 'created' if new }}"
+          new: "{{ new | pick('key', 'url', 'row', 'names') }}"
+          moves: "{{ own | rejectattr('error') }}"
           changes: "{{ [] + new.lines + own | rejectattr('error') | pluck('line') + [blocked.value] }}"
           error: >-
             {{ ([item.error, new.unstored] + own | pluck('error')

@@ -22,17 +22,34 @@ routines:
       count_by?: {enum: [state, assignee, label, priority, project]}
     steps:
       filters: {use: _filters, args: "{{ input | merge(project=project) }}"}
-      found: {use: _find, args: {where: "{{ filters.where }}", phrase: "{{ input.query }}", whole: true}}
+      matched: {use: _find, args: {where: "{{ filters.where }}", phrase: "{{ input.query }}", whole: true}}
+      found: {use: _found}
+    result: "{{ found | pick('rows', 'projects', 'gaps', 'skipped') }}"
+    gaps: "{{ found.incomplete | join(' ') }}"
+
+  # What `_find` or `_count` has `matched`, in the form that `search` gives and items.j2 prints. It also has the
+  # `total`, whether that is only a lower bound (`at_least`), and the gaps as sentences (`incomplete`).
+  _found:
+    input: [filters, matched, intake?]
+    steps:
       projects: {let: "{{ filters.projects | index('id') }}"}
+      # Stands for the project of a gap that has none.
+      other: {let: {id: null, identifier: Part of the workspace, name: Part of the workspace}}
       unread:
-        each: "{{ found.gaps }}"
-        let: {item: "{{ projects[item.item.project] | default(filters.projects[0]) }}", error: "{{ item.error }}"}
+        each: "{{ matched.gaps }}"
+        let:
+          item: "{{ projects[item.item.project | default('')] | default(other) }}"
+          error: "{{ item.error }}"
+          value: "{{ item.age is not none }}"
+      rest: {each: "{{ filters.unlisted + intake.incomplete }}", let: {item: "{{ other }}", error: "{{ item }}"}}
     result:
-      rows: "{{ found.rows }}"
+      rows: "{{ matched.rows }}"
       projects: "{{ projects }}"
-      gaps: "{{ filters.gaps + unread | unique(attribute='item.id') }}"
+      gaps: "{{ filters.gaps + (unread + rest) | unique(attribute='item.id') }}"
       skipped: "{{ filters.skipped }}"
-    gaps: "{{ (filters.incomplete + found.incomplete) | join(' ') }}"
+      total: "{{ matched.total }}"
+      at_least: "{{ matched.incomplete | bool }}"
+      incomplete: "{{ filters.incomplete + matched.incomplete + intake.incomplete }}"
 
   # The projects to search, as `projects` and their `ids`. Unlike `_my_projects`, it does not wait for the rate limit.
   _scope:
@@ -111,6 +128,7 @@ routines:
       projects: "{{ scope.projects }}"
       notes: "{{ meant + notes }}"
       gaps: "{{ failed }}"
+      unlisted: "{{ scope.incomplete }}"
       incomplete: "{{ scope.incomplete + incomplete }}"
 
   # What a search's names mean in one project.
@@ -147,7 +165,7 @@ routines:
       gaps: "{{ page.gaps }}"
       incomplete: "{{ page.incomplete }}"
 
-  # The `total` of the items that pass `where`, and {name, count} for each group, largest first.
+  # The `total` of the items that pass `where`, and as `rows` {name, count} for each group, largest first.
   _count:
     input: [where, by, project?]
     steps:
@@ -163,6 +181,7 @@ routines:
     result:
       rows: "{{ named | order('-count', 'name') + [{'name': '(none)', 'count': rest} if rest] }}"
       total: "{{ groups[0].total if groups else 0 }}"
+      gaps: "{{ groups.gaps }}"
       incomplete: "{{ groups.incomplete }}"
 
   # What `similar_to` stands for: an item, or a report whose first line is its title.

@@ -74,6 +74,7 @@ routines:
         each: "{{ (all | order('created_at'))[skip or 0:] }}"
         let:
           id: "{{ item.id }}"
+          attributes: "{{ item.attributes }}"
           name: "{{ item.attributes.name }}"
           size: "{{ item.attributes.size | int }}"
           line: "{{ item.attributes.name }} | {{ item.attributes.size | int | plural('byte') }}"

@@ -75,15 +75,18 @@ routines:
   _preview:
     input: [selection, plans]
     steps:
-      outcomes:
+      results:
         each: "{{ selection.rows }}"
-        let: "{{ item | merge(status='previewed', changes=[], error=plans[position - 1].error, kind=none) }}"
+        # `made` is for a user's `output` that knows of no previews.
+        let: >-
+          {{ item | merge(status='previewed', changes=[], error=plans[position - 1].error, kind=none,
+                          made=['only previewed' if not plans[position - 1].error]) }}
       report: {use: _batch_report}
       advice:
         let: >-
           {{ selection.preview }} Nothing was changed.
-          {% if outcomes %}To change {{ outcomes | length | plural('item') }}, send the same with expect
-          {{ outcomes | length }}.{% else %}No item matches.{% endif %}
+          {% if results %}To change {{ results | length | plural('item') }}, send the same with expect
+          {{ results | length }}.{% else %}No item matches.{% endif %}
     result: "{{ report | merge(notes=selection.notes + [advice], incomplete=[]) }}"
 
   # Writes the `plans` that have not failed. Moves take one request for each cycle or module.
@@ -100,7 +103,7 @@ routines:
           changes: {use: _apply_update, args: "{{ plan }}"}
           commented: {when: plan.html, use: _comment_once, args: "{{ plan | merge(changed=changes) }}"}
       moves: {use: _make_moves, args: {moves: "{{ written | pluck('value.plan.moves') | flatten }}"}}
-      outcomes:
+      results:
         each: "{{ written }}"
         steps:
           own: {when: item.value, let: "{{ moves | where('id', '==', item.value.plan.issue.id) }}"}

@@ -59,7 +59,7 @@ impl KitSource {
             }
         };
         let mut summary = format!("{name} has no mistakes. Tools: {}.", kit.tools().count());
-        if let Some(advice) = self.unused_kit_advice() {
+        for advice in kit.warnings().iter().chain(&self.unused_kit_advice()) {
             summary = format!("{summary}\n{advice}");
         }
         Ok((kit, summary))

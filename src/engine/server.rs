@@ -229,6 +229,7 @@ impl Engine {
                     "as_data",
                     (caller.wants_result && !caller.prints_text).into(),
                 ),
+                ("_own_template", tool.own_template.into()),
                 ("web_url", connection.web_url().into()),
             ]),
             batched: Default::default(),

@@ -8,6 +8,7 @@ mod table;
 mod tool;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
@@ -83,7 +84,7 @@ fn keep_sealed(routines: &mut Entries<RoutineForm>) -> HashMap<String, String> {
     renamed.collect()
 }
 
-pub(super) fn build(layers: Vec<Layer>, library: Library) -> (Kit, Vec<Mistake>) {
+pub(super) fn build(layers: Vec<Layer>, library: Arc<Library>) -> (Kit, Vec<Mistake>) {
     let mut mistakes = Vec::new();
     let (mut inputs, mut context) = (Entries::default(), Entries::default());
     let (mut lookups, mut routines) = (Entries::default(), Entries::default());

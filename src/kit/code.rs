@@ -29,6 +29,8 @@ pub struct Code {
 pub(super) struct UsedNames<'a> {
     pub text: &'a str,
     pub outline: &'a Outline,
+    /// Whether this is a template file that the user wrote.
+    pub is_own_file: bool,
     /// Names that the including template has set.
     pub locals: &'a IndexSet<String>,
     pub spot: &'a dyn Fn(&Mention) -> Spot,
@@ -125,6 +127,16 @@ impl Code {
         }
     }
 
+    /// Whether the user wrote this code, or a file that it includes.
+    pub(super) fn is_own(&self) -> bool {
+        let mut is_own = !self.file && !self.place.is_built_in();
+        // Starting with the built-in kit must not parse any template.
+        if self.library.has_folder() {
+            self.references(&mut |found| is_own |= found.is_own_file);
+        }
+        is_own
+    }
+
     /// Shows `visit` what this code and every file that it includes refer to. Gives the mistakes
     /// that keep any of them from being read.
     pub(super) fn references(&self, visit: &mut dyn FnMut(UsedNames<'_>)) -> Vec<Mistake> {
@@ -143,6 +155,7 @@ impl Code {
                     .as_ref()
                     .map_or(self.program.source(), |file| &file.text),
                 outline,
+                is_own_file: file.as_ref().is_some_and(|file| file.is_own),
                 locals: &locals,
                 spot: &spot,
             });

@@ -16,7 +16,7 @@ use crate::text::{as_typed, read_file};
 impl Kit {
     /// The kit in the binary. A test checks it, so starting does not.
     pub fn builtin() -> Result<Self, KitError> {
-        let (kit, mistakes) = build(built_in()?, Library::default());
+        let (kit, mistakes) = build(built_in()?, Arc::default());
         KitError::of(mistakes).map(|()| kit)
     }
 
@@ -62,7 +62,8 @@ impl Kit {
         };
         let own: Vec<_> = files.layers.iter().map(|own| own.source.clone()).collect();
         layers.extend(files.layers);
-        let (kit, built) = build(layers, Library::new(folder));
+        let library = Arc::new(Library::new(folder));
+        let (kit, built) = build(layers, library.clone());
         let found = built.into_iter().chain(check::mistakes(&kit));
         let found = found.filter(|mistake| !mistake.follows_from(&files.damaged));
         mistakes.extend(found.map(|mistake| mistake.traced(&own)));
@@ -71,6 +72,14 @@ impl Kit {
             mistakes.retain(|mistake| !mistake.is_in_built_in());
         }
         KitError::of(mistakes).map_err(|error| error.watching(&watched))?;
-        Ok(Self { watched, ..kit })
+        // The check has asked for every template that the kit uses.
+        let unused = library.unused().into_iter();
+        let warn = |path| format!("Nothing in the kit uses {path}, so it has no effect.");
+        let warnings = unused.map(warn).collect();
+        Ok(Self {
+            watched,
+            warnings,
+            ..kit
+        })
     }
 }

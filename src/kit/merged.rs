@@ -23,6 +23,7 @@ pub struct Kit {
     pub(super) tables: Tables,
     pub(super) effects: Effects,
     pub(super) watched: Vec<PathBuf>,
+    pub(super) warnings: Vec<String>,
 }
 
 impl Kit {
@@ -70,6 +71,11 @@ impl Kit {
     /// The kit's files and its templates folder, which may not exist. The built-in kit has none.
     pub fn watched(&self) -> &[PathBuf] {
         &self.watched
+    }
+
+    /// What is probably not meant, though it is no mistake.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// Whether a step can write, to Plane or to a file, and so must run alone and in its turn.

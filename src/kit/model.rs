@@ -37,6 +37,8 @@ pub struct Tool {
     pub block: Arc<Block>,
     /// Its reply.
     pub output: Node,
+    /// Whether the user wrote any of `output`, or of the files that it uses.
+    pub own_template: bool,
     /// Its reply as data, if it has one.
     pub result: Option<Node>,
     /// Whether the reply is an error.

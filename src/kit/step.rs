@@ -18,7 +18,8 @@ use crate::template::Scope;
 use crate::value::{Value, absent, is_absent, pairs, record};
 
 /// What every expression can see, besides the steps above it.
-pub(super) const GLOBALS: [&str; 7] = [
+pub(super) const GLOBALS: [&str; 8] = [
+    "_own_template",
     "as_data",
     "web_url",
     "base_url",

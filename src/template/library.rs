@@ -19,6 +19,8 @@ pub struct File {
     pub path: String,
     /// Its text.
     pub text: Arc<str>,
+    /// Whether the user wrote it: it is neither built in nor an exact copy of that.
+    pub is_own: bool,
     outline: OnceCell<Outline>,
 }
 
@@ -56,18 +58,18 @@ impl Library {
             return Err("a template must be inside the templates folder".into());
         }
         let own = self.folder.as_ref().map(|folder| folder.join(name));
+        let built_in = BUILT_IN.get_file(name);
+        let built_in = built_in.and_then(|file| file.contents_utf8()).map(as_typed);
         let file = match own.filter(|path| path.is_file()) {
             Some(path) => Some((path.display().to_string(), read_file(&path)?)),
-            None => {
-                let text = BUILT_IN
-                    .get_file(name)
-                    .and_then(|file| file.contents_utf8());
-                text.map(|text| (format!("built-in templates/{name}"), as_typed(text)))
-            }
+            None => built_in
+                .clone()
+                .map(|text| (format!("built-in templates/{name}"), text)),
         };
         let file = file.map(|(path, text)| {
             Arc::new(File {
                 path,
+                is_own: built_in.as_ref() != Some(&text),
                 text: text.into(),
                 outline: OnceCell::new(),
             })
@@ -76,16 +78,36 @@ impl Library {
         Ok(file)
     }
 
+    /// Whether any template can be the user's.
+    pub fn has_folder(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    /// The paths of the user's `.j2` files that nothing has asked for so far.
+    pub fn unused(&self) -> Vec<String> {
+        let is_read = |name: &str| crate::lock(&self.read).contains_key(name);
+        let names = self.names_in_folder();
+        let names = names.filter(|name| name.ends_with(".j2") && !name.starts_with('.'));
+        let files = names
+            .filter(|name| !is_read(name))
+            .filter_map(|name| self.get(&name).ok()?);
+        let own = files.filter(|file| file.is_own);
+        let mut paths = Vec::from_iter(own.map(|file| file.path.clone()));
+        paths.sort();
+        paths
+    }
+
+    fn names_in_folder(&self) -> impl Iterator<Item = String> {
+        let entries = self.folder.iter().flat_map(std::fs::read_dir).flatten();
+        entries
+            .flatten()
+            .map(|entry| entry.file_name().to_string_lossy().into_owned())
+    }
+
     /// What to do about a template that is not there.
     pub fn advice(&self, name: &str) -> String {
-        let own = self
-            .folder
-            .iter()
-            .flat_map(std::fs::read_dir)
-            .flatten()
-            .flatten();
-        let own = own.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        let mut names: Vec<_> = own
+        let mut names: Vec<_> = self
+            .names_in_folder()
             .chain(
                 BUILT_IN
                     .files()

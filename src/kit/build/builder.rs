@@ -31,9 +31,9 @@ pub(super) struct Builder {
 }
 
 impl Builder {
-    pub fn new(library: Library, inputs: Inputs, mistakes: Vec<Mistake>) -> Self {
+    pub fn new(library: Arc<Library>, inputs: Inputs, mistakes: Vec<Mistake>) -> Self {
         Self {
-            library: Arc::new(library),
+            library,
             inputs,
             parameters: HashMap::new(),
             context: Vec::new(),

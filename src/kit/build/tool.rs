@@ -215,6 +215,7 @@ fn finish(builder: &mut Builder, name: &str, draft: Draft, place: Place, kit: &K
         overwrites: (effect.overwrites && !draft.only_adds) || effect.asks,
         saves: effect.saves,
         block: Arc::new(block),
+        own_template: output.codes().into_iter().any(Code::is_own),
         output,
         result: draft.result,
         error: draft.error,
