@@ -101,7 +101,7 @@ tools:
           where: "{{ filters.where }}"
           limit: "{{ input.limit if not _own_template }}"
           whole: "{{ as_data or _own_template }}"
-      found: {use: _found}
+      found: {use: _found, args: {matched: "{{ matched }}"}}
       people: {when: as_data, use: _assigned, args: {rows: "{{ found.rows[:input.limit] }}", project: "{{ project }}"}}
       rows: {when: as_data, use: _item_rows, args: {rows: "{{ found.rows[:input.limit] }}"}}
     template: my_issues.j2
@@ -179,7 +179,7 @@ tools:
         use: _assigned
         args: {rows: "{{ page + commented.rows + nearest.rows }}", project: "{{ project }}"}
       rows: {when: as_data and not counted, use: _item_rows, args: {rows: "{{ page }}"}}
-      found: {use: _found, args: {matched: "{{ matched or counted }}", intake: "{{ intake }}"}}
+      found: {use: _found, args: {matched: "{{ matched }}", counted: "{{ counted }}", intake: "{{ intake }}"}}
       apart:
         let:
           - "{{ 'Awaiting triage: ' ~ intake.rows | pluck('key') | listed ~ '.' if intake.rows }}"

@@ -23,33 +23,36 @@ routines:
     steps:
       filters: {use: _filters, args: "{{ input | merge(project=project) }}"}
       matched: {use: _find, args: {where: "{{ filters.where }}", phrase: "{{ input.query }}", whole: true}}
-      found: {use: _found}
+      found: {use: _found, args: {matched: "{{ matched }}"}}
     result: "{{ found | pick('rows', 'projects', 'gaps', 'skipped') }}"
     gaps: "{{ found.incomplete | join(' ') }}"
 
-  # What `_find` or `_count` has `matched`, in the form that `search` gives and items.j2 prints. It also has the
-  # `total`, whether that is only a lower bound (`at_least`), and the gaps as sentences (`incomplete`).
+  # What `_find` has `matched` or `_count` has `counted`, in the form that `search` gives and items.j2 prints. It also
+  # has the `total`, whether that is only a lower bound (`at_least`), and the gaps as sentences (`incomplete`).
   _found:
-    input: [filters, matched, intake?]
+    input: [filters, matched?, counted?, intake?]
     steps:
       projects: {let: "{{ filters.projects | index('id') }}"}
       # Stands for the project of a gap that has none.
       other: {let: {id: null, identifier: Part of the workspace, name: Part of the workspace}}
+      # `value` says whether rows from an earlier read are shown.
       unread:
-        each: "{{ matched.gaps }}"
+        each: "{{ counted.gaps + matched.gaps }}"
         let:
           item: "{{ projects[item.item.project | default('')] | default(other) }}"
           error: "{{ item.error }}"
           value: "{{ item.age is not none }}"
-      rest: {each: "{{ filters.unlisted + intake.incomplete }}", let: {item: "{{ other }}", error: "{{ item }}"}}
+      rest:
+        each: "{{ filters.unlisted + intake.incomplete }}"
+        let: {item: "{{ other }}", error: "{{ item }}", value: false}
     result:
       rows: "{{ matched.rows }}"
       projects: "{{ projects }}"
       gaps: "{{ filters.gaps + (unread + rest) | unique(attribute='item.id') }}"
       skipped: "{{ filters.skipped }}"
-      total: "{{ matched.total }}"
-      at_least: "{{ matched.incomplete | bool }}"
-      incomplete: "{{ filters.incomplete + matched.incomplete + intake.incomplete }}"
+      total: "{{ (counted or matched).total }}"
+      at_least: "{{ (counted.incomplete + matched.incomplete) | bool }}"
+      incomplete: "{{ filters.incomplete + (counted.incomplete or matched.incomplete) + intake.incomplete }}"
 
   # The projects to search, as `projects` and their `ids`. Unlike `_my_projects`, it does not wait for the rate limit.
   _scope:

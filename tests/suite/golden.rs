@@ -1,8 +1,5 @@
 //! The project's golden cases, and the runner itself.
 
-use std::fs;
-use std::path::Path;
-
 use plane_mcp::demo;
 use serde_json::json;
 
@@ -323,33 +320,4 @@ fn recording_keeps_to_the_allow_list_and_so_does_the_replay() {
     sandbox.run(&["test", "."]).ok();
     let text = sandbox.read("a.out");
     assert!(text.contains("ACME") && !text.contains("ENG"), "{text}");
-}
-
-/// The changelog names the other templates of 0.1.0, whose variables have changed.
-#[test]
-fn a_template_of_the_first_release_can_still_replace_a_built_in_one() {
-    let old = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/v0.1.0/templates");
-    for (template, command) in [
-        ("comments.j2", "list-comments ACME-130"),
-        ("cycles.j2", "list-cycles ACME"),
-        ("describe.j2", "describe v1.users me"),
-        ("intake.j2", "list-intake ACME"),
-        ("issue.j2", "get-issue ACME-130 --include comments,links"),
-        ("modules.j2", "list-modules ACME"),
-        ("reply.j2", "read v1.users me"),
-    ] {
-        let sandbox = Sandbox::new();
-        let mut arguments = vec!["--demo", "--kit", "kit.yaml"];
-        arguments.extend(command.split(' '));
-        sandbox.write("kit.yaml", "tools: {}");
-        // Each run has the demo on another port.
-        let reply = || {
-            let reply = sandbox.run(&arguments).ok();
-            Vec::from_iter(reply.lines().filter(|line| !line.starts_with("url: "))).join("\n")
-        };
-        let built_in = reply();
-        let text = fs::read_to_string(old.join(template)).unwrap();
-        sandbox.write(&format!("templates/{template}"), &text);
-        assert_eq!(reply(), built_in, "{template}");
-    }
 }

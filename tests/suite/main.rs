@@ -23,6 +23,7 @@ mod login;
 mod mcp;
 mod mirror;
 mod network;
+mod old_templates;
 mod other_writers;
 mod pacing;
 mod prompts;
