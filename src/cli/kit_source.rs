@@ -65,7 +65,7 @@ impl KitSource {
             count => format!(" Not offered with these settings: {count} more."),
         };
         let mut summary = format!("{name} has no mistakes. Tools: {offered}.{others}");
-        if let Some(advice) = self.unused_kit_advice() {
+        for advice in kit.warnings().iter().chain(&self.unused_kit_advice()) {
             summary = format!("{summary}\n{advice}");
         }
         Ok((kit, summary))
