@@ -136,6 +136,8 @@ impl Connection {
             builder
                 .user_agent(concat!("plane-mcp/", env!("CARGO_PKG_VERSION")))
                 .connect_timeout(CONNECT_TIMEOUT)
+                // Each keeps a buffer of up to 400 KiB.
+                .pool_max_idle_per_host(32)
                 // reqwest would send X-API-Key on to any host.
                 .redirect(reqwest::redirect::Policy::none())
                 .build()

@@ -4,6 +4,7 @@ use std::fs::TryLockError;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use rusqlite::backup::Backup;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, MAIN_DB, TransactionBehavior};
 
@@ -60,9 +61,10 @@ impl Database {
     pub(super) fn in_memory(bytes: Option<&[u8]>) -> Result<Self, Failed> {
         let mut connection = Connection::open_in_memory()?;
         if let Some(bytes) = bytes {
-            connection.deserialize_read_exact(MAIN_DB, bytes, bytes.len(), false)?;
-            // SQLite reads these bytes as it does a file, so its usual cache would hold them twice.
-            connection.execute_batch("PRAGMA cache_size = 16")?;
+            // Used as it is, `source` would double its memory whenever it grew.
+            let mut source = Connection::open_in_memory()?;
+            source.deserialize_read_exact(MAIN_DB, bytes, bytes.len(), true)?;
+            Backup::new(&source, &mut connection)?.step(-1)?;
         }
         Self::ready(connection, None)
     }
@@ -98,6 +100,8 @@ impl Database {
              PRAGMA hard_heap_limit = {MAX_HEAP_BYTES};",
             max_bytes / page_bytes
         ))?;
+        // A search runs about twenty statements. With room for fewer, each would be compiled every time.
+        connection.set_prepared_statement_cache_capacity(32);
         functions::register(&connection)?;
         let mut database = Self {
             values: Values::new(&connection)?,

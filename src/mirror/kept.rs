@@ -49,7 +49,10 @@ impl Database {
     ) -> rusqlite::Result<()> {
         let sql = "INSERT OR REPLACE INTO main.kept VALUES (?, ?, ?, ?)";
         let values = params![key, resource, read_at.as_microsecond(), json];
-        self.connection.execute(sql, values).map(drop)
+        self.connection
+            .prepare_cached(sql)?
+            .execute(values)
+            .map(drop)
     }
 
     /// Takes note of a write. It outdates the kept results of `resources`, and the lists of the rows with these `ids`.

@@ -64,12 +64,11 @@ fn read_list(row: &Row<'_>) -> rusqlite::Result<List> {
     })
 }
 
-fn signature(table: &Table) -> String {
-    let source = match &table.content {
-        Content::Stored { source } => source,
+fn signature(table: &Table) -> &str {
+    match &table.content {
+        Content::Stored { signature } => signature,
         _ => "",
-    };
-    format!("{source} {:?} {:?}", table.columns, table.index)
+    }
 }
 
 /// The number of the SQLite table, `rows_N`, that has this table's rows.
@@ -115,9 +114,10 @@ fn note_references(
     let ids = table.references(rows);
     let sql =
         "INSERT OR IGNORE INTO main.referred SELECT ?, ?, path, ? FROM main.lists WHERE id = ?";
+    let mut insert = connection.prepare(sql)?;
     ids.into_iter().try_for_each(|(target, id)| {
         let values = params![target, id, now.as_microsecond(), list];
-        connection.prepare_cached(sql)?.execute(values).map(drop)
+        insert.execute(values).map(drop)
     })
 }
 
@@ -200,16 +200,17 @@ impl Database {
             }
             let count = match changes {
                 0 => "rows".to_owned(),
-                _ => format!("(SELECT count(*) {own})"),
+                _ => format!("(SELECT count(*) FROM main.rows_{shape} WHERE _list = lists.id)"),
             };
             let sql = format!(
                 "UPDATE main.lists SET checked_at = ?, version = ?, progress = ?, rows = {count}
-                 WHERE id = {id} RETURNING rows"
+                 WHERE id = ? RETURNING rows"
             );
             let checked_at = list.checked_at.map(Timestamp::as_microsecond);
-            let values = params![checked_at, list.version, list.progress];
+            let values = params![checked_at, list.version, list.progress, id];
             let count = connection
-                .query_row(&sql, values, |row| row.get::<_, u32>(0))
+                .prepare_cached(&sql)?
+                .query_row(values, |row| row.get::<_, u32>(0))
                 .optional()?;
             if count.is_none() {
                 // The list was forgotten while it was being read.
@@ -246,7 +247,7 @@ impl Database {
             })
         };
         self.connection
-            .prepare(sql)?
+            .prepare_cached(sql)?
             .query_map(params![targets, since.as_microsecond()], read)?
             .collect()
     }

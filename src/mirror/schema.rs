@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use minijinja::value::ValueKind;
 use rusqlite::types::Value as Sql;
@@ -17,7 +18,7 @@ pub(super) const ID: &str = "id";
 
 /// All tables, by name in lower case.
 #[derive(Debug, Default)]
-pub struct Schema(pub IndexMap<String, Arc<Table>>);
+pub struct Schema(pub IndexMap<String, Arc<Table>, RandomState>);
 
 /// One table. It is private, and hidden from an agent's SQL, if its name starts with `_`.
 #[derive(Debug)]
@@ -39,11 +40,19 @@ pub enum Content {
     View(String),
     /// They are handed over with each query.
     Given,
-    /// In the database. Tables with the same `source` and columns share their rows.
+    /// In the database.
     Stored {
-        /// Whatever else decides which rows there are.
-        source: String,
+        /// Tables with the same signature share their rows.
+        signature: String,
     },
+}
+
+impl Content {
+    /// Rows in the database. `source` is whatever else decides which rows there are.
+    pub fn stored(source: &str, columns: &[Column], index: &[String]) -> Self {
+        let signature = format!("{source} {columns:?} {index:?}");
+        Self::Stored { signature }
+    }
 }
 
 /// One column of a table that is not a view.
@@ -249,6 +258,7 @@ impl Schema {
     ) {
         let sql = sql.to_ascii_lowercase();
         let words = sql.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let words = words.filter(|word| !word.is_empty());
         for table in words.filter_map(|word| self.0.get(word)) {
             if seen.insert(&table.name) {
                 if let Content::View(select) = &table.content {

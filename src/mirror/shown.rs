@@ -26,11 +26,11 @@ pub enum Shown {
 #[derive(Default)]
 pub(super) struct Defined {
     schema: Arc<Schema>,
-    tables: HashMap<String, Definition>,
+    /// By name, the stored lists that a table shows, and the statements that take it away.
+    tables: HashMap<String, (Vec<i64>, String)>,
 }
 
 /// The statements that make one table, and those that take it away.
-#[derive(PartialEq)]
 struct Definition {
     create: Vec<String>,
     drop: String,
@@ -42,22 +42,22 @@ fn source_of(table: &Table) -> String {
 }
 
 impl Definition {
-    fn of(connection: &Connection, table: &Table, shown: Option<&Shown>) -> rusqlite::Result<Self> {
+    fn of(connection: &Connection, table: &Table, lists: &[i64]) -> rusqlite::Result<Self> {
         let name = quote(&table.name);
         let view = |name: &str, select: &str| Self {
             create: vec![format!("CREATE TEMP VIEW {name} AS {select}")],
             drop: format!("DROP VIEW temp.{name};"),
         };
-        let (mut definition, columns) = match (&table.content, shown) {
-            (Content::View(select), _) if table.index.is_empty() => return Ok(view(&name, select)),
-            (Content::View(select), _) => {
+        let (mut definition, columns) = match &table.content {
+            Content::View(select) if table.index.is_empty() => return Ok(view(&name, select)),
+            Content::View(select) => {
                 let source = source_of(table);
                 (
                     view(&source, select),
                     format!("AS SELECT * FROM {source} LIMIT 0"),
                 )
             }
-            (_, Some(Shown::Lists(lists))) if !lists.is_empty() => {
+            _ if !lists.is_empty() => {
                 let shape = lists::shape(connection, table)?.unwrap_or_default();
                 let lists = Vec::from_iter(lists.iter().map(i64::to_string)).join(",");
                 // Without `likelihood`, SQLite expects ten rows in a list, and joins by nested scans.
@@ -95,26 +95,30 @@ impl Defined {
         (schema, tables): (&Arc<Schema>, &[&Arc<Table>]),
         shown: &HashMap<String, Shown>,
     ) -> rusqlite::Result<()> {
-        let transaction = connection.transaction()?;
         let is_same_kit = Arc::ptr_eq(&self.schema, schema);
+        let transaction = connection.transaction()?;
         if !is_same_kit {
             // A compiled statement would still give the old names of its columns.
             transaction.flush_prepared_statement_cache();
             let mut all = self.tables.values();
-            all.try_for_each(|old| transaction.execute_batch(&old.drop))?;
+            all.try_for_each(|(_, drop)| transaction.execute_batch(drop))?;
         }
         let mut made = Vec::new();
         for table in tables {
-            let new = Definition::of(&transaction, table, shown.get(&table.name))?;
+            let lists = match shown.get(&table.name) {
+                Some(Shown::Lists(lists)) => lists.as_slice(),
+                _ => &[],
+            };
             match self.tables.get(&table.name).filter(|_| is_same_kit) {
-                Some(old) if *old == new => continue,
-                Some(old) => transaction.execute_batch(&old.drop)?,
+                Some((old, _)) if old == lists => continue,
+                Some((_, drop)) => transaction.execute_batch(drop)?,
                 None => {}
             }
+            let new = Definition::of(&transaction, table, lists)?;
             for statement in &new.create {
                 transaction.execute(statement, [])?;
             }
-            made.push((table.name.clone(), new));
+            made.push((table.name.clone(), (lists.to_vec(), new.drop)));
         }
         transaction.commit()?;
         if !is_same_kit {

@@ -140,12 +140,16 @@ impl Visit {
         let mirror = self.mirror.clone();
         let task = tokio::task::spawn_blocking(move || {
             let outcome = state.open().and_then(|database| {
+                let changes = database.connection.total_changes();
                 let value = work(database)?;
-                mirror.memory.store(database.memory()?, Ordering::Relaxed);
+                if database.connection.total_changes() != changes || mirror.memory() == 0 {
+                    mirror.memory.store(database.memory()?, Ordering::Relaxed);
+                }
                 Ok(value)
             });
             outcome.map_err(|error| {
                 mirror.losses.fetch_add(1, Ordering::SeqCst);
+                mirror.memory.store(0, Ordering::Relaxed);
                 state.give_up(&error);
                 Broken(error.to_string())
             })

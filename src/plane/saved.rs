@@ -1,22 +1,22 @@
 //! The result of a cached read as the text that the mirror keeps, and that text as a result again.
 //!
 //! Parsing a long list and indexing its names can be most of a call. So results are also kept
-//! parsed, under the hash of their text. Callers who were each given the same list share one copy, and
+//! parsed, under their text. Callers who were each given the same list share one copy, and
 //! nobody can reach a list without having been given its text.
 
+use foldhash::fast::RandomState;
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use sha2::{Digest, Sha256};
 
 use crate::failure::{Failure, Fault, Outcome};
 use crate::value::{Rows, parse_json};
 
 const MAX_BYTES: u64 = 16 << 20;
 
-/// About what a result takes in memory, with the index of its names, for each byte of its text.
-const BYTES_PER_BYTE: usize = 10;
+/// About what a result takes in memory, with its text and the index of its names, for each byte of the text.
+const BYTES_PER_BYTE: usize = 11;
 
 #[derive(Serialize, Deserialize)]
 enum Form<T> {
@@ -26,6 +26,7 @@ enum Form<T> {
 }
 
 /// A result as the mirror keeps it.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Saved {
     pub json: String,
     /// Whether it is all the rows of a list.
@@ -33,7 +34,7 @@ pub(super) struct Saved {
 }
 
 /// The results that were used lately.
-pub(super) struct Parsed(Cache<[u8; 32], Entry>);
+pub(super) struct Parsed(Cache<Saved, Entry, RandomState>);
 
 #[derive(Clone)]
 struct Entry {
@@ -78,7 +79,7 @@ impl Parsed {
             .max_capacity(MAX_BYTES)
             .weigher(|_, entry: &Entry| entry.bytes)
             .eviction_policy(EvictionPolicy::lru());
-        Self(cache.build())
+        Self(cache.build_with_hasher(RandomState::default()))
     }
 
     /// The result that `saved` stands for. `None` if its text is damaged.
@@ -95,14 +96,10 @@ impl Parsed {
     }
 
     fn kept_or(&self, saved: &Saved, make: impl FnOnce() -> Option<Outcome>) -> Option<Outcome> {
-        let hash = Sha256::new_with_prefix([u8::from(saved.is_list)]).chain_update(&saved.json);
-        let entry = self
-            .0
-            .entry(hash.finalize().into())
-            .or_insert_with(|| Entry {
-                outcome: make(),
-                bytes: u32::try_from(saved.json.len() * BYTES_PER_BYTE).unwrap_or(u32::MAX),
-            });
+        let entry = self.0.entry_by_ref(saved).or_insert_with(|| Entry {
+            outcome: make(),
+            bytes: u32::try_from(saved.json.len() * BYTES_PER_BYTE).unwrap_or(u32::MAX),
+        });
         if entry.is_fresh() {
             // Otherwise the cache would go over its limit by dozens of results before it drops any.
             self.0.run_pending_tasks();

@@ -47,9 +47,10 @@ pub(super) fn tables(builder: &mut Builder, forms: Vec<(String, TableForm, Place
                     .feeds
                     .extend(feed(builder, call, form, place).map(|feed| (name.clone(), feed)));
                 match form.sync.as_ref().or(form.version.as_ref()) {
-                    Some(by) => Content::Stored {
-                        source: format!("{call} {:?} {by}", form.params),
-                    },
+                    Some(by) => {
+                        let source = format!("{call} {:?} {by}", form.params);
+                        Content::stored(&source, &columns, &index)
+                    }
                     None => Content::Given,
                 }
             }

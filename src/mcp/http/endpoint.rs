@@ -174,7 +174,8 @@ impl Endpoint {
         });
         parts.extensions.insert(sender.clone());
         let request = Request::from_parts(parts, Body::from(body));
-        let mut response = self.service.handle(request).await.into_response();
+        // Boxed, so that the calls that wait for a ticket do not each hold room for it.
+        let mut response = Box::pin(self.service.handle(request)).await.into_response();
         if sender.key_rejected.load(Ordering::Relaxed) {
             return Err(Denial::RejectedKey);
         }

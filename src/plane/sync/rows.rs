@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::{Progress, Wanted, refresh};
 use crate::client::{Paging, set_query};
 use crate::failure::{Failure, Fault, Outcome};
@@ -23,17 +25,17 @@ fn table(stamp: &str) -> Table {
         lazy: false,
         refers: None,
     };
+    let columns = vec![
+        column(Paging::ID, Paging::ID, ColumnType::Text),
+        column("stamp", stamp, ColumnType::Micros),
+        column("json", ".", ColumnType::Json),
+    ];
+    let index = vec![Paging::ID.into()];
     Table {
         name: NAME.into(),
-        content: Content::Stored {
-            source: NAME.into(),
-        },
-        columns: vec![
-            column(Paging::ID, Paging::ID, ColumnType::Text),
-            column("stamp", stamp, ColumnType::Micros),
-            column("json", ".", ColumnType::Json),
-        ],
-        index: vec![Paging::ID.into()],
+        content: Content::stored(NAME, &columns, &index),
+        columns,
+        index,
     }
 }
 
@@ -62,7 +64,10 @@ pub(in crate::plane) async fn rows(call: &Admitted<'_>, stamp: &str) -> Outcome 
     let read = |visit: Visit| async move {
         let (list, failure) = Box::pin(refresh(unfiltered, &visit, wanted)).await?;
         let select = Select {
-            schema: Arc::new(Schema([(NAME.to_owned(), wanted.table.clone())].into())),
+            schema: Arc::new(Schema(IndexMap::from_iter([(
+                NAME.to_owned(),
+                wanted.table.clone(),
+            )]))),
             sql: format!("SELECT json FROM {NAME} ORDER BY stamp DESC, id"),
             shown: [(NAME.to_owned(), Shown::Lists(vec![list.id]))].into(),
             json: vec!["json".into()],

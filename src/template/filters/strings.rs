@@ -1,5 +1,7 @@
 //! Filters over plain text.
 
+use std::sync::Arc;
+
 use minijinja::value::Kwargs;
 use minijinja::{AutoEscape, Error, State, Value};
 use moka::sync::Cache;
@@ -74,11 +76,11 @@ pub(super) fn plural(count: usize, one: &str, many: Option<&str>) -> String {
     }
 }
 
-/// A compiled regular expression.
-pub(super) fn pattern(source: &str) -> Result<Regex, Error> {
-    static COMPILED: Lazy<Cache<String, Result<Regex, regex::Error>>> =
+/// A compiled regular expression. It is shared, because a clone would start with none of its caches.
+pub(super) fn pattern(source: &str) -> Result<Arc<Regex>, Error> {
+    static COMPILED: Lazy<Cache<String, Result<Arc<Regex>, regex::Error>>> =
         Lazy::new(|| Cache::new(64));
-    let regex = COMPILED.get_with_by_ref(source, || Regex::new(source));
+    let regex = COMPILED.get_with_by_ref(source, || Regex::new(source).map(Arc::new));
     regex.map_err(|error| {
         // The lines before the last draw the pattern again.
         let said = error.to_string();
