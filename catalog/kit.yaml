@@ -271,11 +271,11 @@ tools:
     steps:
       comments: {use: _comments, catch: true}
       attached: {when: input.attachments, use: _attachments, catch: true}
-      images:
+      numbered:
         each: "{{ ([issue.description_html] + comments.value | pluck('comment_html')) | images }}"
         let: "{{ item | merge(number=position) }}"
       saved:
-        each: "{{ images | selectattr('asset') }}"
+        each: "{{ numbered | selectattr('asset') }}"
         use: _save_image
         args:
           asset: "{{ item.asset }}"
@@ -283,6 +283,9 @@ tools:
           dir: "{{ input.dir }}"
           inline: "{{ input.inline }}"
         catch: true
+      images:
+        each: "{{ numbered }}"
+        let: "{{ item | merge(saved | where('item.number', '==', item.number), item=item) }}"
       files:
         each: "{{ attached.value.files }}"
         call: v1.workspaces.projects.workItems.attachments.retrieve
@@ -493,7 +496,7 @@ tools:
       clear?: {like: _some_names, items: {enum: [start_date, target_date, parent, cycle, module, estimate]}}
     steps:
       report: {use: update_issues, args: "{{ input }}"}
-      outcomes: {let: "{{ report.rows }}"}
+      outcomes: {let: "{{ report.rows | with_fields(report) }}"}
     error: report.rows and not report.rows | rejectattr('error') or (report.preview and input.expect is defined)
     output: "{% if report.preview %}{% include '_preview.j2' %}{% else %}{% include 'updated_issues.j2' %}{% endif %}"
     result:
@@ -532,7 +535,7 @@ tools:
       format?: format
     steps:
       report: {use: create_issues, args: "{{ input }}"}
-      outcomes: {let: "{{ report.rows }}"}
+      outcomes: {let: "{{ report.rows | with_fields(report) }}"}
     error: not report.rows | where('status', '==', 'created')
     template: created_issues.j2
     result:
@@ -802,7 +805,7 @@ tools:
           error: "{{ item.error }}"
           kind: "{{ item.kind }}"
       report: {use: _batch_report}
-      outcomes: {let: "{{ report.rows }}"}
+      outcomes: {let: "{{ report.rows | with_fields(report) }}"}
       warning:
         when: input.until and report.rows | rejectattr('error')
         let: >-
@@ -901,19 +904,17 @@ tools:
         when: input.api == 'v2' and not offer.v2
         fail: 'This Plane has no API v2. Use the task tools, or send api: "v1".'
       answer: {let: "{{ find_method(input.query or '', offer.edition, offer.v2, input.api or none) }}"}
-      found: {let: "{{ answer.resources }}"}
+      found: {let: "{{ answer.resources | with_fields(answer) }}"}
       this_plane: {let: "This Plane{{ ' (' ~ offer.title ~ ')' if offer.title }}"}
       lacking:
-        when: answer.lacking
-        let: "{{ this_plane }} lacks {{ answer.lacking.name }}, which needs {{ answer.lacking.needs }}."
-      unmatched:
-        when: answer.unknown
-        let: "Nothing matches these words: {{ answer.unknown | join(', ') | cut(40) }}."
+        when: found.lacking
+        let: "{{ this_plane }} lacks {{ found.lacking.name }}, which needs {{ found.lacking.needs }}."
+      unmatched: {when: found.unknown, let: "Nothing matches these words: {{ found.unknown | join(', ') | cut(40) }}."}
     template: resources.j2
     result:
       rows: "{{ found | pick('resource', 'methods') }}"
-      best: "{{ answer.best or none }}"
-      notes: ["{{ lacking }}", "{{ answer.advice }}", "{{ unmatched }}"]
+      best: "{{ found.best or none }}"
+      notes: ["{{ lacking }}", "{{ found.advice }}", "{{ unmatched }}"]
 
   plane_describe:
     toolset: api

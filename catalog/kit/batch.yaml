@@ -1,8 +1,8 @@
 # The report of a call on many items.
 routines:
   # Each of `results` has a `key`, `changes` and perhaps a `title` or `status`, and if it went wrong an `error`
-  # and its `kind`. Gives `rows`, which are the `outcomes` that batch.j2 prints, and sentences on what is `incomplete`.
-  # Results with the same key make one row. Templates know its changes as `made`.
+  # and its `kind`. Gives `rows`, which are the `outcomes` that batch.j2 prints, the `first` key with each error, and
+  # sentences on what is `incomplete`. Results with the same key make one row, whose changes are also called `made`.
   _batch_report:
     input: [results]
     steps:
@@ -19,4 +19,5 @@ routines:
           - "{% from '_batch.j2' import waiting %}{{ waiting(rows) }}"
     result:
       rows: "{{ rows }}"
+      first: "{{ rows | selectattr('error') | reverse | index('error', 'key') }}"
       incomplete: "{{ sentences | select }}"

@@ -76,7 +76,7 @@ static FILTERS: Lazy<Vec<Filter>> = Lazy::new(|| {
         rich::edit { options: rich::EDIT_OPTIONS, literal: (Named("format"), a_format) },
         rich::html { options: only(&["format", "old", "people", "first"]), literal: (Named("format"), a_format) },
 
-        rows::closest, rows::containing, rows::flatten, rows::group, rows::order,
+        rows::closest, rows::containing, rows::flatten, rows::group, rows::order, rows::with_fields,
         rows::pluck { options: only(&[]) },
         rows::r#where { options: only(&[]), literal: (At(1), an_operator) },
 

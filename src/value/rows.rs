@@ -1,6 +1,7 @@
 //! A list of settled values, with facts about it such as whether more rows exist.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use minijinja::Value;
@@ -13,7 +14,7 @@ use super::absent::is_absent;
 #[derive(Debug, Clone, Default)]
 pub struct Rows {
     items: Arc<[Value]>,
-    facts: Vec<(&'static str, Value)>,
+    facts: Vec<(Cow<'static, str>, Value)>,
     derived: Arc<OnceCell<Arc<dyn Any + Send + Sync>>>,
 }
 
@@ -32,8 +33,8 @@ impl Rows {
     }
 
     /// The same items, with one more fact.
-    pub fn with(mut self, fact: &'static str, value: impl Into<Value>) -> Self {
-        self.facts.insert(0, (fact, value.into()));
+    pub fn with(mut self, fact: impl Into<Cow<'static, str>>, value: impl Into<Value>) -> Self {
+        self.facts.insert(0, (fact.into(), value.into()));
         self
     }
 

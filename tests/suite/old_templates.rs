@@ -1,4 +1,4 @@
-//! The templates of 0.1.0 in a user's folder. The golden cases in `old_templates/` have all of them at once.
+//! The templates of earlier releases in a user's folder. The golden cases in `old_templates/` have all of 0.1.0's at once.
 
 use std::fs;
 
@@ -50,6 +50,25 @@ fn each_old_template_works_among_the_built_in_ones() {
         for case in cases {
             sandbox.run(&["test", ".", case]).ok();
         }
+    }
+}
+
+#[test]
+fn each_template_of_the_second_release_works_too() {
+    for (template, case) in [
+        ("images.j2", "images"),
+        ("batch.j2", "batches"),
+        ("created_issues.j2", "batches"),
+        ("updated_issues.j2", "batches"),
+        ("triage.j2", "batches"),
+        ("resources.j2", "old_words"),
+    ] {
+        let sandbox = cases_with(&[]);
+        sandbox.run(&["test", ".", case, "--update"]).ok();
+        let file = checkout("tests/data/templates-0.2.0").join(template);
+        let text = fs::read_to_string(file).unwrap();
+        sandbox.write(&format!("templates/{template}"), &text);
+        sandbox.run(&["test", ".", case]).ok();
     }
 }
 

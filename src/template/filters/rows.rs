@@ -11,11 +11,18 @@ use minijinja::{Error, ErrorKind, Value};
 use super::{given, invalid};
 use crate::text;
 use crate::value::{
-    Rows, compare, entries, field, is_absent, is_list, list, record, require_comparable, timestamp,
+    Rows, compare, entries, field, is_absent, is_list, list, pairs, record, require_comparable,
+    timestamp,
 };
 
 /// What `where` compares by.
 pub(super) const OPERATORS: [&str; 9] = ["==", "!=", "<", "<=", ">", ">=", "in", "not in", "has"];
+
+/// `{{ rows | with_fields({"total": 9}) }}` is the same list, which then has a `total` as a map would.
+pub(super) fn with_fields(value: &Value, fields: &Value) -> Result<Rows, Error> {
+    let list = Rows::new(rows(value)?.to_vec());
+    Ok(pairs(fields).fold(list, |list, (name, value)| list.with(name, value)))
+}
 
 pub(super) fn rows(value: &Value) -> Result<&[Value], Error> {
     if is_list(value) {
