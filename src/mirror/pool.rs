@@ -4,6 +4,7 @@
 //! last stay open. The others are closed, and open again from their files when they are next used.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use moka::notification::RemovalCause;
@@ -29,8 +30,10 @@ pub struct Pool {
 
 struct Caches {
     all: Cache<String, Arc<Mirror>>,
-    /// Those whose database is open, each with the KiB that it took after its latest call.
+    /// Those whose database is open, each with the KiB that it took when it was last counted.
     open: Cache<String, (Arc<Mirror>, u32)>,
+    /// Whether any has had to be closed.
+    has_been_full: Arc<AtomicBool>,
 }
 
 impl Caches {
@@ -46,9 +49,11 @@ impl Caches {
             }
             MirrorLocation::Memory | MirrorLocation::Folder(_) => None,
         };
-        let known = all.clone();
+        let has_been_full = Arc::new(AtomicBool::new(false));
+        let (known, full) = (all.clone(), has_been_full.clone());
         let close = move |name: Arc<String>, (mirror, _): (Arc<Mirror>, u32), cause| {
             if cause == RemovalCause::Size {
+                full.store(true, Ordering::Relaxed);
                 let (known, overflow) = (known.clone(), overflow.clone());
                 tokio::spawn(async move {
                     if !mirror.close(overflow).await {
@@ -66,7 +71,11 @@ impl Caches {
             .eviction_listener(close)
             .time_to_idle(IDLE_TIME)
             .build();
-        Self { all, open }
+        Self {
+            all,
+            open,
+            has_been_full,
+        }
     }
 }
 
@@ -95,10 +104,20 @@ impl Pool {
         (self.caches().all).get_with_by_ref(name, || Mirror::new(folder, name))
     }
 
-    /// Counts the mirror that a call has used against the cap, and closes others to make room.
+    /// Counts the mirror that a call uses against the cap, and closes others to make room.
     pub fn count(&self, name: &str, mirror: &Arc<Mirror>) {
-        let Caches { all, open } = self.caches();
-        let kib = u32::try_from(mirror.memory() >> 10).unwrap_or(u32::MAX);
+        let Caches {
+            all,
+            open,
+            has_been_full,
+        } = self.caches();
+        let mut kib = mirror.memory() >> 10;
+        // Databases that come and go leave gaps in the heap, of about half their size.
+        if has_been_full.load(Ordering::Relaxed) {
+            kib += kib / 2;
+        }
+        // One that is over the cap on its own takes all the room, since it would otherwise never be kept.
+        let kib = u32::try_from(kib.min(self.max_open_kib)).unwrap_or(u32::MAX);
         let is_current = all.get(name).is_some_and(|own| Arc::ptr_eq(&own, mirror));
         if is_current && open.get(name).is_none_or(|(_, counted)| counted != kib) {
             open.insert(name.to_owned(), (mirror.clone(), kib));

@@ -64,7 +64,9 @@ pub(super) async fn visiting<T, F: Future<Output = Result<T, Failure>>>(
     let mut tries = 1..TRIES;
     loop {
         let visit = mirror(access).visit();
-        match (work(visit.clone()).await, visit.is_lost()) {
+        let outcome = work(visit.clone()).await;
+        count(access);
+        match (outcome, visit.is_lost()) {
             (_, true) if tries.next().is_some() => {}
             (Ok(_), true) => return Err(Broken::lost().into()),
             (outcome, _) => return outcome,
@@ -74,12 +76,14 @@ pub(super) async fn visiting<T, F: Future<Output = Result<T, Failure>>>(
 
 /// Ends a call: counts its mirror against the cap, or deletes it if Plane has refused the key.
 pub(super) fn leave(access: &Access<'_>) {
-    let Some(id) = access.principal_id() else {
-        return;
-    };
-    if access.key_rejected() {
-        access.plane.mirrors.delete(id);
-    } else if let Some(mirror) = access.held.mirror.get() {
+    match access.principal_id() {
+        Some(id) if access.key_rejected() => access.plane.mirrors.delete(id),
+        _ => count(access),
+    }
+}
+
+fn count(access: &Access<'_>) {
+    if let (Some(id), Some(mirror)) = (access.principal_id(), access.held.mirror.get()) {
         access.plane.mirrors.count(id, mirror);
     }
 }
