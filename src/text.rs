@@ -1,5 +1,6 @@
 //! Text, with no knowledge of the rest of the program.
 
+pub(crate) mod ascii;
 mod budget;
 mod diff;
 mod file;

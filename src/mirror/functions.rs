@@ -15,7 +15,7 @@ use super::schema::to_sql;
 use super::similar::Likeness;
 use super::words::{self, Search};
 use crate::lock;
-use crate::text::{fold, nearest};
+use crate::text::{ascii, fold, nearest};
 use crate::value::{Value, pairs};
 
 const PURE: FunctionFlags = FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC);
@@ -122,7 +122,7 @@ fn compare_names(a: &str, b: &str) -> Ordering {
     let lower = |byte: u8| byte.to_ascii_lowercase();
     if a == b {
         Ordering::Equal
-    } else if words::is_tidy(a) && words::is_tidy(b) {
+    } else if ascii::is_tidy(a) && ascii::is_tidy(b) {
         let (a, b) = (a.trim_ascii().bytes(), b.trim_ascii().bytes());
         a.map(lower).cmp(b.map(lower))
     } else {

@@ -38,6 +38,8 @@ pub struct Mirror {
     /// How many times the database has been lost.
     losses: AtomicU64,
     memory: AtomicU64,
+    /// Each visit under way holds a clone.
+    visits: Arc<()>,
     turns: Mutex<HashMap<i64, Arc<tokio::sync::Mutex<()>>>>,
 }
 
@@ -55,6 +57,7 @@ struct State {
 pub struct Visit {
     mirror: Arc<Mirror>,
     losses: u64,
+    _under_way: Arc<()>,
 }
 
 /// The right to refresh a list, which one task of one process has at a time.
@@ -79,6 +82,7 @@ impl Mirror {
             state: Arc::new(state.into()),
             losses: AtomicU64::default(),
             memory: AtomicU64::default(),
+            visits: Arc::default(),
             turns: Mutex::default(),
         })
     }
@@ -88,6 +92,7 @@ impl Mirror {
         Visit {
             mirror: self.clone(),
             losses: self.losses.load(Ordering::SeqCst),
+            _under_way: self.visits.clone(),
         }
     }
 
@@ -104,8 +109,13 @@ impl Mirror {
     }
 
     /// Closes the database until it is next used. False, and it stays open, if its rows would be lost.
+    ///
+    /// It also stays open during a visit, which knows lists by their numbers: another process could replace a file that is closed.
     pub(super) async fn close(self: Arc<Self>, overflow: Option<Arc<Overflow>>) -> bool {
         let mut state = self.state.clone().lock_owned().await;
+        if Arc::strong_count(&self.visits) > 1 {
+            return true;
+        }
         let overflow = overflow.filter(|_| self.memory() <= MAX_OVERFLOW_BYTES);
         let close = move || {
             let closed = state.close(overflow.as_deref())?;
@@ -206,7 +216,7 @@ impl State {
             };
             self.overflow = Some(overflow.write(database.bytes()?)?);
         }
-        self.database = None;
+        (self.database, self.remade) = (None, false);
         Ok(true)
     }
 
@@ -223,5 +233,45 @@ impl State {
             tracing::debug!("Making the mirror again: {error}");
             self.remade = true;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use jiff::Timestamp;
+
+    use super::*;
+
+    async fn keep(visit: &Visit) {
+        let keep = |database: &mut Database| database.keep("key", "", Timestamp::now(), "1");
+        visit.with(keep).await.unwrap();
+    }
+
+    async fn is_kept(visit: &Visit) -> bool {
+        let kept = visit.with(|database| database.kept("key")).await;
+        kept.unwrap().is_some()
+    }
+
+    #[tokio::test]
+    async fn a_visit_keeps_its_rows_though_the_mirror_is_closed_and_cleared() {
+        let folder = tempfile::tempdir().unwrap();
+        let mirror = Mirror::new(Some(folder.path()), &"a".repeat(32));
+        let visit = mirror.visit();
+        keep(&visit).await;
+        mirror.clone().close(None).await;
+        mirror.delete_files();
+        assert!(is_kept(&visit).await);
+    }
+
+    #[tokio::test]
+    async fn a_file_that_was_made_again_is_not_emptied_when_it_next_opens() {
+        let folder = tempfile::tempdir().unwrap();
+        let mirror = Mirror::new(Some(folder.path()), &"a".repeat(32));
+        let fail = |_: &mut Database| Err::<(), _>(rusqlite::Error::InvalidQuery);
+        assert!(mirror.visit().with(fail).await.is_err());
+        keep(&mirror.visit()).await;
+        assert!(mirror.clone().close(None).await);
+        assert_eq!(mirror.memory(), 0);
+        assert!(is_kept(&mirror.visit()).await);
     }
 }

@@ -13,7 +13,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
-use crate::text::{fold, is_unprintable, words};
+use crate::text::{ascii, fold, is_unprintable, words};
 
 /// In stored text, a person's id stands between two of these where they were mentioned.
 const MENTION: char = '\u{e000}';
@@ -61,23 +61,6 @@ pub(super) fn without_mentions(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Whether `text` is ASCII words between single spaces, as most is.
-pub(super) fn is_tidy(text: &str) -> bool {
-    let (bytes, later) = (
-        text.as_bytes(),
-        text.as_bytes().get(1..).unwrap_or_default(),
-    );
-    // Without early exits, these compile to vector instructions.
-    let printable = bytes
-        .iter()
-        .fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
-    printable
-        && !bytes
-            .iter()
-            .zip(later)
-            .fold(false, |any, (a, b)| any | (a | b == b' '))
-}
-
 /// Whether stored text has a folded phrase in it.
 pub(super) fn holds(text: &str, phrase: &str) -> bool {
     fold(&without_mentions(text)).contains(phrase)
@@ -111,8 +94,8 @@ fn push_simple(c: char, simple: &mut String) {
 
 /// `text` in lower case, without accents or mentions, and with single spaces.
 pub(super) fn simple(text: &str) -> String {
-    if is_tidy(text) {
-        return text.to_ascii_lowercase();
+    if ascii::is_tidy(text) {
+        return ascii::lower(text);
     }
     let mut simple = String::with_capacity(text.len());
     let text = without_mentions(text);

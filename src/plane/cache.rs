@@ -65,8 +65,10 @@ pub(super) async fn visiting<T, F: Future<Output = Result<T, Failure>>>(
     loop {
         let visit = mirror(access).visit();
         let outcome = work(visit.clone()).await;
+        let is_lost = visit.is_lost();
+        drop(visit);
         count(access);
-        match (outcome, visit.is_lost()) {
+        match (outcome, is_lost) {
             (_, true) if tries.next().is_some() => {}
             (Ok(_), true) => return Err(Broken::lost().into()),
             (outcome, _) => return outcome,

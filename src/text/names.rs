@@ -2,6 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::ascii;
 use super::plain::{is_unprintable, listed};
 
 /// How alike two names must be for one to pass as a typo of the other.
@@ -16,11 +17,8 @@ const HINTED_NAMES: usize = 12;
 /// The form in which names are compared: case, spacing and Unicode form make no difference.
 pub fn fold(name: &str) -> String {
     // Searches fold every description, and most are ASCII words between single spaces.
-    let tidy = name
-        .bytes()
-        .fold(true, |tidy, byte| tidy & matches!(byte, b' '..=b'~'));
-    if tidy && !name.contains("  ") {
-        return name.trim_ascii().to_ascii_lowercase();
+    if ascii::is_tidy(name) {
+        return ascii::lower(name.trim_ascii());
     }
     let mut folded = String::with_capacity(name.len());
     let words = name.split(|c: char| c.is_whitespace() || is_unprintable(c));

@@ -272,3 +272,26 @@ fn metrics_are_served_only_on_their_own_address() {
         404
     );
 }
+
+#[test]
+fn a_person_whose_mirror_did_not_fit_in_memory_is_not_read_again() {
+    /// The smallest mirror counts as a quarter of a MiB, so these take more than the cap of 96.
+    const PEOPLE: usize = 420;
+    let plane = plane(json!({}));
+    let sandbox = Sandbox::on(&plane);
+    let server = Hosted::start(&sandbox, &[]);
+    let states = |person| {
+        let key = format!("demo-user-{person}");
+        let args = json!({"project": "ACME"});
+        RUNTIME.block_on(server.call(&[("x-api-key", &key)], "plane_list_states", args))
+    };
+    let first = states(0);
+    assert_has(text_of(&first, false), &["In Progress"]);
+    (1..PEOPLE).for_each(|person| drop(states(person)));
+    plane.take_requests();
+    assert_eq!(states(0), first);
+    assert_eq!(plane.take_requests(), []);
+    // The folder is made for the first file, which has no name.
+    let cache = sandbox.path("cache/plane-mcp");
+    assert_eq!(cache.read_dir().unwrap().count(), 0);
+}
