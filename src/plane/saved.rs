@@ -4,7 +4,10 @@
 //! parsed, under their text. Callers who were each given the same list share one copy, and
 //! nobody can reach a list without having been given its text.
 
-use foldhash::fast::RandomState;
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use foldhash::quality::RandomState;
 use moka::policy::EvictionPolicy;
 use moka::sync::Cache;
 use serde::{Deserialize, Serialize};
@@ -34,12 +37,15 @@ pub(super) struct Saved {
 }
 
 /// The results that were used lately.
-pub(super) struct Parsed(Cache<Saved, Entry, RandomState>);
+pub(super) struct Parsed {
+    /// By the hash of their text. The text is no key, because the cache holds on to the keys that it has dropped.
+    results: Cache<u64, Arc<Entry>>,
+    hasher: RandomState,
+}
 
-#[derive(Clone)]
 struct Entry {
+    saved: Saved,
     outcome: Option<Outcome>,
-    bytes: u32,
 }
 
 impl Saved {
@@ -77,9 +83,14 @@ impl Parsed {
     pub fn new() -> Self {
         let cache = Cache::builder()
             .max_capacity(MAX_BYTES)
-            .weigher(|_, entry: &Entry| entry.bytes)
+            .weigher(|_, entry: &Arc<Entry>| {
+                u32::try_from(entry.saved.json.len() * BYTES_PER_BYTE).unwrap_or(u32::MAX)
+            })
             .eviction_policy(EvictionPolicy::lru());
-        Self(cache.build_with_hasher(RandomState::default()))
+        Self {
+            results: cache.build(),
+            hasher: RandomState::default(),
+        }
     }
 
     /// The result that `saved` stands for. `None` if its text is damaged.
@@ -96,15 +107,27 @@ impl Parsed {
     }
 
     fn kept_or(&self, saved: &Saved, make: impl FnOnce() -> Option<Outcome>) -> Option<Outcome> {
-        let entry = self.0.entry_by_ref(saved).or_insert_with(|| Entry {
-            outcome: make(),
-            bytes: u32::try_from(saved.json.len() * BYTES_PER_BYTE).unwrap_or(u32::MAX),
-        });
+        let new = || {
+            Arc::new(Entry {
+                saved: saved.clone(),
+                outcome: make(),
+            })
+        };
+        let entry = self
+            .results
+            .entry(self.hasher.hash_one(saved))
+            .or_insert_with(new);
         if entry.is_fresh() {
             // Otherwise the cache would go over its limit by dozens of results before it drops any.
-            self.0.run_pending_tasks();
+            self.results.run_pending_tasks();
         }
-        entry.into_value().outcome
+        // Another text can have the same hash.
+        let entry = entry.into_value();
+        if entry.saved == *saved {
+            entry.outcome.clone()
+        } else {
+            saved.parse()
+        }
     }
 }
 
