@@ -100,7 +100,7 @@ impl Database {
              PRAGMA hard_heap_limit = {MAX_HEAP_BYTES};",
             max_bytes / page_bytes
         ))?;
-        // A search runs about twenty statements. With room for fewer, each would be compiled every time.
+        // If a search runs more statements than fit here, each is compiled every time. The default is 16.
         connection.set_prepared_statement_cache_capacity(32);
         functions::register(&connection)?;
         let mut database = Self {

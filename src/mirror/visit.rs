@@ -108,9 +108,11 @@ impl Mirror {
         self.memory.load(Ordering::Relaxed)
     }
 
-    /// Closes the database until it is next used. False, and it stays open, if its rows would be lost.
+    /// Closes the database until it is next used. False if its rows have nowhere to go: it stays open,
+    /// and only dropping the mirror frees its memory.
     ///
-    /// It also stays open during a visit, which knows lists by their numbers: another process could replace a file that is closed.
+    /// During a visit this does nothing and gives true, and the pool counts the mirror again when the visit ends.
+    /// A visit knows lists by their numbers, and another process could replace a file that is closed.
     pub(super) async fn close(self: Arc<Self>, overflow: Option<Arc<Overflow>>) -> bool {
         let mut state = self.state.clone().lock_owned().await;
         if Arc::strong_count(&self.visits) > 1 {

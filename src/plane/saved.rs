@@ -1,7 +1,7 @@
 //! The result of a cached read as the text that the mirror keeps, and that text as a result again.
 //!
 //! Parsing a long list and indexing its names can be most of a call. So results are also kept
-//! parsed, under their text. Callers who were each given the same list share one copy, and
+//! parsed, under the hash of their text. Callers who were each given the same list share one copy, and
 //! nobody can reach a list without having been given its text.
 
 use std::hash::BuildHasher;
