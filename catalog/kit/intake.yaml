@@ -104,7 +104,9 @@ routines:
       unclear:
         when: (decision == 'snooze') != (until is defined) or (decision == 'duplicate') != (input.of is defined)
         fail: snooze needs until, and duplicate needs of. The other decisions take neither.
-      past: {when: until <= today, fail: "until must be after today, which is {{ today }}."}
+      # The user's day is at most one from the day in UTC, so a later date needs no request.
+      day: {when: until <= today | shift(days=1), use: local_date}
+      past: {when: until <= day, fail: "until must be after today, which is {{ day }}."}
     result:
       data:
         status: "{{ {'accept': 1, 'decline': -1, 'snooze': 0, 'duplicate': 2}[decision] }}"
