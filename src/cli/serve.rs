@@ -39,9 +39,7 @@ pub async fn demo(matches: &ArgMatches) -> Result<()> {
 
 pub fn server(settings: &Settings, target: &Target) -> Result<Server> {
     let kit = settings.kit.load()?;
-    for warning in kit.warnings() {
-        tracing::warn!("{warning}");
-    }
+    kit.log_warnings();
     let watched = kit.watched().to_vec();
     let server = Server::new(settings.engine(kit, target)?, target.caller.clone());
     if let Some(path) = settings.kit.path() {

@@ -78,6 +78,13 @@ impl Kit {
         &self.warnings
     }
 
+    /// Writes the warnings to a server's log.
+    pub fn log_warnings(&self) {
+        for warning in &self.warnings {
+            tracing::warn!("{warning}");
+        }
+    }
+
     /// Whether a step can write, to Plane or to a file, and so must run alone and in its turn.
     pub fn writes(&self, step: &Step) -> bool {
         let effect = self.effects.of(step);

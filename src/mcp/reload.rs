@@ -58,9 +58,7 @@ pub fn reload_on_change(server: &Server, file: &Path, mut watched: Vec<PathBuf>)
 /// Returns what to watch from now on.
 fn reload(server: &Server, file: &Path) -> Result<Vec<PathBuf>, Box<dyn std::error::Error>> {
     let kit = Kit::load(file)?;
-    for warning in kit.warnings() {
-        tracing::warn!("{warning}");
-    }
+    kit.log_warnings();
     let watched = kit.watched().to_vec();
     server.engine.replace_kit(kit)?;
     server.reloaded.send_replace(());

@@ -3,10 +3,12 @@
 //! All files of one principal start with its name, which is a hash in hexadecimal.
 
 use std::collections::BTreeMap;
-use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
+
+use crate::environment::create_private;
 
 const MAX_FOLDER_BYTES: u64 = 1 << 30;
 
@@ -34,14 +36,10 @@ impl MirrorFiles {
 
     /// Opens one of the files, making it and the folder, for this user alone, if they are missing.
     fn open(&self, suffix: &str) -> io::Result<File> {
-        let (mut folder, mut file) = (DirBuilder::new(), OpenOptions::new());
+        create_private(&self.folder)?;
+        let mut file = OpenOptions::new();
         #[cfg(unix)]
-        {
-            use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-            folder.mode(0o700);
-            file.mode(0o600);
-        }
-        folder.recursive(true).create(&self.folder)?;
+        std::os::unix::fs::OpenOptionsExt::mode(&mut file, 0o600);
         file.create(true).write(true).open(self.file(suffix))
     }
 
