@@ -16,6 +16,16 @@ routines:
         call: v1.workspaces.projects.workItems.list
         args: {project: "{{ target }}", params: {external_source: plane-mcp, external_id: "{{ issue.id }}"}}
         catch: [not_found]
+      # Cancelling an original that was edited after it was copied would bury those edits.
+      newer:
+        when: earlier.value and issue.state != cancelled.id and issue.updated_at > earlier.value.created_at
+        let: "{{ fields.data | unlike(earlier.value) | reject('eq', 'state') | list }}"
+      diverged:
+        when: newer
+        fail: >-
+          {{ issue.key }} has changed since it was copied to {{ target.identifier }}-{{ earlier.value.sequence_id }},
+          and the two differ in {{ newer | named({'name': 'title', 'description_html': 'description'}) | listed }}.
+          Make them agree or delete the copy, and move it again.
       created:
         when: not earlier.value
         use: _apply_create
