@@ -2,7 +2,7 @@
 routines:
   # The answer to one SELECT over the public tables. `details` is a condition on `items`, and chooses whose
   # comments, history, relations and links are read. `fresh` has the relations read again, as a write needs.
-  # `notes` point out quoted names that are nearly right, and lists that may have changed unseen.
+  # `notes` point out projects out of reach, quoted names that are nearly right, and lists that may have changed unseen.
   select:
     sealed: true
     input: {sql: string, project?: project, details?: string, limit?: integer, fresh?: boolean}
@@ -37,6 +37,12 @@ routines:
         args: {projects: "{{ projects }}", quoted: "{{ quoted | unique }}", text: "{{ text }}"}
         held: true
       notes: {each: "{{ near }}", let: "No {{ item.kind }} is named '{{ item.wanted }}'. Closest: '{{ item.name }}'."}
+      # What quoted text starts with, so that both 'ACME' and 'ACME-130' name a project.
+      starts: {let: "{{ text | upper | matches(\"'([^'-]*)[^']*'\") | flatten }}"}
+      unread:
+        each: "{{ scope.left_out | where('identifier', 'in', starts) }}"
+        let: >-
+          {{ item.identifier }} is {{ 'archived' if item.archived_at else 'not joined' }}, so no table has its rows.
       # These two are logged without a change to the item, so nothing says when to read its history again.
       unsure:
         when: rows.ages._history | default(0) > 300
@@ -53,7 +59,7 @@ routines:
       rows: "{{ rows }}"
       columns: "{{ rows.columns }}"
       total: "{{ rows.total }}"
-      notes: "{{ (notes or []) + [unsure, old_relations] }}"
+      notes: "{{ (unread or []) + (notes or []) + [unsure, old_relations] }}"
       incomplete: "{{ incomplete | flatten }}"
     gaps: "{{ incomplete | flatten | join(' ') }}"
 

@@ -65,6 +65,7 @@ routines:
     result:
       ids: "{{ ids }}"
       projects: "{{ [project] if project else all | where('id', 'in', ids) }}"
+      left_out: "{{ all | where('id', 'not in', ids) }}"
       not_joined: "{{ all | rejectattr('archived_at') | where('id', 'not in', ids) | pluck('identifier') }}"
       incomplete: "{{ all.incomplete or [] }}"
 
