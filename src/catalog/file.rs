@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
+use memchr::memmem;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer};
 
@@ -16,10 +17,10 @@ fn entries(
     line_start: &'static str,
 ) -> impl Iterator<Item = (&'static str, &'static str)> {
     let inside = object.trim_end().strip_suffix('}').unwrap_or_default();
-    let entries = inside
-        .split(line_start)
-        .skip(1)
-        .filter_map(|entry| entry.split_once("\":"));
+    let starts = Vec::from_iter(memmem::find_iter(inside.as_bytes(), line_start));
+    let ends = starts.clone().into_iter().skip(1).chain([inside.len()]);
+    let entries = (starts.into_iter().zip(ends))
+        .filter_map(|(start, end)| inside.get(start + line_start.len()..end)?.split_once("\":"));
     entries.map(|(key, value)| (key, value.trim_end().trim_end_matches(',')))
 }
 

@@ -262,6 +262,10 @@ impl<'a, 'm> Checker<'a, 'm> {
                         self.mistakes.extend(found);
                     }
                 }
+                for (text, error) in reference.outline.wrong_literals().take(MAX_MISTAKES) {
+                    let mistake = (reference.spot)(text).mistake(error.message);
+                    self.mistakes.push(mistake.help(error.help));
+                }
             });
             self.mistakes.extend(unreadable);
         }

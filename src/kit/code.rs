@@ -286,14 +286,18 @@ impl Node {
 
     /// Whether the code in it names this field, after a dot or in quotes.
     pub(super) fn reads_field(&self, field: &str) -> bool {
-        let mut named = false;
-        for code in self.codes() {
-            code.references(&mut |UsedNames { text, .. }| {
-                let mut before = text.match_indices(field).map(|(at, _)| text.split_at(at).0);
-                named |= before.any(|text| text.ends_with(['.', '\'', '"']));
-            });
-        }
-        named
+        let names_it = |text: &str| {
+            let mut before = text.match_indices(field).map(|(at, _)| text.split_at(at).0);
+            before.any(|text| text.ends_with(['.', '\'', '"']))
+        };
+        self.codes().into_iter().any(|code| {
+            let mut named = names_it(code.program.source());
+            // Only a template can include other files, and finding them means parsing it.
+            if !code.program.is_expression() {
+                code.references(&mut |found| named |= names_it(found.text));
+            }
+            named
+        })
     }
 
     pub(super) fn is_absent(&self) -> bool {

@@ -33,7 +33,7 @@ pub(super) struct Filter {
     pub literal: Option<(Argument<'static>, Check)>,
 }
 
-type Check = fn(&str) -> Verdict;
+pub(super) type Check = fn(&str) -> Verdict;
 
 /// Lists filters by their functions, each with the facts in which it differs from the default.
 macro_rules! table {

@@ -3,7 +3,7 @@
 use minijinja::machinery::{Span, Token, tokenize};
 
 use super::TemplateError;
-use super::filters::{Filter, filter_names};
+use super::filters::{Check, Filter, filter_names};
 
 /// minijinja recurses once per operator and per `elif`, without a limit of its own.
 const MAX_OPERATORS: usize = 250;
@@ -140,12 +140,10 @@ pub(super) fn keyword(filter: &str, name: &str) -> Verdict {
     fixed.map_or(Ok(()), |valid| among("option", name, valid.iter().copied()))
 }
 
-/// Judges an argument of a filter that is written out as text.
-pub(super) fn literal(filter: &str, place: Argument<'_>, text: &str) -> Verdict {
-    match Filter::named(filter).and_then(|filter| filter.literal) {
-        Some((checked, check)) if checked == place => check(text),
-        _ => Ok(()),
-    }
+/// The check for this argument of a filter, when it is written out as text.
+pub(super) fn literal(filter: &str, place: Argument<'_>) -> Option<Check> {
+    let (checked, check) = Filter::named(filter)?.literal?;
+    (checked == place).then_some(check)
 }
 
 /// The mistake of calling `value.name(…)`.

@@ -8,6 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use minijinja::machinery::ast::{Call, CallArg, Expr, Filter, Macro, Stmt};
 use minijinja::machinery::{Span, parse, parse_expr};
 
+use super::filters::Check;
 use super::lint::{self, Argument};
 use super::program::INLINE;
 use super::{MAX_MISTAKES, TemplateError};
@@ -36,6 +37,8 @@ pub struct Outline {
     pub mistakes: Vec<TemplateError>,
     /// Whether the source could not be parsed, so that nothing is known of its names.
     pub unreadable: bool,
+    /// The arguments of filters that are written out, such as a regular expression, each with its check.
+    literals: Vec<(Check, Mention)>,
     /// The files that are imported whole, by their local names.
     modules: IndexMap<String, String>,
 }
@@ -87,6 +90,12 @@ impl Outline {
         outline.unreadable = read.is_err();
         outline.mistakes.extend(read.err());
         outline
+    }
+
+    /// The written-out arguments that their filters would refuse. Finding them is slow, so they are not among `mistakes`.
+    pub fn wrong_literals(&self) -> impl Iterator<Item = (&Mention, TemplateError)> {
+        let wrong = self.literals.iter();
+        wrong.filter_map(|(check, text)| Some((text, check(&text.name).err()?)))
     }
 
     fn judge(&mut self, range: Range<usize>, verdict: impl FnOnce() -> Result<(), TemplateError>) {
@@ -268,9 +277,8 @@ impl Outline {
                 }
                 _ => break,
             };
-            if let Some(text) = constant(value) {
-                self.judge(text.range, || lint::literal(name, place, &text.name));
-            }
+            self.literals
+                .extend(lint::literal(name, place).zip(constant(value)));
         }
     }
 
