@@ -116,13 +116,13 @@ impl Session {
 
     /// Sends a request whose answer is JSON or empty.
     pub async fn send(&self, request: &Request, patience: Patience) -> Result<Response, Failure> {
-        let answer = self.answer(request, patience).await?;
+        let answer = Box::pin(self.answer(request, patience)).await?;
         self.interpret(request, &answer)
     }
 
     /// Sends a request whose answer is a redirect to a file, and gives the file's URL.
     pub async fn locate(&self, request: &Request, patience: Patience) -> Result<Url, Failure> {
-        let answer = self.answer(request, patience).await?;
+        let answer = Box::pin(self.answer(request, patience)).await?;
         match answer.location {
             Some(url) => Ok(url),
             None => self.interpret(request, &answer).and(Err(not_plane(

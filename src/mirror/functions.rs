@@ -16,7 +16,7 @@ use super::similar::Likeness;
 use super::words::{self, Search};
 use crate::lock;
 use crate::text::{ascii, fold, nearest};
-use crate::value::{Value, pairs};
+use crate::value::{Value, field, pairs};
 
 const PURE: FunctionFlags = FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC);
 
@@ -50,27 +50,23 @@ fn refusal(message: &str) -> Error {
 #[derive(Default)]
 pub(super) struct Values {
     /// Each has a function. Making one again would have SQLite compile every statement again.
-    constants: Named,
-    arguments: Named,
+    constants: Arc<Mutex<HashMap<String, Sql>>>,
+    arguments: Arc<Mutex<Value>>,
 }
-
-type Named = Arc<Mutex<HashMap<String, Sql>>>;
 
 impl Values {
     pub fn new(connection: &Connection) -> Result<Self> {
         let values = Self::default();
         let arguments = values.arguments.clone();
         connection.create_scalar_function("arg", 1, PURE, move |context| {
-            Ok(lock(&arguments).get(text(context, 0)).cloned())
+            Ok(field(&lock(&arguments), text(context, 0)).map(to_sql))
         })?;
         Ok(values)
     }
 
     /// Takes the values from two maps. An argument that is not among them is null.
     pub fn set(&self, connection: &Connection, constants: &Value, arguments: &Value) -> Result<()> {
-        *lock(&self.arguments) = pairs(arguments)
-            .map(|(name, value)| (name, to_sql(&value)))
-            .collect();
+        *lock(&self.arguments) = arguments.clone();
         for (name, value) in pairs(constants) {
             if !lock(&self.constants).contains_key(&name) {
                 let (all, own) = (self.constants.clone(), name.clone());

@@ -12,7 +12,7 @@ use super::database::Database;
 use super::plan::{allow_all, message, only_reading};
 use super::schema::{Schema, to_sql};
 use super::shown::{self, Shown};
-use crate::value::{Value, pairs, parse_json, record};
+use crate::value::{Shape, Value, field, parse_json};
 
 const MAX_TIME: Duration = Duration::from_secs(5);
 const MAX_ANSWER_MIB: usize = 128;
@@ -123,10 +123,10 @@ impl Select {
             only_reading(connection, |_| true)?;
         }
         let mut statement = connection.prepare_cached(&self.sql)?;
-        for (name, value) in pairs(&self.params) {
-            if let Some(number) = statement.parameter_index(&format!(":{name}"))? {
-                statement.raw_bind_parameter(number, to_sql(&value))?;
-            }
+        for number in 1..=statement.parameter_count() {
+            let name = statement.parameter_name(number);
+            let value = name.and_then(|name| field(&self.params, name.strip_prefix(':')?));
+            statement.raw_bind_parameter(number, value.map(to_sql))?;
         }
         if self.untrusted {
             connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_TEXT_BYTES)?;
@@ -136,6 +136,7 @@ impl Select {
             columns: distinct(statement.column_names()),
             ..Selected::default()
         };
+        let shape = Shape::new(&answer.columns);
         let (mut rows, mut bytes) = (statement.raw_query(), 0);
         while let Some(row) = rows.next()? {
             answer.total += 1;
@@ -151,15 +152,12 @@ impl Select {
                     "The answer is over the limit of {MAX_ANSWER_MIB} MiB. Select fewer rows or columns."
                 )));
             }
-            let named = answer.columns.iter().zip(cells).map(|(name, cell)| {
+            let values = answer.columns.iter().zip(cells).map(|(name, cell)| {
                 let json = cell.as_str().filter(|_| self.json.contains(name));
-                (
-                    name.as_str(),
-                    json.and_then(|json| parse_json(json.as_bytes()).ok())
-                        .unwrap_or(cell),
-                )
+                json.and_then(|json| parse_json(json.as_bytes()).ok())
+                    .unwrap_or(cell)
             });
-            answer.rows.push(record(named));
+            answer.rows.push(shape.record(values.collect()));
         }
         Ok(Ok(answer))
     }

@@ -197,7 +197,10 @@ impl<'a> Access<'a> {
     ) -> Written {
         let mut changes = Vec::new();
         let outcome = match gate::admit(self, method, args, permit, context).await {
-            Ok(call) => self.explained(&call, write::write(&call, before, &mut changes).await),
+            Ok(call) => self.explained(
+                &call,
+                Box::pin(write::write(&call, before, &mut changes)).await,
+            ),
             Err(failure) => Err(failure),
         };
         Written { outcome, changes }
@@ -205,13 +208,13 @@ impl<'a> Access<'a> {
 
     /// The bytes of the file at a URL that a read gave.
     pub async fn download(&self, url: Url) -> Result<Vec<u8>, Failure> {
-        self.session.download(url).await
+        Box::pin(self.session.download(url)).await
     }
 
     /// Sends a file with the signed form that a write answered with. A dry run sends nothing.
     pub async fn upload(&self, answer: &Value, file: &Upload) -> Result<(), Failure> {
         match self.caller.writes {
-            Writes::Send => self.session.upload(answer, file).await,
+            Writes::Send => Box::pin(self.session.upload(answer, file)).await,
             Writes::Hold => Ok(()),
         }
     }
@@ -229,7 +232,7 @@ impl<'a> Access<'a> {
 
     /// The calls of the last seven days that wrote, newest first.
     pub async fn logged_calls(&self, context: &Context) -> Result<Vec<LoggedCall>, Failure> {
-        log::calls(self, context).await
+        Box::pin(log::calls(self, context)).await
     }
 
     /// Takes back the logged call with this id, or the `last`. Its own writes are added to `changes`.
@@ -239,7 +242,7 @@ impl<'a> Access<'a> {
         context: &Context,
         changes: &mut Vec<Change>,
     ) -> Result<(LoggedCall, Vec<Undone>), Failure> {
-        undo::undo(self, id, context, changes).await
+        Box::pin(undo::undo(self, id, context, changes)).await
     }
 
     /// Lines for the end of the reply.

@@ -124,7 +124,7 @@ pub(super) async fn admit<'a>(
 ) -> Result<Admitted<'a>, Failure> {
     let mut call = check(access, method, args, permit, context)?;
     if let Some(projects) = allowed_projects(access) {
-        allow_list::apply(&mut call, &projects).await?;
+        Box::pin(allow_list::apply(&mut call, &projects)).await?;
     }
     Ok(call)
 }

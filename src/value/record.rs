@@ -97,6 +97,23 @@ pub fn record(fields: impl IntoIterator<Item = (impl Into<Box<str>>, Value)>) ->
     Value::from_object(Record::new(fields))
 }
 
+/// The keys of many maps, which then share them.
+pub struct Shape(Keys);
+
+impl Shape {
+    /// No two `keys` may be the same.
+    pub fn new(keys: &[String]) -> Self {
+        Self(Arc::new(
+            keys.iter().map(|key| key.as_str().into()).collect(),
+        ))
+    }
+
+    /// A map with one settled value for each key.
+    pub fn record(&self, values: Vec<Value>) -> Value {
+        Value::from_object(Record::shaped(self.0.clone(), values))
+    }
+}
+
 /// One field of a map made by [`record`] or read from JSON.
 pub fn field<'a>(map: &'a Value, key: &str) -> Option<&'a Value> {
     map.downcast_object_ref::<Record>()?.get(key)

@@ -163,14 +163,8 @@ impl<'a> Source<'a> {
         context: &'b Context,
     ) -> Result<Admitted<'b>, Failure> {
         let args = arguments(self.feed.method, &self.feed.params, &self.parent);
-        let mut call = Box::pin(gate::admit(
-            asking.access,
-            self.feed.method,
-            args,
-            Permit::Read,
-            context,
-        ))
-        .await?;
+        let mut call =
+            gate::admit(asking.access, self.feed.method, args, Permit::Read, context).await?;
         if self.feed.picks_fields() {
             let mut fields = fields_for(self.table, &self.parent, |column| !column.lazy);
             match &self.feed.freshness {
