@@ -34,6 +34,8 @@ pub struct Restore {
     pub hidden_by: Option<String>,
     /// Fields that Plane resets unless each update repeats them.
     pub repeats: Vec<String>,
+    /// Fields that Plane stores as sent only if each comes without the others. They are restored in this order.
+    pub apart: Vec<String>,
     /// Values that cannot be taken back, by field.
     pub final_values: Map<String, Value>,
 }

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::{Offset, TimeZone};
 use serde_json::{Value, json};
 
 use super::access::{ADMIN, MEMBER, project_role};
@@ -183,27 +185,37 @@ fn prepare_cycle(call: &Call, stored: Option<&Row>, fields: &mut Fields) -> Serv
         return Err(Answer::invalid("Cycles are not enabled for this project"));
     }
     refuse_late_start(fields, "end")?;
-    let day = |field| {
-        Some(
-            text(fields, field)?
-                .parse::<Timestamp>()
-                .ok()?
-                .strftime("%F"),
-        )
-    };
-    if let Some((start, end)) = day("start_date").zip(day("end_date")) {
-        let start = if start.to_string() == now.strftime("%F").to_string() {
-            stamp(now)
-        } else {
-            format!("{start}T00:00:01Z")
-        };
-        let dates = json!({"start_date": start, "end_date": format!("{end}T23:59:00Z")});
-        fields.extend(object(dates));
+    if let Some(dates) = whole_days(call, call.project()?.text("timezone"), fields) {
+        fields.extend(dates);
     }
     if text(fields, "owned_by").is_none() {
         fields.insert("owned_by".to_owned(), call.user.id().into());
     }
     Ok(())
+}
+
+/// If both times of a cycle are sent, their dates for the user become whole days in the project's `zone`.
+fn whole_days(call: &Call, zone: &str, fields: &Fields) -> Option<Fields> {
+    let minutes = call.user.get("utc_offset_minutes").as_i64().unwrap_or(0);
+    let user_offset = Offset::from_seconds(minutes as i32 * 60).ok()?;
+    let day = |field| {
+        text(fields, field)?;
+        let sent = call.request.sent(field)?.as_str()?;
+        match sent.parse::<Timestamp>() {
+            Ok(time) => Some(user_offset.to_datetime(time).date()),
+            Err(_) => sent.parse::<Date>().ok(),
+        }
+    };
+    let (first, last) = (day("start_date")?, day("end_date")?);
+    let (zone, now) = (TimeZone::get(zone).unwrap_or(TimeZone::UTC), call.db.now());
+    let start = if first == zone.to_datetime(now).date() {
+        stamp(now)
+    } else {
+        zone.to_timestamp(first.at(0, 0, 1, 0)).ok()?.to_string()
+    };
+    let end = zone.to_timestamp(last.at(23, 59, 0, 0)).ok()?;
+    let times = json!({"start_date": start, "end_date": end.to_string()});
+    Some(object(times))
 }
 
 fn prepare_state(call: &mut Call, fields: &mut Fields) -> Served<()> {

@@ -79,8 +79,30 @@ pub(super) fn is_unchanged(name: &str, old: &Json, new: &Json) -> bool {
         (Json::Array(_), Json::Array(_)) => members(Some(old)) == members(Some(new)),
         // Plane wraps the HTML in one more element each time that it stores it.
         (Json::String(old), Json::String(new)) if is_html(name) => unwrapped(old) == unwrapped(new),
+        // Plane gives a time in the user's time zone, which may have changed between the two.
+        (Json::String(old), Json::String(new)) if stored_as(name) == Some(StoredAs::Day) => {
+            let moments = old.parse::<Timestamp>().ok().zip(new.parse().ok());
+            old == new || moments.is_some_and(|(old, new)| old == new)
+        }
         _ => old == new,
     }
+}
+
+/// Whether a field has its old value again. Unlike the check of any write, it lets no time move.
+pub(super) fn is_restored(name: &str, old: &Json, stored: &Json) -> bool {
+    match (old, stored) {
+        (Json::String(old), Json::String(stored)) if is_html(name) => same_content(old, stored),
+        _ => is_unchanged(name, old, &without_expansion(stored, Some(old))),
+    }
+}
+
+/// Says that a field was stored with another value, in words that follow "Plane accepted the write, but".
+pub(super) fn mismatch(name: &str, sent: Option<&Json>, stored: Option<&Json>) -> String {
+    let [stored, sent] = [stored, sent].map(|value| {
+        let value = value.unwrap_or(&Json::Null);
+        value.as_str().map_or_else(|| value.to_string(), quoted)
+    });
+    format!("has {name} {stored}, not {sent}")
 }
 
 fn unwrapped(html: &str) -> &str {
@@ -142,13 +164,9 @@ impl Losses {
             let dropped: Vec<&str> = wanted.difference(&kept).map(String::as_str).collect();
             let lost = format!("dropped {} from {name}", dropped.join(", "));
             if dropped.is_empty() {
-                let [stored, sent] = [stored, sent].map(|row| {
-                    let value = row.get(name).unwrap_or(&Json::Null);
-                    value.as_str().map_or_else(|| value.to_string(), quoted)
-                });
                 losses
                     .problems
-                    .push(format!("has {name} {stored}, not {sent}"));
+                    .push(mismatch(name, sent.get(name), stored.get(name)));
             } else if kept.is_subset(&wanted) && dropped.iter().all(|id| old.contains(*id)) {
                 losses.no_longer_valid.push(lost);
             } else {

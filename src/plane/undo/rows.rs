@@ -8,7 +8,7 @@ use super::{Row, Undoing, Undone};
 use crate::catalog::{self, Method, Restore, Verb};
 use crate::client::Paging;
 use crate::failure::{Failure, Fault};
-use crate::plane::compare::is_unchanged;
+use crate::plane::compare::{is_restored, is_unchanged, mismatch};
 use crate::plane::concurrent::row_in;
 use crate::plane::log::Entry;
 use crate::value::{Value, absent, from_json, to_object};
@@ -88,10 +88,8 @@ pub(super) async fn restore(
         .next_back()
         .and_then(Json::as_str)
         .unwrap_or_default();
-    let row = match (
-        known.iter().find_map(|page| row_in(page, id)),
-        catalog::method(&entry.method)?.sibling(Verb::Get),
-    ) {
+    let read = catalog::method(&entry.method)?.sibling(Verb::Get);
+    let row = match (known.iter().find_map(|page| row_in(page, id)), read) {
         (None, Some(read)) => current(undoing, read, entry).await?,
         (row, _) => row,
     };
@@ -125,21 +123,57 @@ pub(super) async fn restore(
     if data.is_empty() {
         return Ok(());
     }
-    let fields = data.keys().cloned().collect();
-    for name in &quirks.repeats {
-        if let Some(value) = now.get(name).filter(|_| !data.contains_key(name)) {
-            data.insert(name.clone(), value.clone());
-        }
-    }
-    let mut args = entry.ids.clone();
-    args.insert("data".to_owned(), data.into());
     if was_hidden {
         // It cannot be read again before the write, so what is known of it counts as new.
         undoing.access.saw(&row, undoing.access.caller.clock.now());
     }
-    undoing.write(&entry.method, args, &row).await?;
-    (undone.action, undone.fields) = (Some("restored"), fields);
-    Ok(())
+    let repeated: Row = (quirks.repeats.iter())
+        .filter_map(|name| Some((name.clone(), data.get(name).or(now.get(name))?.clone())))
+        .collect();
+    let mut problems = Vec::new();
+    for old in in_parts(data, &quirks.apart) {
+        let body = old.clone().into_iter().chain(repeated.clone()).collect();
+        let mut args = entry.ids.clone();
+        args.insert("data".to_owned(), Json::Object(body));
+        let mut stored = to_object(&undoing.write(&entry.method, args, &row).await?);
+        if let Some(read) = read.filter(|_| old.keys().any(|name| !stored.contains_key(name))) {
+            stored.extend(
+                current(undoing, read, entry)
+                    .await?
+                    .iter()
+                    .flat_map(to_object),
+            );
+        }
+        for (name, old) in old {
+            match stored.get(&name) {
+                Some(stored) if !is_restored(&name, &old, stored) => {
+                    problems.push(mismatch(&name, Some(&old), Some(stored)))
+                }
+                _ => {
+                    undone.action = Some("restored");
+                    undone.fields.push(name);
+                }
+            }
+        }
+    }
+    if problems.is_empty() {
+        return Ok(());
+    }
+    Err(Fault::Unstored.saying(format!(
+        "Plane accepted the write, but {}.",
+        problems.join(", and ")
+    )))
+}
+
+/// The bodies that send `data`: one, unless it has values for several of the fields that must go `apart`.
+fn in_parts(mut data: Row, apart: &[String]) -> Vec<Row> {
+    let given: Vec<_> = (apart.iter())
+        .filter(|name| data.get(*name).is_some_and(|value| !value.is_null()))
+        .collect();
+    let later: Vec<_> = (given.into_iter().skip(1))
+        .map(|name| Row::from_iter(data.shift_remove_entry(name)))
+        .collect();
+    std::iter::once(data).chain(later).collect()
 }
 
 pub(super) async fn delete(
