@@ -1,5 +1,7 @@
 //! How a write is taken back. `generator/inverses.py` works it out for each method.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -36,6 +38,8 @@ pub struct Restore {
     pub repeats: Vec<String>,
     /// Fields that Plane stores as sent only if each comes without the others. They are restored in this order.
     pub apart: Vec<String>,
+    /// By field, a read-only time that Plane may set to now when that field changes.
+    pub resets: HashMap<String, String>,
     /// Values that cannot be taken back, by field.
     pub final_values: Map<String, Value>,
 }

@@ -32,6 +32,8 @@ pub struct Undone {
     action: Option<&'static str>,
     /// The fields that were restored, or the group that was joined or left.
     fields: Vec<String>,
+    /// The times that Plane set to now along with those fields, and lets nobody set back.
+    reset: Vec<String>,
     /// What someone has changed since, and was left as it is.
     changed_since: Vec<String>,
     /// What Plane cannot reverse, or whose old value is not known.

@@ -144,6 +144,12 @@ pub(super) async fn restore(
                     .flat_map(to_object),
             );
         }
+        let times = old.keys().filter_map(|name| quirks.resets.get(name));
+        let is_new = |time: &&String| {
+            (stored.get(*time))
+                .is_some_and(|value| !value.is_null() && Some(value) != now.get(*time))
+        };
+        undone.reset.extend(times.filter(is_new).cloned());
         for (name, old) in old {
             match stored.get(&name) {
                 Some(stored) if !is_restored(&name, &old, stored) => {
