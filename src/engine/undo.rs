@@ -29,7 +29,7 @@ fn described(LoggedCall { id, entries }: &LoggedCall) -> Json {
         "id": id,
         "at": first.map(|entry| &entry.at),
         "tool": first.map(|entry| &entry.tool),
-        "arguments": first.map(|entry| &entry.arguments),
+        "arguments": first.map(|entry| &entry.arguments).filter(|text| !text.is_empty()),
         "writes": entries,
     })
 }

@@ -14,7 +14,8 @@ use super::access::{Access, Context};
 use super::change::{Change, Ending};
 use super::gate::{WORKSPACE, allowed_projects};
 use super::read::Read;
-use crate::catalog::{self, directory};
+use super::visible::identifier_in;
+use crate::catalog::{self, Inverse, directory};
 use crate::change_store::{CHANGES_KEPT, ChangeStore};
 use crate::client::Paging;
 use crate::failure::{Failure, Fault};
@@ -89,7 +90,7 @@ pub(super) async fn calls(
     }
     // A call whose first entries have expired could only be half taken back.
     calls.retain(|_, entries| entries.first().is_some_and(|first| first.call.is_none()));
-    if allowed_projects(access).is_some() {
+    if let Some(allowed) = allowed_projects(access) {
         let visible = visible_projects(access, context).await?;
         let is_visible = |entry: &Entry| {
             let project = entry.id(&directory().projects.path_id);
@@ -97,12 +98,37 @@ pub(super) async fn calls(
                 && project.is_some_and(|project| visible.contains(&fold(project)))
         };
         calls.retain(|_, entries| entries.iter().all(is_visible));
+        let is_allowed = |name: &String| allowed.iter().any(|own| fold(own) == fold(name));
+        for entry in calls.values_mut().flatten() {
+            if !(entry.limited_to.as_ref()).is_some_and(|then| then.iter().all(is_allowed)) {
+                conceal(entry, &visible);
+            }
+        }
     }
     Ok(calls
         .into_iter()
         .rev()
         .map(|(id, entries)| LoggedCall { id, entries })
         .collect())
+}
+
+/// Takes out what a call that could reach more projects may say of the others: its arguments, which are
+/// free text, and the names of rows that are not known to be in a `visible` project.
+fn conceal(entry: &mut Entry, visible: &HashSet<String>) {
+    entry.arguments.clear();
+    entry.limited_to = None;
+    // For a move, `before` holds groups of the path's project. Otherwise it may refer to any project's rows.
+    let is_move = catalog::method(&entry.method)
+        .is_ok_and(|method| matches!(method.inverse, Some(Inverse::Leave(_))));
+    let own: HashSet<&str> = (entry.ids.values())
+        .chain(entry.stored.get(Paging::ID))
+        .chain(entry.before.values().filter(|_| is_move))
+        .filter_map(Json::as_str)
+        .collect();
+    entry.names.retain(|id, name| {
+        own.contains(id.as_str())
+            || identifier_in(name).is_some_and(|project| visible.contains(&fold(project)))
+    });
 }
 
 /// The folded ids and identifiers of the projects that the gate lets through.

@@ -88,8 +88,36 @@ fn an_allow_list_hides_the_calls_that_wrote_elsewhere() {
     assert_eq!(writes(&plane).len(), 0);
     assert_has(
         &sandbox.run(&["--projects", "ENG", "undo"]).ok(),
-        &["Secret"],
+        &["plane_update_issue"],
     );
+}
+
+#[test]
+fn an_allow_list_hides_the_arguments_of_calls_that_could_reach_more() {
+    let plane = plane(json!({}));
+    let kit = "tools: {plane_log: {description: The log., steps: {calls: {changes: true}}, output: '{{ calls | json }}'}}";
+    let sandbox = Sandbox::on(&plane).kit(kit);
+    let within = |projects, args: &[&str]| {
+        sandbox
+            .run(&[&["--projects", projects], args].concat())
+            .ok()
+    };
+    let link = |key, to| ["link-issue", key, "--relation", "duplicate", "--to", to];
+    sandbox.run(&link("ACME-130", "ENG-1")).ok();
+    within("ACME,ENG", &link("ACME-131", "ENG-2"));
+    within("acme", &link("ACME-132", "ACME-116"));
+
+    for command in [&["undo"][..], &["undo", "--json"], &["log"]] {
+        let shown = within("ACME", command);
+        assert!(
+            shown.contains("ACME-116") && !shown.contains("ENG"),
+            "{shown}"
+        );
+    }
+    let shown = within("ENG,ACME", &["undo"]);
+    assert_has(&shown, &["ACME-116", "ENG-2", "arguments hidden"]);
+    assert!(!shown.contains("ENG-1"), "{shown}");
+    assert_has(&sandbox.run(&["undo"]).ok(), &["ENG-1", "ENG-2"]);
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! One write as the log stores it. This is stored data: later releases must go on reading version 1.
+//! One write as the log stores it. This is stored data: later releases must go on reading version 1,
+//! so a field that is added must be optional.
 
 use std::collections::BTreeMap;
 
@@ -12,6 +13,7 @@ use crate::plane::access::Access;
 use crate::plane::change::{Change, Ending};
 use crate::plane::compare::without_expansion;
 use crate::plane::concurrent::row_in;
+use crate::plane::gate::allowed_projects;
 use crate::value::{field, pairs};
 
 const VERSION: u32 = 1;
@@ -26,8 +28,10 @@ pub struct Entry {
     pub at: String,
     /// The tool that made it.
     pub tool: String,
-    /// The start of that tool's arguments.
+    /// The start of that tool's arguments. They are empty for a reader who may not see them.
     pub arguments: String,
+    /// The only projects that the call could reach. `None` if it could reach all, or if that was not logged.
+    pub limited_to: Option<Vec<String>>,
     /// The stdio server or sign-in that made it.
     pub session: Option<String>,
     /// The catalog method.
@@ -73,6 +77,8 @@ impl Entry {
             at: format!("{:.0}", change.at),
             tool: access.label.tool.clone(),
             arguments: access.label.arguments.clone(),
+            limited_to: allowed_projects(access)
+                .map(|projects| projects.into_iter().map(str::to_owned).collect()),
             session: access.caller.session.clone(),
             method: change.method.full_name(),
             ids: change.ids.clone(),
