@@ -17,12 +17,27 @@ def usual_inverse(resource: str, name: str, methods: dict[str, Json]) -> Json | 
     return {"opposite": f"{resource}.{opposite}"} if opposite in methods else None
 
 
+def add_contents(resources: Resources, overlay: Json) -> None:
+    """Tells the undo of a create where to look for what the row has come to hold."""
+    projects = "workspaces.projects"
+    for kind, contents in overlay["contents"].items():
+        holds = [one | {"list": f"v1.{projects}.{one['list']}"} for one in contents["holds"]]
+        for one in holds:
+            resource, _, name = one["list"].rpartition(".")
+            if name not in resources[resource]:
+                raise ValueError(f"there is no method {one['list']}")
+        resource = projects if kind == "projects" else f"{projects}.{kind}"
+        for version in (resource, f"v1.{resource}"):
+            resources[version]["create"]["inverse"]["delete"] |= contents | {"holds": holds}
+
+
 def add_inverses(resources: Resources, overlay: Json) -> None:
     for resource, methods in resources.items():
         for name, method in methods.items():
             stated = lookup(overlay["inverses"], f"{resource}.{name}")
             if inverse := usual_inverse(resource, name, methods) if stated is None else stated:
                 method["inverse"] = inverse
+    add_contents(resources, overlay)
     for grouping in overlay["groupings"]:
         for method_name, inverse in ((grouping["add"], "leave"), (grouping["remove"], "rejoin")):
             resource, _, name = method_name.rpartition(".")

@@ -19,7 +19,7 @@ pub use bind::{Bound, Reading, Request};
 pub use describe::Name;
 pub use error::CatalogError;
 pub use facts::{StoredAs, directory, is_html, stored_as, unsure_order};
-pub use inverse::{Grouping, Inverse, Restore};
+pub use inverse::{Deletion, Grouping, Holding, Inverse, Restore};
 pub use lookup::{find, method, methods, route};
 pub use method::{Api, Edition, Kind, Method, ProjectSource, Shape, Verb};
 pub use references::{Reference, names_in};

@@ -33,6 +33,12 @@ pub enum StoredAs {
 pub struct Directory {
     /// The fields that may hold a row's name, the likeliest first.
     pub name_fields: Vec<String>,
+    /// The field that says who made a row.
+    pub creator_field: String,
+    /// The field that says who edited it last.
+    pub editor_field: String,
+    /// The fields that change without anyone working on the row.
+    pub incidental_fields: Vec<String>,
     /// About projects.
     pub projects: Projects,
     /// About the items in a project.

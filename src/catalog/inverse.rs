@@ -12,12 +12,7 @@ pub enum Inverse {
     /// The same update, with the old values.
     Restore(Restore),
     /// Deleting the row that it made.
-    Delete {
-        /// The method that deletes.
-        method: String,
-        /// The field of the write's answer that holds the id to delete by.
-        id_field: String,
-    },
+    Delete(Deletion),
     /// This method, with the same ids.
     Opposite(String),
     /// It put items into a group, so they go back to where they were.
@@ -42,6 +37,35 @@ pub struct Restore {
     pub resets: HashMap<String, String>,
     /// Values that cannot be taken back, by field.
     pub final_values: Map<String, Value>,
+}
+
+/// How a new row is deleted again, and what would go with it.
+#[derive(Debug, Deserialize)]
+pub struct Deletion {
+    /// The method that deletes.
+    pub method: String,
+    /// The field of the write's answer that holds the id to delete by.
+    pub id_field: String,
+    /// A field that holds another row, which was made with this one and is deleted with it.
+    pub embeds: Option<String>,
+    /// The kinds of row that would be deleted with it, or would lose it.
+    #[serde(default)]
+    pub holds: Vec<Holding>,
+    /// The setting of its project without which Plane hides it.
+    pub needs: Option<String>,
+    /// What else would be deleted with it and is not looked for, in words between "Any" and "would go too".
+    pub unchecked: Option<String>,
+}
+
+/// A kind of row that another can hold.
+#[derive(Debug, Deserialize)]
+pub struct Holding {
+    /// What one is called. The plural adds an s.
+    pub noun: String,
+    /// The method that gives them.
+    pub list: String,
+    /// If the list has other rows too, the field in which a row names its holder.
+    pub by: Option<String>,
 }
 
 /// The methods of a kind of group that holds items.

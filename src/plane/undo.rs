@@ -1,5 +1,6 @@
 //! Taking a logged call back. Each write's inverse comes from the catalog, and passes the gate like any write.
 
+mod creates;
 mod groups;
 mod plan;
 mod rows;
@@ -7,8 +8,9 @@ mod rows;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
+use creates::Progress;
 pub(super) use groups::groups_before;
-use plan::{Reversal, Step};
+use plan::Reversal;
 
 use super::access::{Access, Context};
 use super::change::Change;
@@ -18,7 +20,7 @@ use super::read::Read;
 use crate::catalog;
 use crate::failure::{Failure, Fault, Outcome};
 use crate::lock;
-use crate::text::{listed, quoted};
+use crate::text::quoted;
 use crate::value::{Value, absent};
 
 type Row = Map<String, Json>;
@@ -36,6 +38,10 @@ pub struct Undone {
     reset: Vec<String>,
     /// What someone has changed since, and was left as it is.
     changed_since: Vec<String>,
+    /// What a new row has come to hold, such as `2 comments`, so that it was not deleted.
+    holds: Vec<String>,
+    /// The settings that were left, because a row that was not deleted needs them.
+    needed: Vec<String>,
     /// What Plane cannot reverse, or whose old value is not known.
     irreversible: Vec<String>,
     error: Option<String>,
@@ -47,6 +53,7 @@ struct Undoing<'a> {
     access: &'a Access<'a>,
     context: Context,
     changes: &'a mut Vec<Change>,
+    progress: Progress,
 }
 
 impl Undoing<'_> {
@@ -119,14 +126,11 @@ pub(super) async fn undo<'a>(
     context: &Context,
     changes: &'a mut Vec<Change>,
 ) -> Result<(LoggedCall, Vec<Undone>), Failure> {
-    let call = find(
-        log::calls(access, context).await?,
-        id,
-        access.caller.session.as_ref(),
-    )?;
+    let calls = log::calls(access, context).await?;
+    let progress = Progress::after(&calls);
+    let call = find(calls, id, access.caller.session.as_ref())?;
     lock(&access.logged_names).extend(call.entries.iter().flat_map(|entry| entry.names.clone()));
     let steps = plan::plan(&call.entries);
-    require_confirm(access, call.id, &steps)?;
     let context = Context {
         in_batch: steps.len() > 1,
         ..context.clone()
@@ -135,7 +139,11 @@ pub(super) async fn undo<'a>(
         access,
         context,
         changes,
+        progress,
     };
+    if !access.confirmed {
+        creates::ask_first(&mut undoing, call.id, &steps).await?;
+    }
     let known = rows::read_many(&undoing, &steps).await;
     let mut outcomes = Vec::new();
     for step in &steps {
@@ -145,9 +153,13 @@ pub(super) async fn undo<'a>(
         };
         let result = match &step.reversal {
             Reversal::Restore(quirks) => {
-                rows::restore(&mut undoing, step, quirks, &known, &mut undone).await
+                let result = rows::restore(&mut undoing, step, quirks, &known, &mut undone).await;
+                (undoing.progress).note_restored(&step.entry, undone.fields.iter());
+                result
             }
-            Reversal::Delete(method) => rows::delete(&mut undoing, step, method, &mut undone).await,
+            Reversal::Delete(created) => {
+                creates::delete(&mut undoing, &step.entry, created, &mut undone).await
+            }
             Reversal::Opposite(method) => {
                 let written = undoing
                     .write(method, step.entry.ids.clone(), &absent())
@@ -183,27 +195,10 @@ pub(super) async fn undo<'a>(
                 Some(failure.kind),
             );
         }
-        outcomes.push(undone);
+        // If an inner row must stay, or could not be checked, the outer one is left for holding it.
+        if !step.is_inner() {
+            outcomes.push(undone);
+        }
     }
     Ok((call, outcomes))
-}
-
-fn require_confirm(access: &Access<'_>, id: u64, steps: &[Step]) -> Result<(), Failure> {
-    let deleted = steps.iter().filter_map(|step| match step.reversal {
-        Reversal::Delete(method) => Some((&step.subject, method.deletes_children)),
-        _ => None,
-    });
-    let (subjects, with_children): (indexmap::IndexSet<_>, Vec<_>) = deleted.unzip();
-    if subjects.is_empty() || access.confirmed {
-        return Ok(());
-    }
-    let children = if with_children.contains(&true) {
-        ", with any sub-items"
-    } else {
-        ""
-    };
-    Err(Fault::Refused.saying(format!(
-        "Undoing call {id} deletes what it created, for good: {}{children}. Ask the user, and if they agree, send id {id} with confirm: true.",
-        listed(subjects)
-    )))
 }

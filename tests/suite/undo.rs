@@ -131,6 +131,26 @@ fn a_log_that_cannot_be_written_is_named_and_the_write_stands() {
     assert_has(&reply, &["priority: high → low", "cannot be undone"]);
 }
 
+/// Earlier releases did not log the fields that a create left to Plane.
+#[test]
+fn an_older_entry_is_not_deleted_once_someone_else_has_edited_the_row() {
+    let plane = plane(json!({}));
+    let sandbox = Sandbox::on(&plane);
+    for title in ["Edited", "Untouched"] {
+        sandbox.run(&["create-issue", "ACME", title]).ok();
+    }
+    let log = rusqlite::Connection::open(sandbox.path(LOG)).unwrap();
+    let as_before = "UPDATE changes SET entry = json_remove(entry, '$.defaults', '$.limited_to')";
+    log.execute(as_before, []).unwrap();
+    Sandbox::on(&plane)
+        .env("PLANE_API_KEY", "demo-priya")
+        .run(&["update-issue", "Edited", "--description", "Mine"])
+        .ok();
+    let undo = |id| sandbox.run(&["undo", "--id", id, "--confirm"]).ok();
+    assert_has(&undo("1"), &["someone has changed it since"]);
+    assert_has(&undo("2"), &["ACME-139: deleted"]);
+}
+
 /// The table and the entry are written out as version 1 stores them. Later releases must pass this unchanged.
 #[test]
 fn a_log_of_version_1_can_be_undone() {

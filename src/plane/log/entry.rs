@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use crate::catalog::{Inverse, directory};
+use crate::catalog::{self, Inverse, Verb, directory};
 use crate::client::Paging;
 use crate::lock;
 use crate::plane::access::Access;
@@ -44,6 +44,8 @@ pub struct Entry {
     pub sent: Map<String, Json>,
     /// What Plane stored of those fields, with the row's id.
     pub stored: Map<String, Json>,
+    /// For a create, what Plane stored in the other fields that can be edited. Older entries lack it.
+    pub defaults: Option<Map<String, Json>>,
     /// How it ended.
     pub ending: Ending,
     /// By id, the key or name of each row that it concerns.
@@ -59,7 +61,7 @@ impl Entry {
             .cloned()
             .unwrap_or_default();
         let id_field = match &change.method.inverse {
-            Some(Inverse::Delete { id_field, .. }) => id_field,
+            Some(Inverse::Delete(deletion)) => &deletion.id_field,
             _ => Paging::ID,
         };
         // A whole row may be large, or hold a secret that is shown only once.
@@ -87,6 +89,7 @@ impl Entry {
                 _ => only_sent(Some(&change.before)),
             },
             stored: only_sent(change.stored.as_object()),
+            defaults: defaults(change, &sent),
             ending: change.ending,
             names: BTreeMap::new(),
             call,
@@ -120,6 +123,12 @@ impl Entry {
         self.ids.get(name)?.as_str()
     }
 
+    /// The last id of the path.
+    pub(in crate::plane) fn row_id(&self) -> &str {
+        let last = self.ids.values().next_back();
+        last.and_then(Json::as_str).unwrap_or_default()
+    }
+
     /// The items that the body lists.
     pub(in crate::plane) fn listed_items(&self) -> impl Iterator<Item = &str> {
         let lists = directory()
@@ -129,6 +138,25 @@ impl Entry {
             .filter_map(|name| self.sent.get(name)?.as_array());
         lists.flatten().filter_map(Json::as_str)
     }
+}
+
+/// The fields of a new row that were not sent, and that an update could change.
+fn defaults(change: &Change, sent: &Map<String, Json>) -> Option<Map<String, Json>> {
+    let Some(Inverse::Delete(deletion)) = &change.method.inverse else {
+        return None;
+    };
+    let delete = catalog::method(&deletion.method).ok()?;
+    let update = delete.sibling(Verb::Patch).or(delete.sibling(Verb::Put))?;
+    let editable = update.record()?.1.properties.as_ref()?.keys();
+    let fields = editable
+        .filter(|name| !sent.contains_key(*name) && !directory().incidental_fields.contains(name))
+        .filter_map(|name| {
+            Some((
+                name.clone(),
+                without_expansion(change.stored.get(name)?, None),
+            ))
+        });
+    Some(fields.collect())
 }
 
 /// The key or name of the row with this id, if the call has seen it.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 use serde_json::Value as Json;
 
-use crate::catalog::{self, Grouping, Inverse, Method, Restore, directory};
+use crate::catalog::{self, Deletion, Grouping, Inverse, Method, Restore, directory};
 use crate::plane::change::Ending;
 use crate::plane::log::Entry;
 use crate::text::{cut, listed, quoted};
@@ -18,9 +18,31 @@ pub(super) struct Step {
     pub reversal: Reversal,
 }
 
+impl Step {
+    /// Whether it deletes a row by a request of its own.
+    pub fn deletes(&self) -> bool {
+        matches!(&self.reversal, Reversal::Delete(created) if !created.is_inner)
+    }
+
+    /// Whether it only checks a row that goes when another is deleted.
+    pub fn is_inner(&self) -> bool {
+        matches!(&self.reversal, Reversal::Delete(created) if created.is_inner)
+    }
+}
+
+/// A row that the call made.
+pub(super) struct Created {
+    pub delete: &'static Method,
+    pub facts: &'static Deletion,
+    /// Whether it is inside another row that the call made, such as a comment on a new item.
+    pub is_inner: bool,
+    /// For a group, the items that the call put in it.
+    pub members: HashSet<String>,
+}
+
 pub(super) enum Reversal {
     Restore(&'static Restore),
-    Delete(&'static Method),
+    Delete(Created),
     Opposite(&'static str),
     /// These items joined a group, from `back_to` or from none.
     Leave {
@@ -50,15 +72,34 @@ pub(super) fn plan(entries: &[Entry]) -> Vec<Step> {
             continue;
         }
         // What was written under a new row goes when that row is deleted.
-        if entry
-            .ids
-            .values()
-            .filter_map(Json::as_str)
-            .any(|id| created.contains(id))
-        {
-            continue;
-        }
+        let is_inner = (entry.ids.values().filter_map(Json::as_str)).any(|id| created.contains(id));
         let reversal = match inverse {
+            Some(Inverse::Delete(facts)) => {
+                match (
+                    catalog::method(&facts.method),
+                    entry.stored.get(&facts.id_field).cloned(),
+                ) {
+                    (Ok(delete), Some(id)) => {
+                        created.extend(id.as_str().map(str::to_owned));
+                        entry
+                            .ids
+                            .extend(delete.path_ids().last().map(|name| (name.to_owned(), id)));
+                        Reversal::Delete(Created {
+                            delete,
+                            facts,
+                            is_inner,
+                            members: HashSet::new(),
+                        })
+                    }
+                    _ if is_inner => continue,
+                    _ => Reversal::Impossible(action(&entry)),
+                }
+            }
+            Some(Inverse::Leave(_)) if is_inner => {
+                note_members(&mut steps, &entry);
+                continue;
+            }
+            _ if is_inner => continue,
             Some(Inverse::Nothing) => continue,
             Some(Inverse::Leave(grouping)) => {
                 steps.extend(moves(&entry, grouping, &created));
@@ -67,18 +108,6 @@ pub(super) fn plan(entries: &[Entry]) -> Vec<Step> {
             Some(Inverse::Restore(quirks)) => Reversal::Restore(quirks),
             Some(Inverse::Opposite(method)) => Reversal::Opposite(method),
             Some(Inverse::Rejoin(grouping)) => Reversal::Rejoin(grouping),
-            Some(Inverse::Delete { method, id_field }) => {
-                match (catalog::method(method), entry.stored.get(id_field).cloned()) {
-                    (Ok(delete), Some(id)) => {
-                        created.extend(id.as_str().map(str::to_owned));
-                        entry
-                            .ids
-                            .extend(delete.path_ids().last().map(|name| (name.to_owned(), id)));
-                        Reversal::Delete(delete)
-                    }
-                    _ => Reversal::Impossible(action(&entry)),
-                }
-            }
             None => Reversal::Impossible(action(&entry)),
         };
         steps.push(Step {
@@ -89,6 +118,17 @@ pub(super) fn plan(entries: &[Entry]) -> Vec<Step> {
     }
     steps.reverse();
     steps
+}
+
+/// Notes the items that a move put into a group which the call made.
+fn note_members(steps: &mut [Step], the_move: &Entry) {
+    for step in steps {
+        if let Reversal::Delete(group) = &mut step.reversal
+            && step.entry.row_id() == the_move.row_id()
+        {
+            (group.members).extend(the_move.listed_items().map(str::to_owned));
+        }
+    }
 }
 
 /// Makes `earlier` stand for both writes: the first old value of each field, and the last new one.

@@ -1,4 +1,4 @@
-//! Taking back updates and creates, unless someone has changed the same fields since.
+//! Taking back updates, unless someone has changed the same fields since.
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value as Json, json};
@@ -11,7 +11,7 @@ use crate::failure::{Failure, Fault};
 use crate::plane::compare::{is_restored, is_unchanged, mismatch};
 use crate::plane::concurrent::row_in;
 use crate::plane::log::Entry;
-use crate::value::{Value, absent, from_json, to_object};
+use crate::value::{Value, from_json, to_object};
 
 /// From this many rows of one list on, a page of its latest changes is cheaper than a request for each.
 const MANY_ROWS: usize = 3;
@@ -61,7 +61,7 @@ pub(super) async fn read_many(undoing: &Undoing<'_>, steps: &[Step]) -> Vec<Valu
 }
 
 /// The row as it is now, or `None` if Plane no longer has it.
-async fn current(
+pub(super) async fn current(
     undoing: &Undoing<'_>,
     read: &Method,
     entry: &Entry,
@@ -82,12 +82,7 @@ pub(super) async fn restore(
     known: &[Value],
     undone: &mut Undone,
 ) -> Result<(), Failure> {
-    let id = entry
-        .ids
-        .values()
-        .next_back()
-        .and_then(Json::as_str)
-        .unwrap_or_default();
+    let id = entry.row_id();
     let read = catalog::method(&entry.method)?.sibling(Verb::Get);
     let row = match (known.iter().find_map(|page| row_in(page, id)), read) {
         (None, Some(read)) => current(undoing, read, entry).await?,
@@ -118,6 +113,11 @@ pub(super) async fn restore(
             }
             Some(_) if !is_final => undone.changed_since.push(name.clone()),
             _ => undone.irreversible.push(name.clone()),
+        }
+    }
+    for name in &undoing.progress.needed {
+        if data.shift_remove(*name).is_some() {
+            undone.needed.push(name.to_string());
         }
     }
     if data.is_empty() {
@@ -180,32 +180,4 @@ fn in_parts(mut data: Row, apart: &[String]) -> Vec<Row> {
         .map(|name| Row::from_iter(data.shift_remove_entry(name)))
         .collect();
     std::iter::once(data).chain(later).collect()
-}
-
-pub(super) async fn delete(
-    undoing: &mut Undoing<'_>,
-    Step { entry, .. }: &Step,
-    method: &Method,
-    undone: &mut Undone,
-) -> Result<(), Failure> {
-    if let Some(read) = method.sibling(Verb::Get).filter(|read| !read.redirects) {
-        let Some(row) = current(undoing, read, entry).await? else {
-            return Ok(());
-        };
-        let now = to_object(&row);
-        let changed = entry.stored.iter().filter(|(name, made)| {
-            now.get(*name)
-                .is_some_and(|now| !is_unchanged(name, made, now))
-        });
-        undone
-            .changed_since
-            .extend(changed.map(|(name, _)| name.clone()));
-    }
-    if undone.changed_since.is_empty() {
-        undoing
-            .write(&method.full_name(), entry.ids.clone(), &absent())
-            .await?;
-        undone.action = Some("deleted");
-    }
-    Ok(())
 }
