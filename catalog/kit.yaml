@@ -83,7 +83,10 @@ tools:
       {% call(row) page(rows, input.offset, 'The workspace has no project that this user can see.') -%}
       {{ row.identifier }} | {{ row.name }}{{ ' (' ~ row.status ~ ')' if row.status != 'joined' }}
       {%- endcall %}
-    result: {rows: "{{ rows[input.offset or 0:] }}", columns: [identifier, status, name]}
+    result:
+      rows: "{{ rows[input.offset or 0:] }}"
+      columns: [identifier, status, name]
+      csv_columns: [identifier, name, status]
 
   plane_list_my_issues:
     toolset: tasks
@@ -109,6 +112,9 @@ tools:
       rows: "{{ rows }}"
       total: "{{ found.total }}"
       columns: [key, state, priority, target_date, title]
+      csv_columns: &item_columns
+        [key, title, project, state, state_group, priority, assignees, labels, start_date, target_date, created_at,
+         updated_at, completed_at, url]
       incomplete: "{{ found.incomplete }}"
 
   plane_search_issues:
@@ -185,12 +191,14 @@ tools:
           - "{{ 'Awaiting triage: ' ~ intake.rows | pluck('key') | listed ~ '.' if intake.rows }}"
           - "{{ 'By a comment: ' ~ commented.rows | pluck('key') | listed ~ '.' if commented.rows }}"
           - "{{ 'Nearest, though they do not match: ' ~ nearest.rows | pluck('key') | listed ~ '.' if nearest.rows }}"
+      header: {when: not counted, let: *item_columns}
     template: search.j2
     result:
       rows: "{{ counts if counted else rows }}"
       total: "{{ found.total }}"
       columns: >-
         {{ ['name', 'count'] if counted else ['key', 'state', 'priority', 'assignees', 'target_date', 'title'] }}
+      csv_columns: "{{ header }}"
       notes: "{{ filters.notes + apart }}"
       incomplete: "{{ found.incomplete }}"
 
@@ -303,6 +311,7 @@ tools:
     result:
       key: "{{ issue.key }}"
       rows: "{{ (saved + files) | pluck('value') | pick('name', 'type', 'size', 'path') }}"
+      csv_columns: [name, type, size, path]
       incomplete: "{{ gaps + (saved + files) | pluck('error') | unique }}"
 
   plane_list_comments:
@@ -315,7 +324,10 @@ tools:
       {% from "comments.j2" import discussion %}
       {{ issue.key }} has {{ comments.count | plural('comment') }}.
       {{ discussion(comments, input.offset or 0, 18000) }}
-    result: {key: "{{ issue.key }}", rows: "{{ comments.rows }}"}
+    result:
+      key: "{{ issue.key }}"
+      rows: "{{ comments.rows }}"
+      csv_columns: [person, at, text]
 
   plane_add_comment:
     toolset: tasks
@@ -439,7 +451,9 @@ tools:
     output: |
       {% from "_lines.j2" import page %}
       {% call(row) page(rows, input.offset, project.identifier ~ ' has no labels.') %}{{ row.name }}{% endcall %}
-    result: {rows: "{{ rows[input.offset or 0:] }}"}
+    result:
+      rows: "{{ rows[input.offset or 0:] }}"
+      csv_columns: [name]
 
   plane_list_members:
     toolset: tasks
@@ -460,7 +474,10 @@ tools:
       {% call(row) page(rows, input.offset, project.identifier ~ ' has no members.') -%}
       {{ row.display_name ~ ' <' ~ row.email ~ '>' if row.email else row.person }}
       {%- endcall %}
-    result: {rows: "{{ rows[input.offset or 0:] }}", columns: [person, name, email]}
+    result:
+      rows: "{{ rows[input.offset or 0:] }}"
+      columns: [person, name, email]
+      csv_columns: [person, display_name, name, email]
 
   # ---- planning
 
@@ -501,6 +518,7 @@ tools:
     output: "{% if report.preview %}{% include '_preview.j2' %}{% else %}{% include 'updated_issues.j2' %}{% endif %}"
     result:
       rows: "{{ report.rows | pick('key', 'status', 'changes', 'error') }}"
+      csv_columns: [key, status, changes, error]
       notes: "{{ report.notes }}"
       incomplete: "{{ report.incomplete }}"
 
@@ -646,7 +664,10 @@ tools:
           moved_on: >-
             {{ counts.total_issues - counts.completed_issues - counts.cancelled_issues if counts != item else 0 }}
     template: cycles.j2
-    result: {rows: "{{ rows }}", columns: [status, start_date, end_date, done, total, name]}
+    result:
+      rows: "{{ rows }}"
+      columns: [status, start_date, end_date, done, total, name]
+      csv_columns: [name, start_date, end_date, status, total, done, cancelled, moved_on]
 
   plane_list_modules:
     toolset: planning
@@ -690,6 +711,7 @@ tools:
     result:
       rows: "{{ rows }}"
       columns: [status, start_date, target_date, done, total, name]
+      csv_columns: [name, status, start_date, target_date, total, done, cancelled]
       incomplete: ["{{ uncounted }}"]
 
   plane_query:
@@ -745,6 +767,7 @@ tools:
     result:
       rows: "{{ rows }}"
       columns: [at, key, person, field, old, new]
+      csv_columns: [key, title, state, person, at, field, old, new]
       incomplete: "{{ activity.incomplete }}"
 
   plane_list_intake:
@@ -778,7 +801,10 @@ tools:
           {{- ' | ' ~ item.priority if item.priority != 'none' }} | {{ item.title }}
           {{- ' | ' ~ item.text | cut(150) ~ ('…' if item.text | cut(150) != item.text) if item.text }}
     template: intake.j2
-    result: {rows: "{{ rows }}", columns: [key, created, priority, snoozed_until, title]}
+    result:
+      rows: "{{ rows }}"
+      columns: [key, created, priority, snoozed_until, title]
+      csv_columns: [key, title, priority, created, snoozed_until, text]
 
   plane_triage:
     toolset: planning
@@ -835,7 +861,9 @@ tools:
           updated_at: "{{ item.updated_at | time }}"
           archived: "{{ item.archived_at | default | bool }}"
     template: _page.j2
-    result: "{{ {'title': read.row.name, 'text': read.text} if read else {'rows': rows[input.offset or 0:]} }}"
+    result: >-
+      {{ {'title': read.row.name, 'text': read.text} if read
+         else {'rows': rows[input.offset or 0:], 'csv_columns': ['title', 'updated_at', 'archived']} }}
 
   plane_save_page:
     toolset: paid
@@ -913,6 +941,7 @@ tools:
     template: resources.j2
     result:
       rows: "{{ found | pick('resource', 'methods') }}"
+      csv_columns: [resource, methods]
       best: "{{ found.best or none }}"
       notes: ["{{ lacking }}", "{{ found.advice }}", "{{ unmatched }}"]
 
@@ -1175,4 +1204,5 @@ tools:
     template: _undo.j2
     result:
       rows: "{{ undone.outcomes if undone else listed }}"
+      csv_columns: "{{ ['id', 'at', 'writes', 'tool', 'arguments'] if not undone }}"
       incomplete: "{{ undone.outcomes | pluck('error') | select | unique or [] }}"

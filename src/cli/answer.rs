@@ -42,7 +42,10 @@ pub struct Printout {
     fields: Option<Map<String, Value>>,
     /// JSON that is printed in the place of the text.
     raw: Option<Value>,
+    /// The fields that a terminal's table shows.
     columns: Vec<String>,
+    /// The header of CSV that has no rows to take it from.
+    csv_columns: Vec<String>,
     notes: Vec<String>,
     incomplete: Vec<String>,
     /// Whether the command has `--all`.
@@ -59,12 +62,15 @@ impl Printout {
         let mut take = |name| fields.as_mut()?.shift_remove(name);
         let mut incomplete = texts(take("incomplete"));
         incomplete.extend(reply.incomplete);
+        let columns = texts(take("columns"));
         Self {
             text: reply.text,
             failure: (reply.is_error)
                 .then(|| reply.fault.map_or(json!("failed"), |kind| json!(kind))),
             raw: take("raw"),
-            columns: texts(take("columns")),
+            csv_columns: take("csv_columns")
+                .map_or_else(|| columns.clone(), |all| texts(Some(all))),
+            columns,
             notes: texts(take("notes")),
             incomplete,
             fields,
@@ -75,6 +81,7 @@ impl Printout {
     /// Makes the result of a dry run the writes that it held back.
     pub fn set_unsent(&mut self, requests: Vec<Value>) {
         self.notes = vec![self.text.clone()];
+        self.csv_columns.clear();
         self.fields = Some(Map::from_iter([
             ("dry_run".to_owned(), true.into()),
             ("rows".to_owned(), requests.into()),
@@ -137,7 +144,7 @@ impl Printout {
 
     fn print_csv(&self) -> Result<()> {
         match (self.rows(), &self.failure) {
-            (Some(rows), _) => print(&csv::render(rows, &self.columns)?)?,
+            (Some(rows), _) => print(&csv::render(rows, &self.csv_columns)?)?,
             (None, Some(_)) => {}
             (None, None) => {
                 let record = self.raw.clone().unwrap_or_else(|| json!(self.fields));

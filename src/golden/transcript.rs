@@ -90,7 +90,11 @@ impl Transcript {
             "--- reply"
         });
         self.line(&reply.text);
-        if let Some(result) = &reply.result {
+        if let Some(mut result) = reply.result.clone() {
+            // It only serves `--csv`, and would repeat the names of the rows' fields.
+            if let Some(fields) = result.as_object_mut() {
+                fields.shift_remove("csv_columns");
+            }
             self.line(format!("--- result\n{result}"));
         }
         for file in &reply.files {

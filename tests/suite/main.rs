@@ -9,6 +9,7 @@ mod cancel;
 mod catalog;
 mod cli;
 mod concurrent;
+mod csv_headers;
 mod docs;
 mod files;
 mod golden;
