@@ -88,8 +88,36 @@ fn an_allow_list_hides_the_calls_that_wrote_elsewhere() {
     assert_eq!(writes(&plane).len(), 0);
     assert_has(
         &sandbox.run(&["--projects", "ENG", "undo"]).ok(),
-        &["Secret"],
+        &["plane_update_issue"],
     );
+}
+
+#[test]
+fn an_allow_list_hides_the_arguments_of_calls_that_could_reach_more() {
+    let plane = plane(json!({}));
+    let kit = "tools: {plane_log: {description: The log., steps: {calls: {changes: true}}, output: '{{ calls | json }}'}}";
+    let sandbox = Sandbox::on(&plane).kit(kit);
+    let within = |projects, args: &[&str]| {
+        sandbox
+            .run(&[&["--projects", projects], args].concat())
+            .ok()
+    };
+    let link = |key, to| ["link-issue", key, "--relation", "duplicate", "--to", to];
+    sandbox.run(&link("ACME-130", "ENG-1")).ok();
+    within("ACME,ENG", &link("ACME-131", "ENG-2"));
+    within("acme", &link("ACME-132", "ACME-116"));
+
+    for command in [&["undo"][..], &["undo", "--json"], &["log"]] {
+        let shown = within("ACME", command);
+        assert!(
+            shown.contains("ACME-116") && !shown.contains("ENG"),
+            "{shown}"
+        );
+    }
+    let shown = within("ENG,ACME", &["undo"]);
+    assert_has(&shown, &["ACME-116", "ENG-2", "arguments hidden"]);
+    assert!(!shown.contains("ENG-1"), "{shown}");
+    assert_has(&sandbox.run(&["undo"]).ok(), &["ENG-1", "ENG-2"]);
 }
 
 #[test]
@@ -101,6 +129,26 @@ fn a_log_that_cannot_be_written_is_named_and_the_write_stands() {
         .run(&["update-issue", "ACME-130", "--priority", "low"])
         .ok();
     assert_has(&reply, &["priority: high → low", "cannot be undone"]);
+}
+
+/// Earlier releases did not log the fields that a create left to Plane.
+#[test]
+fn an_older_entry_is_not_deleted_once_someone_else_has_edited_the_row() {
+    let plane = plane(json!({}));
+    let sandbox = Sandbox::on(&plane);
+    for title in ["Edited", "Untouched"] {
+        sandbox.run(&["create-issue", "ACME", title]).ok();
+    }
+    let log = rusqlite::Connection::open(sandbox.path(LOG)).unwrap();
+    let as_before = "UPDATE changes SET entry = json_remove(entry, '$.defaults', '$.limited_to')";
+    log.execute(as_before, []).unwrap();
+    Sandbox::on(&plane)
+        .env("PLANE_API_KEY", "demo-priya")
+        .run(&["update-issue", "Edited", "--description", "Mine"])
+        .ok();
+    let undo = |id| sandbox.run(&["undo", "--id", id, "--confirm"]).ok();
+    assert_has(&undo("1"), &["someone has changed it since"]);
+    assert_has(&undo("2"), &["ACME-139: deleted"]);
 }
 
 /// The table and the entry are written out as version 1 stores them. Later releases must pass this unchanged.

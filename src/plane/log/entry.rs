@@ -1,17 +1,19 @@
-//! One write as the log stores it. This is stored data: later releases must go on reading version 1.
+//! One write as the log stores it. This is stored data: later releases must go on reading version 1,
+//! so a field that is added must be optional.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
-use crate::catalog::{Inverse, directory};
+use crate::catalog::{self, Inverse, Verb, directory};
 use crate::client::Paging;
 use crate::lock;
 use crate::plane::access::Access;
 use crate::plane::change::{Change, Ending};
 use crate::plane::compare::without_expansion;
 use crate::plane::concurrent::row_in;
+use crate::plane::gate::allowed_projects;
 use crate::value::{field, pairs};
 
 const VERSION: u32 = 1;
@@ -26,8 +28,10 @@ pub struct Entry {
     pub at: String,
     /// The tool that made it.
     pub tool: String,
-    /// The start of that tool's arguments.
+    /// The start of that tool's arguments. They are empty for a reader who may not see them.
     pub arguments: String,
+    /// The only projects that the call could reach. `None` if it could reach all, or if that was not logged.
+    pub limited_to: Option<Vec<String>>,
     /// The stdio server or sign-in that made it.
     pub session: Option<String>,
     /// The catalog method.
@@ -40,6 +44,8 @@ pub struct Entry {
     pub sent: Map<String, Json>,
     /// What Plane stored of those fields, with the row's id.
     pub stored: Map<String, Json>,
+    /// For a create, what Plane stored in the other fields that can be edited. Older entries lack it.
+    pub defaults: Option<Map<String, Json>>,
     /// How it ended.
     pub ending: Ending,
     /// By id, the key or name of each row that it concerns.
@@ -55,7 +61,7 @@ impl Entry {
             .cloned()
             .unwrap_or_default();
         let id_field = match &change.method.inverse {
-            Some(Inverse::Delete { id_field, .. }) => id_field,
+            Some(Inverse::Delete(deletion)) => &deletion.id_field,
             _ => Paging::ID,
         };
         // A whole row may be large, or hold a secret that is shown only once.
@@ -73,6 +79,8 @@ impl Entry {
             at: format!("{:.0}", change.at),
             tool: access.label.tool.clone(),
             arguments: access.label.arguments.clone(),
+            limited_to: allowed_projects(access)
+                .map(|projects| projects.into_iter().map(str::to_owned).collect()),
             session: access.caller.session.clone(),
             method: change.method.full_name(),
             ids: change.ids.clone(),
@@ -81,6 +89,7 @@ impl Entry {
                 _ => only_sent(Some(&change.before)),
             },
             stored: only_sent(change.stored.as_object()),
+            defaults: defaults(change, &sent),
             ending: change.ending,
             names: BTreeMap::new(),
             call,
@@ -114,6 +123,12 @@ impl Entry {
         self.ids.get(name)?.as_str()
     }
 
+    /// The last id of the path.
+    pub(in crate::plane) fn row_id(&self) -> &str {
+        let last = self.ids.values().next_back();
+        last.and_then(Json::as_str).unwrap_or_default()
+    }
+
     /// The items that the body lists.
     pub(in crate::plane) fn listed_items(&self) -> impl Iterator<Item = &str> {
         let lists = directory()
@@ -123,6 +138,25 @@ impl Entry {
             .filter_map(|name| self.sent.get(name)?.as_array());
         lists.flatten().filter_map(Json::as_str)
     }
+}
+
+/// The fields of a new row that were not sent, and that an update could change.
+fn defaults(change: &Change, sent: &Map<String, Json>) -> Option<Map<String, Json>> {
+    let Some(Inverse::Delete(deletion)) = &change.method.inverse else {
+        return None;
+    };
+    let delete = catalog::method(&deletion.method).ok()?;
+    let update = delete.sibling(Verb::Patch).or(delete.sibling(Verb::Put))?;
+    let editable = update.record()?.1.properties.as_ref()?.keys();
+    let fields = editable
+        .filter(|name| !sent.contains_key(*name) && !directory().incidental_fields.contains(name))
+        .filter_map(|name| {
+            Some((
+                name.clone(),
+                without_expansion(change.stored.get(name)?, None),
+            ))
+        });
+    Some(fields.collect())
 }
 
 /// The key or name of the row with this id, if the call has seen it.

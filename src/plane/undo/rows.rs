@@ -1,4 +1,4 @@
-//! Taking back updates and creates, unless someone has changed the same fields since.
+//! Taking back updates, unless someone has changed the same fields since.
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value as Json, json};
@@ -8,10 +8,10 @@ use super::{Row, Undoing, Undone};
 use crate::catalog::{self, Method, Restore, Verb};
 use crate::client::Paging;
 use crate::failure::{Failure, Fault};
-use crate::plane::compare::is_unchanged;
+use crate::plane::compare::{is_restored, is_unchanged, mismatch};
 use crate::plane::concurrent::row_in;
 use crate::plane::log::Entry;
-use crate::value::{Value, absent, from_json, to_object};
+use crate::value::{Value, from_json, to_object};
 
 /// From this many rows of one list on, a page of its latest changes is cheaper than a request for each.
 const MANY_ROWS: usize = 3;
@@ -61,7 +61,7 @@ pub(super) async fn read_many(undoing: &Undoing<'_>, steps: &[Step]) -> Vec<Valu
 }
 
 /// The row as it is now, or `None` if Plane no longer has it.
-async fn current(
+pub(super) async fn current(
     undoing: &Undoing<'_>,
     read: &Method,
     entry: &Entry,
@@ -82,16 +82,9 @@ pub(super) async fn restore(
     known: &[Value],
     undone: &mut Undone,
 ) -> Result<(), Failure> {
-    let id = entry
-        .ids
-        .values()
-        .next_back()
-        .and_then(Json::as_str)
-        .unwrap_or_default();
-    let row = match (
-        known.iter().find_map(|page| row_in(page, id)),
-        catalog::method(&entry.method)?.sibling(Verb::Get),
-    ) {
+    let id = entry.row_id();
+    let read = catalog::method(&entry.method)?.sibling(Verb::Get);
+    let row = match (known.iter().find_map(|page| row_in(page, id)), read) {
         (None, Some(read)) => current(undoing, read, entry).await?,
         (row, _) => row,
     };
@@ -122,50 +115,69 @@ pub(super) async fn restore(
             _ => undone.irreversible.push(name.clone()),
         }
     }
+    for name in &undoing.progress.needed {
+        if data.shift_remove(*name).is_some() {
+            undone.needed.push(name.to_string());
+        }
+    }
     if data.is_empty() {
         return Ok(());
     }
-    let fields = data.keys().cloned().collect();
-    for name in &quirks.repeats {
-        if let Some(value) = now.get(name).filter(|_| !data.contains_key(name)) {
-            data.insert(name.clone(), value.clone());
-        }
-    }
-    let mut args = entry.ids.clone();
-    args.insert("data".to_owned(), data.into());
     if was_hidden {
         // It cannot be read again before the write, so what is known of it counts as new.
         undoing.access.saw(&row, undoing.access.caller.clock.now());
     }
-    undoing.write(&entry.method, args, &row).await?;
-    (undone.action, undone.fields) = (Some("restored"), fields);
-    Ok(())
+    let repeated: Row = (quirks.repeats.iter())
+        .filter_map(|name| Some((name.clone(), data.get(name).or(now.get(name))?.clone())))
+        .collect();
+    let mut problems = Vec::new();
+    for old in in_parts(data, &quirks.apart) {
+        let body = old.clone().into_iter().chain(repeated.clone()).collect();
+        let mut args = entry.ids.clone();
+        args.insert("data".to_owned(), Json::Object(body));
+        let mut stored = to_object(&undoing.write(&entry.method, args, &row).await?);
+        if let Some(read) = read.filter(|_| old.keys().any(|name| !stored.contains_key(name))) {
+            stored.extend(
+                current(undoing, read, entry)
+                    .await?
+                    .iter()
+                    .flat_map(to_object),
+            );
+        }
+        let times = old.keys().filter_map(|name| quirks.resets.get(name));
+        let is_new = |time: &&String| {
+            (stored.get(*time))
+                .is_some_and(|value| !value.is_null() && Some(value) != now.get(*time))
+        };
+        undone.reset.extend(times.filter(is_new).cloned());
+        for (name, old) in old {
+            match stored.get(&name) {
+                Some(stored) if !is_restored(&name, &old, stored) => {
+                    problems.push(mismatch(&name, Some(&old), Some(stored)))
+                }
+                _ => {
+                    undone.action = Some("restored");
+                    undone.fields.push(name);
+                }
+            }
+        }
+    }
+    if problems.is_empty() {
+        return Ok(());
+    }
+    Err(Fault::Unstored.saying(format!(
+        "Plane accepted the write, but {}.",
+        problems.join(", and ")
+    )))
 }
 
-pub(super) async fn delete(
-    undoing: &mut Undoing<'_>,
-    Step { entry, .. }: &Step,
-    method: &Method,
-    undone: &mut Undone,
-) -> Result<(), Failure> {
-    if let Some(read) = method.sibling(Verb::Get).filter(|read| !read.redirects) {
-        let Some(row) = current(undoing, read, entry).await? else {
-            return Ok(());
-        };
-        let now = to_object(&row);
-        let changed = entry.stored.iter().filter(|(name, made)| {
-            now.get(*name)
-                .is_some_and(|now| !is_unchanged(name, made, now))
-        });
-        undone
-            .changed_since
-            .extend(changed.map(|(name, _)| name.clone()));
-    }
-    if undone.changed_since.is_empty() {
-        undoing
-            .write(&method.full_name(), entry.ids.clone(), &absent())
-            .await?;
-        undone.action = Some("deleted");
-    }
-    Ok(())
+/// The bodies that send `data`: one, unless it has values for several of the fields that must go `apart`.
+fn in_parts(mut data: Row, apart: &[String]) -> Vec<Row> {
+    let given: Vec<_> = (apart.iter())
+        .filter(|name| data.get(*name).is_some_and(|value| !value.is_null()))
+        .collect();
+    let later: Vec<_> = (given.into_iter().skip(1))
+        .map(|name| Row::from_iter(data.shift_remove_entry(name)))
+        .collect();
+    std::iter::once(data).chain(later).collect()
 }
