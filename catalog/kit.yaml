@@ -112,9 +112,7 @@ tools:
       rows: "{{ rows }}"
       total: "{{ found.total }}"
       columns: [key, state, priority, target_date, title]
-      csv_columns: &item_columns
-        [key, title, project, state, state_group, priority, assignees, labels, start_date, target_date, created_at,
-         updated_at, completed_at, url]
+      csv_columns: "{{ rows.columns }}"
       incomplete: "{{ found.incomplete }}"
 
   plane_search_issues:
@@ -191,14 +189,13 @@ tools:
           - "{{ 'Awaiting triage: ' ~ intake.rows | pluck('key') | listed ~ '.' if intake.rows }}"
           - "{{ 'By a comment: ' ~ commented.rows | pluck('key') | listed ~ '.' if commented.rows }}"
           - "{{ 'Nearest, though they do not match: ' ~ nearest.rows | pluck('key') | listed ~ '.' if nearest.rows }}"
-      header: {when: not counted, let: *item_columns}
     template: search.j2
     result:
       rows: "{{ counts if counted else rows }}"
       total: "{{ found.total }}"
       columns: >-
         {{ ['name', 'count'] if counted else ['key', 'state', 'priority', 'assignees', 'target_date', 'title'] }}
-      csv_columns: "{{ header }}"
+      csv_columns: "{{ rows.columns }}"
       notes: "{{ filters.notes + apart }}"
       incomplete: "{{ found.incomplete }}"
 

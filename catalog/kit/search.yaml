@@ -232,7 +232,7 @@ routines:
       names: {when: ids, use: _people_names, args: {ids: "{{ ids }}", project: "{{ project.id }}"}}
     result: "{{ names or {} }}"
 
-  # Rows of `_find` as the command line prints them.
+  # Rows of `_find` as the command line prints them. The list has `columns`, which names their fields.
   _item_rows:
     input: [rows, people]
     steps:
@@ -253,7 +253,10 @@ routines:
           updated_at: "{{ item.updated_at | time }}"
           completed_at: "{{ item.completed_at | time if item.completed_at else none }}"
           url: "{{ item.url }}"
-    result: "{{ shown }}"
+      columns:
+        let: [key, title, project, state, state_group, priority, assignees, labels, start_date, target_date, created_at,
+              updated_at, completed_at, url]
+    result: "{{ shown | with_fields({'columns': columns}) }}"
 
   # The sub-items in the item's own project. No route lists them.
   _children:
