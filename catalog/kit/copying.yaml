@@ -16,16 +16,25 @@ routines:
         call: v1.workspaces.projects.workItems.list
         args: {project: "{{ target }}", params: {external_source: plane-mcp, external_id: "{{ issue.id }}"}}
         catch: [not_found]
-      # Cancelling an original that was edited after it was copied would bury those edits.
-      newer:
-        when: earlier.value and issue.state != cancelled.id and issue.updated_at > earlier.value.created_at
-        let: "{{ fields.data | unlike(earlier.value) | reject('eq', 'state') | list }}"
+      is_closed: {let: "{{ issue.state == cancelled.id }}"}
+      pointed:
+        each: "{{ parts.comments }}"
+        when: is_closed and not earlier.value
+        let: '{{ item.comment_html | markdown | matches("^Moved to .([^ ]+-[0-9]+)]") | flatten }}'
+      moved_on:
+        when: pointed | flatten
+        fail: "{{ issue.key }} was moved to {{ pointed | flatten | last }}. Move that, or reopen {{ issue.key }} first."
+      differences:
+        when: earlier.value
+        use: _unlike_copy
+        args: {data: "{{ fields.data }}", copy: "{{ earlier.value }}"}
+      # Cancelling the original would bury what it has and the copy lacks.
       diverged:
-        when: newer
+        when: >-
+          differences and not is_closed and (issue.updated_at > earlier.value.created_at or earlier.value.archived_at)
         fail: >-
-          {{ issue.key }} has changed since it was copied to {{ target.identifier }}-{{ earlier.value.sequence_id }},
-          and the two differ in {{ newer | named({'name': 'title', 'description_html': 'description'}) | listed }}.
-          Make them agree or delete the copy, and move it again.
+          {{ issue.key }} was copied to {{ target.identifier }}-{{ earlier.value.sequence_id }} before, and the two now
+          differ in {{ differences | listed }}. Make them agree or delete the copy, and move it again.
       created:
         when: not earlier.value
         use: _apply_create
@@ -67,9 +76,26 @@ routines:
       notes:
         - "{{ created.unstored }}"
         - >-
+          {{ 'The copy was left as it is, and differs in ' ~ differences | reject('eq', 'state') | listed ~ '.'
+             if differences | reject('eq', 'state') }}
+        - >-
           Not carried over:
           {{ ((fields.lost if created else []) + parts.lost + copied.value.lost
               + ['its history, cycle and modules']) | join('; ') }}.
+
+  # The names of the fields in which an earlier `copy` differs from the `data` that a new one would get.
+  _unlike_copy:
+    input: [data, copy]
+    steps:
+      # The copy's images have ids of their own.
+      alike:
+        each: "{{ [data | merge(archived_at=none), copy] }}"
+        steps:
+          no_ids: {let: "{{ item.description_html | images | selectattr('asset') | map('merge', {'id': ''}) }}"}
+        result: "{{ item | merge(description_html=item.description_html | named(no_ids | index('asset', 'id'))) }}"
+    result: >-
+      {{ alike[0] | unlike(alike[1]) | list
+         | named({'name': 'title', 'description_html': 'description', 'archived_at': 'being archived'}) }}
 
   # The `data` of the copy in `target`, `names` for its ids, and in words what is `lost`.
   _fields_to_copy:
