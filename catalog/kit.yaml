@@ -1169,6 +1169,12 @@ tools:
         call: "v1.workspaces.projects.{{ doomed.resource }}.delete"
         allow: destructive
         args: "{{ doomed.ids }}"
+        catch: [400]
+      refused:
+        when: deleted.error
+        fail: >-
+          {{ deleted.error }}
+          {{- ' Archived items, drafts and intake requests count too, though no search shows them.' if input.state }}
     output: Deleted {{ doomed.what }}.
     result: {deleted: "{{ doomed.what }}"}
 

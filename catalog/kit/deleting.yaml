@@ -21,12 +21,16 @@ routines:
         steps:
           below: {use: _descendants}
           keys: {each: "{{ below[:50] }}", let: "{{ project.identifier }}-{{ item.sequence_id }}"}
+          unsure: {each: "{{ below.cut_off[:20] }}", let: "{{ project.identifier }}-{{ item.sequence_id }}"}
         result:
           what: >-
             {{ issue.key }} "{{ issue.name | cut(60) }}"
             {{- ' and ' ~ below | length | plural('sub-item') ~ ' (' ~ keys | join(', ') if below }}
             {{- (', and more)' if below | length > 50 else ')') if below }}
-          warning: Sub-items that are archived or in another project are not listed, and would go too.
+          warning: >-
+            Sub-items that are archived or in another project are not listed, and would go too.
+            {%- if unsure %} So would all below them, and these are below such an item, which may be one of
+            {{ issue.key }}'s: {{ unsure | join(', ') }}{{ ', and more' if below.cut_off[20:] }}.{% endif %}
       comment:
         when: kind == 'comment'
         steps:
@@ -60,18 +64,29 @@ routines:
         {{ whole.warning or ('The description shows it as an image.'
                              if attachment and attachment.id in issue.description_html) }}
 
-  # The items below an item in its project, nearest first.
+  # The items below an item in its project, nearest first. The list has `cut_off`: the items whose parent is
+  # archived or in another project. Plane does not show what is above such a parent.
   _descendants:
     input: [issue]
     steps:
-      rows:
+      all:
         call: v1.workspaces.projects.workItems.iterate
         args: {params: {fields: [id, sequence_id, parent], order_by: sequence_id}}
-        # Leaving the item itself out ends a ring of parents.
-        where: row.parent and row.id != issue.id
+      below: {use: _below, args: {rows: "{{ all }}", id: "{{ issue.id }}"}}
+      cut_off:
+        let: >-
+          {{ all | selectattr('parent') | where('id', '!=', issue.id) | where('parent', 'not in', all | pluck('id')) }}
+    result: "{{ below | with_fields({'cut_off': cut_off}) }}"
+
+  # Those of `rows` that are below the one with this `id`, by their `parent`, nearest first.
+  _below:
+    input: [rows, id]
+    steps:
+      # Leaving the row itself out ends a ring of parents.
+      others: {let: "{{ rows | selectattr('parent') | where('id', '!=', id) }}"}
       levels:
-        each: "{{ rows }}"
-        let: "{{ rows | where('parent', 'in', previous | pluck('id') if previous else [issue.id]) }}"
+        each: "{{ others }}"
+        let: "{{ others | where('parent', 'in', previous | pluck('id') if previous else [id]) }}"
         until: not result
     result: "{{ levels | flatten }}"
 
@@ -86,29 +101,34 @@ routines:
       row: {let: "{{ label or state or cycle or module }}"}
       nothing: {when: not row, fail: "Send the name of a {{ kind }}."}
       is_default: {when: state.default, fail: "{{ state.name }} is the default state, which Plane does not delete."}
-      using:
-        use: search
-        args:
-          project: "{{ project }}"
-          labels: "{{ [label.id] if label }}"
-          state: "{{ state.id }}"
-          cycle: "{{ cycle.id }}"
-          module: "{{ module.id }}"
-      uncounted: {when: using.gaps, fail: "{{ using.gaps[0].error }}"}
-      count: {let: "{{ using.rows | length | plural('item') }}"}
-      in_use:
-        when: state and using.rows
-        fail: "{{ state.name }} is the state of {{ count }}, and Plane deletes only an empty one. Move them first."
       # Plane deletes the labels of a group with it.
-      grouped:
+      labels:
         when: label
         call: v1.workspaces.projects.labels.iterate
         args: {params: {fields: [id, name, parent]}}
-        where: row.parent == label.id
+      grouped: {when: label, use: _below, args: {rows: "{{ labels }}", id: "{{ label.id }}"}}
+      found:
+        each: "{{ [row] + (grouped or []) }}"
+        use: search
+        args:
+          project: "{{ project }}"
+          labels: "{{ [item.id] if label }}"
+          state: "{{ state.id }}"
+          cycle: "{{ cycle.id }}"
+          module: "{{ module.id }}"
+      unread: {let: "{{ found | pluck('gaps') | flatten }}"}
+      uncounted: {when: unread, fail: "{{ unread[0].error }}"}
+      using: {let: "{{ found | pluck('rows') | flatten | pluck('id') | unique }}"}
+      count: {let: "{{ using | length | plural('item') }}"}
+      in_use:
+        when: state and using
+        fail: "{{ state.name }} is the state of {{ count }}, and Plane deletes only an empty one. Move them first."
     result:
       resource: "{{ kind }}s"
       ids: "{{ {'project': project.id, kind: row.id} }}"
       what: >-
         the {{ kind }} "{{ row.name }}" of {{ project.identifier }}
         {{- ' and the labels in its group (' ~ grouped | pluck('name') | listed ~ ')' if grouped }}
-      warning: "{{ count ~ (' would lose it.' if label else ' would stay, outside it.') if using.rows }}"
+      warning: >-
+        {{ count ~ (' would lose them.' if grouped else ' would lose it.' if label else ' would stay, outside it.')
+           if using }}
