@@ -194,6 +194,7 @@ pub(super) fn named(entry: &Entry, noun: &str, id: Option<&str>) -> String {
         Some(key) if noun == directory().items.path_id => key.clone(),
         Some(name) => format!("{noun} {}", quoted(cut(name, 30))),
         None if noun == directory().items.path_id => "an item".to_owned(),
+        None if noun.starts_with(['a', 'e', 'i', 'o']) => format!("an {noun}"),
         None => format!("a {noun}"),
     }
 }

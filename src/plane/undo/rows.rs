@@ -1,14 +1,16 @@
 //! Taking back updates, unless someone has changed the same fields since.
 
+use std::collections::HashSet;
+
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value as Json, json};
 
 use super::plan::{Reversal, Step};
 use super::{Row, Undoing, Undone};
-use crate::catalog::{self, Method, Restore, Verb};
+use crate::catalog::{self, Method, Restore, Verb, directory};
 use crate::client::Paging;
 use crate::failure::{Failure, Fault};
-use crate::plane::compare::{is_restored, is_unchanged, mismatch};
+use crate::plane::compare::{id_of, is_restored, is_unchanged, mismatch};
 use crate::plane::concurrent::row_in;
 use crate::plane::log::Entry;
 use crate::value::{Value, from_json, to_object};
@@ -75,6 +77,31 @@ pub(super) async fn current(
     }
 }
 
+/// Whether the row with the id `parent` is now below the entry's own, so that making it the parent would close a ring.
+async fn is_below(
+    undoing: &Undoing<'_>,
+    read: &Method,
+    entry: &Entry,
+    parent: &Json,
+) -> Result<bool, Failure> {
+    let (mut above, mut passed) = (entry.clone(), HashSet::new());
+    let mut next = Some(parent.clone());
+    while let Some(id) = next.filter(|id| !id.is_null()).as_ref().map(id_of) {
+        if id == entry.row_id() {
+            return Ok(true);
+        }
+        // Plane accepts rings, so there may be one further up.
+        if !passed.insert(id.clone()) {
+            break;
+        }
+        let own_id = read.path_ids().last();
+        (above.ids).extend(own_id.map(|name| (name.to_owned(), id.into())));
+        let row = current(undoing, read, &above).await?;
+        next = row.and_then(|row| to_object(&row).remove(&directory().items.parent_field));
+    }
+    Ok(false)
+}
+
 pub(super) async fn restore(
     undoing: &mut Undoing<'_>,
     Step { entry, .. }: &Step,
@@ -114,6 +141,12 @@ pub(super) async fn restore(
             Some(_) if !is_final => undone.changed_since.push(name.clone()),
             _ => undone.irreversible.push(name.clone()),
         }
+    }
+    if let Some((read, parent)) = read.zip(data.get(&directory().items.parent_field))
+        && is_below(undoing, read, entry, parent).await?
+    {
+        return Err(Fault::Refused
+            .saying("Its old parent is now below it, so it would be its own ancestor."));
     }
     for name in &undoing.progress.needed {
         if data.shift_remove(*name).is_some() {
