@@ -141,7 +141,8 @@ impl ServerHandler for Server {
         let mut count = 0.0;
         let reply = loop {
             tokio::select! {
-                reply = &mut call => break reply,
+                // In this order, so that the reply never overtakes a report.
+                biased;
                 () = context.ct.cancelled(), if !cancel.is_cancelled() => cancel.cancel(),
                 () = by_sender.cancelled(), if !cancel.is_cancelled() => cancel.cancel(),
                 Ok(()) = progress.changed() => if let Some(token) = &token {
@@ -152,6 +153,7 @@ impl ServerHandler for Server {
                     let sending = context.peer.notify_progress(update);
                     by_sender.run_until_cancelled(sending).await;
                 },
+                reply = &mut call => break reply,
             }
         };
         let mut reply = reply.map_err(crashed)?;

@@ -193,14 +193,20 @@ impl Listing {
                 .iter()
                 .map(|request| async move { (request, fetch_page(call, request).await) }.boxed());
             let mut pages = stream::iter(pages.collect::<Vec<_>>()).buffered(CONCURRENCY);
-            while let Some((request, page)) = pages.next().await {
-                self.add(call, request, page?)?;
-                call.access
-                    .session
-                    .report(|| Event::Progress(format!("Read {} rows", self.count)));
+            for _ in &requests {
+                self.report_progress(call);
+                if let Some((request, page)) = pages.next().await {
+                    self.add(call, request, page?)?;
+                }
             }
         }
         Ok(())
+    }
+
+    /// Call this before waiting for a page. Pages that are asked for together arrive together, and often end the call.
+    fn report_progress(&self, call: &Admitted<'_>) {
+        let news = || Event::Progress(format!("Read {} rows", self.count));
+        call.access.session.report(news);
     }
 
     fn add(
@@ -316,7 +322,10 @@ pub(super) async fn some_rows(
             .filter(|_| !taken.finished)
             .cloned()
         {
-            Some(next) if !selection.is_full(&taken) => read = listing.read_page(call, &next).await,
+            Some(next) if !selection.is_full(&taken) => {
+                listing.report_progress(call);
+                read = listing.read_page(call, &next).await;
+            }
             next => return Ok(Rows::new(taken.rows).with("more", taken.more || next.is_some())),
         }
     }

@@ -6,7 +6,7 @@ use futures_util::future::{join, join_all};
 use plane_mcp::engine::Event;
 use serde_json::{Value, json};
 
-use crate::harness::assert_has;
+use crate::harness::{FRONT_KIT, assert_has};
 use crate::rig::{self, Rig, is_wait};
 
 fn me() -> Value {
@@ -118,6 +118,29 @@ async fn a_long_scan_reports_its_progress() {
         *heard.lock().unwrap(),
         ["Read 100 of 250 rows", "Read 200 of 250 rows"]
     );
+}
+
+#[tokio::test]
+async fn a_list_reports_its_progress_before_each_wait_for_a_page() {
+    let up_to_a_limit = json!({
+        "resource": "v1.workspaces.projects.workItems",
+        "method": "iterate",
+        "args": {"project": "BIG", "params": {"fields": ["id"]}},
+        "limit": 250,
+    });
+    for (tool, args) in [
+        ("plane_count_items", json!({})),
+        ("plane_read", up_to_a_limit),
+    ] {
+        let mut rig = Rig::with_kit(json!({"items": 250, "page_size": 100}), FRONT_KIT).await;
+        let heard = rig.listen(|event| match event {
+            Event::Progress(news) => Some(news),
+            _ => None,
+        });
+        rig.ok(tool, args).await;
+        let expected = ["Read 100 rows", "Read 200 rows"];
+        assert_eq!(*heard.lock().unwrap(), expected, "{tool}");
+    }
 }
 
 /// The projects that a reply names as unread.
