@@ -1166,15 +1166,17 @@ tools:
           args: {project: "{{ input.project }}", kind: "{{ of_project[0] }}", name: "{{ input[of_project[0]] }}"}
       asked: {confirm: "This would delete {{ doomed.what }}, for good.{{ ' ' ~ doomed.warning if doomed.warning }}"}
       deleted:
-        call: "v1.workspaces.projects.{{ doomed.resource }}.delete"
-        allow: destructive
+        when: input.state
+        call: v1.workspaces.projects.states.delete
         args: "{{ doomed.ids }}"
         catch: [400]
-      refused:
-        when: deleted.error
-        fail: >-
-          {{ deleted.error }}
-          {{- ' Archived items, drafts and intake requests count too, though no search shows them.' if input.state }}
+        else:
+          call: "v1.workspaces.projects.{{ doomed.resource }}.delete"
+          allow: destructive
+          args: "{{ doomed.ids }}"
+      in_use:
+        when: input.state and deleted.error
+        fail: "{{ deleted.error }} Archived items, drafts and intake requests count too, though no search shows them."
     output: Deleted {{ doomed.what }}.
     result: {deleted: "{{ doomed.what }}"}
 

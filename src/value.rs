@@ -13,5 +13,5 @@ pub use absent::{absent, is_absent, settle};
 pub use compare::{compare, require_comparable, timestamp};
 pub use json::{from_json, parse_json, to_json, to_object};
 pub use minijinja::Value;
-pub use record::{Shape, agree, field, last_missing_field, pairs, record};
+pub use record::{SharedKeys, agree, field, last_missing_field, pairs, record};
 pub use rows::{Rows, entries, is_list, list};

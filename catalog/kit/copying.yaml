@@ -146,7 +146,8 @@ routines:
       links: {call: v1.workspaces.projects.workItems.links.iterate}
       attached: {use: _attachments}
       relations: {use: _relations}
-      below: {use: _descendants}
+      all: {use: _parents}
+      below: {use: _below, args: {rows: "{{ all }}", id: "{{ issue.id }}"}}
       names: {let: "{{ attached.files | index('id', 'name') }}"}
       images: {let: "{{ ([issue.description_html] + comments | pluck('comment_html')) | images }}"}
       files:

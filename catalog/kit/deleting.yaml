@@ -19,9 +19,15 @@ routines:
       whole:
         when: not kind
         steps:
-          below: {use: _descendants}
+          all: {use: _parents}
+          below: {use: _below, args: {rows: "{{ all }}", id: "{{ issue.id }}"}}
           keys: {each: "{{ below[:50] }}", let: "{{ project.identifier }}-{{ item.sequence_id }}"}
-          unsure: {each: "{{ below.cut_off[:20] }}", let: "{{ project.identifier }}-{{ item.sequence_id }}"}
+          # Their parent is archived or in another project, and Plane does not show what is above such a parent.
+          cut_off:
+            let: >-
+              {{ all | selectattr('parent') | where('id', '!=', issue.id)
+                 | where('parent', 'not in', all | pluck('id')) }}
+          unsure: {each: "{{ cut_off[:20] }}", let: "{{ project.identifier }}-{{ item.sequence_id }}"}
         result:
           what: >-
             {{ issue.key }} "{{ issue.name | cut(60) }}"
@@ -30,7 +36,7 @@ routines:
           warning: >-
             Sub-items that are archived or in another project are not listed, and would go too.
             {%- if unsure %} So would all below them, and these are below such an item, which may be one of
-            {{ issue.key }}'s: {{ unsure | join(', ') }}{{ ', and more' if below.cut_off[20:] }}.{% endif %}
+            {{ issue.key }}'s: {{ unsure | join(', ') }}{{ ', and more' if cut_off[20:] }}.{% endif %}
       comment:
         when: kind == 'comment'
         steps:
@@ -64,19 +70,14 @@ routines:
         {{ whole.warning or ('The description shows it as an image.'
                              if attachment and attachment.id in issue.description_html) }}
 
-  # The items below an item in its project, nearest first. The list has `cut_off`: the items whose parent is
-  # archived or in another project. Plane does not show what is above such a parent.
-  _descendants:
+  # Every item of the project that `issue` is in, with its `parent`.
+  _parents:
     input: [issue]
     steps:
       all:
         call: v1.workspaces.projects.workItems.iterate
         args: {params: {fields: [id, sequence_id, parent], order_by: sequence_id}}
-      below: {use: _below, args: {rows: "{{ all }}", id: "{{ issue.id }}"}}
-      cut_off:
-        let: >-
-          {{ all | selectattr('parent') | where('id', '!=', issue.id) | where('parent', 'not in', all | pluck('id')) }}
-    result: "{{ below | with_fields({'cut_off': cut_off}) }}"
+    result: "{{ all }}"
 
   # Those of `rows` that are below the one with this `id`, by their `parent`, nearest first.
   _below:

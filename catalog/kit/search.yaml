@@ -66,7 +66,6 @@ routines:
       ids: "{{ ids }}"
       projects: "{{ [project] if project else all | where('id', 'in', ids) }}"
       left_out: "{{ all | where('id', 'not in', ids) }}"
-      not_joined: "{{ all | rejectattr('archived_at') | where('id', 'not in', ids) | pluck('identifier') }}"
       incomplete: "{{ all.incomplete or [] }}"
 
   # A search's inputs with ids in place of names, as `where`. Each project has names of its own.
@@ -101,10 +100,11 @@ routines:
         let: >-
           The {{ cycle | fold }} cycle {{ 'of ' ~ item.rows | pluck('owner') | listed ~ ' ' if not project -}}
           is {{ item.key }}.
+      not_joined: {let: "{{ scope.left_out | rejectattr('archived_at') | pluck('identifier') }}"}
       notes:
         let:
           - "{{ 'No such ' ~ names | join(' or ') ~ ' in ' ~ skipped | listed ~ '.' if skipped }}"
-          - "{{ 'Not joined, so not searched: ' ~ scope.not_joined | listed | cut(100) ~ '.' if scope.not_joined }}"
+          - "{{ 'Not joined, so not searched: ' ~ not_joined | listed | cut(100) ~ '.' if not_joined }}"
       incomplete:
         each: "{{ failed | group('error') }}"
         let: "{{ item.rows | join(', ', attribute='item.identifier') }} could not be read. {{ item.key }}"

@@ -12,7 +12,7 @@ use super::database::Database;
 use super::plan::{allow_all, message, only_reading};
 use super::schema::{Schema, to_sql};
 use super::shown::{self, Shown};
-use crate::value::{Shape, Value, field, parse_json};
+use crate::value::{SharedKeys, Value, field, parse_json};
 
 const MAX_TIME: Duration = Duration::from_secs(5);
 const MAX_ANSWER_MIB: usize = 128;
@@ -136,7 +136,7 @@ impl Select {
             columns: distinct(statement.column_names()),
             ..Selected::default()
         };
-        let shape = Shape::new(&answer.columns);
+        let keys = SharedKeys::new(&answer.columns);
         let (mut rows, mut bytes) = (statement.raw_query(), 0);
         while let Some(row) = rows.next()? {
             answer.total += 1;
@@ -157,7 +157,7 @@ impl Select {
                 json.and_then(|json| parse_json(json.as_bytes()).ok())
                     .unwrap_or(cell)
             });
-            answer.rows.push(shape.record(values.collect()));
+            answer.rows.push(keys.record(values.collect()));
         }
         Ok(Ok(answer))
     }

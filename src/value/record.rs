@@ -98,9 +98,9 @@ pub fn record(fields: impl IntoIterator<Item = (impl Into<Box<str>>, Value)>) ->
 }
 
 /// The keys of many maps, which then share them.
-pub struct Shape(Keys);
+pub struct SharedKeys(Keys);
 
-impl Shape {
+impl SharedKeys {
     /// No two `keys` may be the same.
     pub fn new(keys: &[String]) -> Self {
         Self(Arc::new(
