@@ -21,6 +21,11 @@ impl Clock {
         }
     }
 
+    /// Whether it is not the system's clock.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.is_some()
+    }
+
     /// The time. A stopped clock gains a microsecond at each reading, so that events keep their order.
     pub fn now(&self) -> Timestamp {
         self.advance(Duration::from_micros(1))

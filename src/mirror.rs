@@ -17,6 +17,7 @@ mod schema;
 mod select;
 mod shown;
 mod similar;
+mod stopped_time;
 mod visit;
 mod words;
 

@@ -14,6 +14,9 @@ inputs:
   _url: {type: string, pattern: '^https?://\S+$', unlisted: [pattern]}
   _offset: {type: integer, minimum: 0, unlisted: [minimum]}
   _some_names: {like: names, minItems: 1, unlisted: [minItems]}
+  # A lookup gives null for `none`, and a kit may pass that on to a routine.
+  _name_or_none: {type: string, null_is: none}
+  _names_or_none: {like: names, null_is: []}
   _id: {type: string, format: uuid}
   _row: {type: object, fields: {id: _id}, additionalProperties: true}
   _row_limit: {type: integer, minimum: 1, maximum: 1000, unlisted: [minimum, maximum]}

@@ -12,8 +12,8 @@ routines:
       state?: string
       priority?: {items: priority}
       labels?: names
-      cycle?: string
-      module?: string
+      cycle?: _name_or_none
+      module?: _name_or_none
       parent?: key
       due_before?: date
       updated_since?: date

@@ -11,12 +11,21 @@ tables:
       {id: text, identifier: key, name: name, is_member: number, archived_at: text, intake_view: number, timezone: text}
     cache: 5m
 
+  # The ids in a query's `projects`, which may also hold rows, or be one project.
+  _named_projects:
+    sql: >-
+      SELECT CASE WHEN type = 'object' THEN value ->> 'id'
+                  WHEN value NOT LIKE '________-____-____-____-____________'
+                    THEN fail('`projects` takes the ids or rows of projects, such as project.id, not ' || quote(value))
+                  ELSE value END AS id
+      FROM json_each(CASE substr(arg('projects'), 1, 1) WHEN '[' THEN arg('projects')
+                          WHEN '{' THEN '[' || arg('projects') || ']' ELSE json_array(arg('projects')) END)
+
   # The projects that a query is about: those that it names, or else all that the user has joined.
   _chosen_projects:
     sql: >-
       SELECT id AS project, identifier AS owner, intake_view FROM _projects
-      WHERE iif(arg('projects') IS NULL, is_member AND archived_at IS NULL,
-                id IN (SELECT value FROM json_each(arg('projects'))))
+      WHERE iif(arg('projects') IS NULL, is_member AND archived_at IS NULL, id IN (SELECT id FROM _named_projects))
 
   _states:
     each: SELECT project, owner FROM _chosen_projects ORDER BY owner

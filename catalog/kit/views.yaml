@@ -37,8 +37,8 @@ tables:
                COLLATE NOCASE AS parent,
              nullif(estimate, '') AS estimate, start_date, target_date,
              (SELECT person FROM _people WHERE id = i.created_by) COLLATE fold AS created_by,
-             datetime(created_at) AS created_at, datetime(updated_at) AS updated_at,
-             datetime(completed_at) AS completed_at
+             datetime(created_at) COLLATE time AS created_at, datetime(updated_at) COLLATE time AS updated_at,
+             datetime(completed_at) COLLATE time AS completed_at
       FROM _items i
 
   assignees:
@@ -75,7 +75,7 @@ tables:
   comments:
     sql: |
       SELECT key, coalesce((SELECT person FROM _people WHERE id = c.actor), '(a former member)') COLLATE fold AS person,
-             datetime(created_at) AS at, with_names((SELECT names FROM _mentions), text) AS text
+             datetime(created_at) COLLATE time AS at, with_names((SELECT names FROM _mentions), text) AS text
       FROM _comments c
 
   # The values of other fields are ids, file paths or whole documents.
@@ -95,7 +95,8 @@ tables:
   history:
     sql: |
       SELECT key, coalesce((SELECT person FROM _people WHERE id = c.actor), '(a former member)') COLLATE fold AS person,
-             datetime(created_at) AS at, field COLLATE NOCASE AS field, old COLLATE fold AS old, new COLLATE fold AS new
+             datetime(created_at) COLLATE time AS at, field COLLATE NOCASE AS field,
+             old COLLATE fold AS old, new COLLATE fold AS new
       FROM _changes c
 
   relations:

@@ -1,13 +1,26 @@
 //! `query`: SQL over the kit's tables.
 
 use crate::failure::Outcome;
-use crate::kit::{Step, keys};
+use crate::kit::{Node, Step, keys};
 use crate::plane::{Access, Context, Query, Tables};
 use crate::template::Scope;
-use crate::value::{Rows, Value, entries, is_absent};
+use crate::value::{Rows, Value, entries, is_absent, pairs, record};
 
 /// The fact of a query's rows that says in sentences what they lack.
 pub(super) const INCOMPLETE: &str = "incomplete";
+
+/// Leaves out each list of `args` whose written entries are all absent. So `["{{ project.id }}"]` without a
+/// project counts as not given, where an empty list would choose no project.
+fn without_unfilled_lists(step: &Step, params: Value) -> Value {
+    let Some(Node::Map(written)) = step.get(&keys::ARGS) else {
+        return params;
+    };
+    let has_entries = |name: &str| {
+        let mut lists = written.iter().filter(|(key, _)| key == name);
+        lists.any(|(_, node)| matches!(node, Node::List(entries) if !entries.is_empty()))
+    };
+    record(pairs(&params).filter(|(name, value)| value.is_true() || !has_entries(name)))
+}
 
 pub(super) async fn run(
     access: &Access<'_>,
@@ -35,7 +48,7 @@ pub(super) async fn run(
         limit: step.count(&keys::ROW_LIMIT, scope)?,
         tables,
         untrusted,
-        params,
+        params: without_unfilled_lists(step, params),
     };
     let answer = access.query(&query, context).await?;
     let texts = |texts: Vec<String>| Rows::new(texts.into_iter().map(Value::from).collect());

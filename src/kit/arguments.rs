@@ -81,6 +81,12 @@ pub(super) fn compile(schema: &Json) -> Result<Validator, String> {
         .map_err(|error| error.to_string())
 }
 
+/// Why the `default` of a valid schema does not fit it. It may be a relative date.
+pub(super) fn misfit_of_default(schema: &Json, mut default: Json) -> Option<String> {
+    dates::write_out(&mut default, schema, jiff::civil::date(2000, 1, 1));
+    Some(compile(schema).ok()?.validate(&default).err()?.to_string())
+}
+
 impl Signature {
     pub fn new(schema: Map<String, Json>) -> Self {
         Self {
@@ -119,7 +125,7 @@ impl Signature {
             let unlisted = unlisted.as_array().filter(|_| detail == Detail::Listed);
             schema.retain(|keyword, value| match keyword.as_str() {
                 _ if unlisted.is_some_and(|all| all.iter().any(|one| one == keyword)) => false,
-                "nullable" | "branch" => false,
+                "nullable" | "null_is" | "branch" => false,
                 "minLength" => *value != 0,
                 _ => true,
             });

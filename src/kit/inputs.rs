@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::arguments::{Signature, compile};
+use super::arguments::{Signature, compile, misfit_of_default};
 use super::report::Mistake;
 use super::source::Place;
 use crate::catalog::Kind;
@@ -19,7 +19,7 @@ const TYPES: [&str; 6] = ["string", "integer", "number", "boolean", "array", "ob
 
 const KEYWORDS: &str = "type description title default examples enum format pattern minimum maximum \
     exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength items minItems maxItems uniqueItems \
-    properties required additionalProperties minProperties maxProperties nullable like fields use resolve as branch unlisted";
+    properties required additionalProperties minProperties maxProperties nullable null_is like fields use resolve as branch unlisted";
 
 const FORMATS: [&str; 10] = [
     "date",
@@ -267,8 +267,7 @@ impl Expansion<'_> {
             );
         }
         if let Some(default) = written.get("default").filter(|_| !place.is_built_in())
-            && let Ok(validator) = compile(&schema.clone().into())
-            && let Err(error) = validator.validate(default)
+            && let Some(error) = misfit_of_default(&schema.clone().into(), default.clone())
         {
             let spot = place.at("default").value();
             self.mistakes

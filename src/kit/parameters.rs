@@ -23,8 +23,13 @@ pub fn id_of(value: &Value) -> &Value {
     field(value, "id").unwrap_or(value)
 }
 
-/// `value` as JSON, with a row's id wherever `schema` wants text and gets a row.
+/// `value` as JSON, with a row's id wherever `schema` wants text and gets a row, and its `null_is` in place of null.
 fn with_ids(value: &Value, schema: Option<&Json>) -> Option<Json> {
+    if let Some(meaning) = schema.and_then(|schema| schema.get("null_is"))
+        && value.is_none()
+    {
+        return Some(meaning.clone());
+    }
     match schema.and_then(|schema| schema.get("type")?.as_str()) {
         Some("string") => to_json(id_of(value)),
         Some("array") if Rows::of(value).is_some() => {

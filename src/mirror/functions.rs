@@ -1,10 +1,10 @@
 //! What the mirror adds to SQLite's SQL.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use rusqlite::config::DbConfig;
 use rusqlite::functions::{Aggregate, Context, FunctionFlags};
@@ -16,7 +16,7 @@ use super::similar::Likeness;
 use super::words::{self, Search};
 use crate::lock;
 use crate::text::{ascii, fold, nearest};
-use crate::value::{Value, field, pairs};
+use crate::value::{Value, field, moment, pairs};
 
 const PURE: FunctionFlags = FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC);
 
@@ -84,6 +84,10 @@ pub(super) fn register(connection: &Connection) -> Result<()> {
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DDL, false)?;
     connection.create_collation("fold", compare_names)?;
+    connection.create_collation("time", |a, b| as_sql_time(a).cmp(&as_sql_time(b)))?;
+    connection.create_scalar_function("fail", 1, PURE, |context| {
+        Err::<Sql, _>(refusal(text(context, 0)))
+    })?;
     for count in [2, 3] {
         connection.create_scalar_function("matches", count, PURE, |context| {
             Ok(prepared(context, Search::new)?.rank(text(context, 1), text(context, 2)))
@@ -105,7 +109,7 @@ pub(super) fn register(connection: &Connection) -> Result<()> {
         Ok(words::with_names(text(context, 1), &names))
     })?;
     connection.create_scalar_function("local_date", 2, PURE, |context| {
-        let time = text(context, 0).parse::<Timestamp>().ok();
+        let time = moment(text(context, 0));
         let zone = TimeZone::get(text(context, 1)).unwrap_or(TimeZone::UTC);
         Ok(time.map(|time| zone.to_datetime(time).date().to_string()))
     })?;
@@ -123,6 +127,17 @@ fn compare_names(a: &str, b: &str) -> Ordering {
         a.map(lower).cmp(b.map(lower))
     } else {
         fold(a).cmp(&fold(b))
+    }
+}
+
+/// A timestamp with a `T`, such as `2027-01-06T13:00:00+01:00`, as `datetime()` writes it. Any other text stays.
+fn as_sql_time(text: &str) -> Cow<'_, str> {
+    if text.get(10..11) != Some("T") {
+        return text.into();
+    }
+    match moment(text) {
+        Some(time) => time.strftime("%F %T%.f").to_string().into(),
+        None => text.replacen('T', " ", 1).into(),
     }
 }
 

@@ -12,6 +12,7 @@ use super::database::Database;
 use super::plan::{allow_all, message, only_reading};
 use super::schema::{Schema, to_sql};
 use super::shown::{self, Shown};
+use super::stopped_time::stop_time;
 use crate::value::{SharedKeys, Value, field, parse_json};
 
 const MAX_TIME: Duration = Duration::from_secs(5);
@@ -36,6 +37,8 @@ pub struct Select {
     pub params: Value,
     /// A map of the values of `name()`.
     pub constants: Value,
+    /// The time of a clock that is stopped, for SQLite's own date functions.
+    pub stopped_time: Option<String>,
     /// The rows, by table.
     pub shown: HashMap<String, Shown>,
     /// The columns whose text is read as JSON.
@@ -112,6 +115,9 @@ impl Select {
             ..
         } = database;
         values.set(connection, &self.constants, &self.params)?;
+        if let Some(now) = &self.stopped_time {
+            stop_time(connection, now)?;
+        }
         let tables = self.schema.named_in(&self.sql);
         defined.define(connection, (&self.schema, &tables), &self.shown)?;
         connection.execute_batch("BEGIN")?;

@@ -285,6 +285,7 @@ impl Asking<'_> {
             schema: self.query.tables.schema.clone(),
             sql: sql.to_owned(),
             params: self.query.params.clone(),
+            stopped_time: self.access.caller.clock.is_stopped().then(|| now.clone()),
             constants: record(
                 [(NOW.to_owned(), now.into())]
                     .into_iter()

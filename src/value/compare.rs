@@ -59,9 +59,16 @@ fn is_filled(value: &Value) -> bool {
 
 /// The moment that `value` names, if it is a timestamp.
 pub fn timestamp(value: &Value) -> Option<Timestamp> {
-    let text = value.as_str()?;
-    text.get(10..11).filter(|separator| *separator == "T")?;
-    text.parse().ok()
+    moment(value.as_str()?)
+}
+
+/// Reads a time with an offset, or a time in UTC as SQL writes it: `2027-01-06 12:00:00`.
+pub fn moment(text: &str) -> Option<Timestamp> {
+    match text.get(10..11)? {
+        "T" => text.parse().ok(),
+        " " => (text.parse().or_else(|_| format!("{text}Z").parse())).ok(),
+        _ => None,
+    }
 }
 
 /// Two timestamps compare as moments, whatever their zones. Beside a date, one counts as its day as

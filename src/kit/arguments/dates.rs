@@ -4,7 +4,8 @@ use jiff::Span;
 use jiff::civil::Date;
 use serde_json::Value as Json;
 
-use super::repair::decoded;
+use super::properties;
+use super::repair::{decoded, is_blank};
 use crate::text::fold;
 
 /// The date that `text` names, if it is a relative one.
@@ -23,7 +24,8 @@ pub(super) fn resolve(text: &str, today: Date) -> Option<Date> {
     today.checked_add(Span::new().try_days(days).ok()?).ok()
 }
 
-/// Writes out each relative date in `value`, wherever `schema` wants a date. Gives whether there was one.
+/// Writes out each relative date in `value` or in a default that it takes, wherever `schema` wants a date.
+/// Gives whether there was one.
 pub(super) fn write_out(value: &mut Json, schema: &Json, today: Date) -> bool {
     let (items, fields) = (schema.get("items"), schema.get("properties"));
     let holds_others = |json: &Json| json.is_array() || json.is_object();
@@ -45,6 +47,15 @@ pub(super) fn write_out(value: &mut Json, schema: &Json, today: Date) -> bool {
         }
         (only, Some(inner)) => found = write_out(only, inner, today),
         (Json::Object(values), None) => {
+            for (name, inner) in properties(schema) {
+                if let Some(mut default) = inner.get("default").cloned()
+                    && values.get(name).is_none_or(|given| is_blank(given, inner))
+                    && write_out(&mut default, inner, today)
+                {
+                    values.insert(name.clone(), default);
+                    found = true;
+                }
+            }
             for (name, value) in values {
                 let inner = fields.and_then(|fields| fields.get(name));
                 found |= inner.is_some_and(|inner| write_out(value, inner, today));

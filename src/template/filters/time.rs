@@ -8,7 +8,7 @@ use minijinja::value::Kwargs;
 use minijinja::{Error, Value};
 
 use super::{given, invalid};
-use crate::value::list;
+use crate::value::{list, moment};
 
 /// The length of `2027-01-31`.
 const DATE_LENGTH: usize = 10;
@@ -20,12 +20,11 @@ fn parse(text: &str) -> Result<Timestamp, Error> {
         date.to_zoned_datetime(TimeZone::UTC)
             .map(|time| time.timestamp())
     };
-    let parsed = if text.len() == DATE_LENGTH {
-        text.parse().and_then(midnight)
-    } else {
-        text.parse()
+    let parsed = match text.len() {
+        DATE_LENGTH => text.parse().and_then(midnight).ok(),
+        _ => moment(text),
     };
-    parsed.map_err(|_| invalid(format!("`{text}` is neither a date nor a timestamp")))
+    parsed.ok_or_else(|| invalid(format!("`{text}` is neither a date nor a timestamp")))
 }
 
 /// The time zone of this name, or of an offset such as `+05:30`.
