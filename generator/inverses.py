@@ -1,6 +1,7 @@
 """How each write is taken back: by the overlay's word, or else by the usual rule for its verb."""
 
 import re
+from itertools import chain
 
 from parts import Json, Resources, lookup
 
@@ -21,14 +22,18 @@ def add_contents(resources: Resources, overlay: Json) -> None:
     """Tells the undo of a create where to look for what the row has come to hold."""
     projects = "workspaces.projects"
     for kind, contents in overlay["contents"].items():
-        holds = [one | {"list": f"v1.{projects}.{one['list']}"} for one in contents["holds"]]
-        for one in holds:
+        lists = {
+            fact: [one | {"list": f"v1.{projects}.{one['list']}"} for one in contents[fact]]
+            for fact in ("holds", "shown_in")
+            if fact in contents
+        }
+        for one in chain.from_iterable(lists.values()):
             resource, _, name = one["list"].rpartition(".")
             if name not in resources[resource]:
                 raise ValueError(f"there is no method {one['list']}")
         resource = projects if kind == "projects" else f"{projects}.{kind}"
         for version in (resource, f"v1.{resource}"):
-            resources[version]["create"]["inverse"]["delete"] |= contents | {"holds": holds}
+            resources[version]["create"]["inverse"]["delete"] |= contents | lists
 
 
 def add_inverses(resources: Resources, overlay: Json) -> None:

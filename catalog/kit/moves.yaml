@@ -10,11 +10,13 @@ routines:
         catch: true
         steps:
           movers: {let: "{{ moves | where('group', '==', item.group) }}"}
-          links:
+          sent:
             call: v1.workspaces.projects.{{ item.type }}s.workItems.add
             allow: write
             args: "{{ {'project': item.project, item.type: item.group, 'workItemIds': movers | pluck('id')} }}"
             before: "{{ movers | index('id', 'was') }}"
+            catch: [unstored]
+          links: {let: "{{ sent.partial if sent.error else sent.value }}"}
         # Plane answers with the group's link rows, and a dry run with what was sent.
         result: >-
           {{ movers | where('id', 'in', links | pluck('issue') if links is sequence else links.issues | default([])) }}

@@ -51,6 +51,9 @@ pub struct Deletion {
     /// The kinds of row that would be deleted with it, or would lose it.
     #[serde(default)]
     pub holds: Vec<Holding>,
+    /// The texts that may show it, as a description shows an image.
+    #[serde(default)]
+    pub shown_in: Vec<Holding>,
     /// The setting of its project without which Plane hides it.
     pub needs: Option<String>,
     /// What else would be deleted with it and is not looked for, in words between "Any" and "would go too".
@@ -62,9 +65,9 @@ pub struct Deletion {
 pub struct Holding {
     /// What one is called. The plural adds an s.
     pub noun: String,
-    /// The method that gives them.
+    /// The method that gives them, or the only one.
     pub list: String,
-    /// If the list has other rows too, the field in which a row names its holder.
+    /// If the list has other rows too, the field in which a row names its holder, or the HTML that shows it.
     pub by: Option<String>,
 }
 
@@ -77,6 +80,8 @@ pub struct Grouping {
     pub add: String,
     /// The argument of `add` that lists them.
     pub items: String,
+    /// The field with the item's id, in each of the rows that `add` answers with: one for every item of the group.
+    pub item_field: String,
     /// Takes one item out.
     pub remove: String,
     /// Gives a group's items.

@@ -227,7 +227,8 @@ fn nearest_list(method: &Method, resources: &[String]) -> Option<&'static Method
     lists
         .rev()
         .filter(|list| has_ids(list))
-        .max_by_key(|list| shared(list))
+        // Otherwise an item's `parent` would be sought among its comments, whose path shares more with its own.
+        .max_by_key(|list| (list.resource == method.resource, shared(list)))
 }
 
 fn best_list(methods: impl Iterator<Item = &'static Method>) -> Option<&'static Method> {

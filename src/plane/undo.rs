@@ -40,6 +40,9 @@ pub struct Undone {
     changed_since: Vec<String>,
     /// What a new row has come to hold, such as `2 comments`, so that it was not deleted.
     holds: Vec<String>,
+    /// The texts that still show a new row, such as `1 comment`, so that it was not deleted.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shown_in: Vec<String>,
     /// The settings that were left, because a row that was not deleted needs them.
     needed: Vec<String>,
     /// What Plane cannot reverse, or whose old value is not known.

@@ -1,23 +1,27 @@
 //! Writes: sent once, compared with what Plane stored, and recorded as a `Change`.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value as Json};
 use tokio::time::Instant;
 use uuid::Uuid;
 
 use super::cache;
 use super::change::{Change, Ending};
-use super::compare::{Losses, members};
+use super::compare::{Losses, id_of, members};
 use super::concurrent::{self, Basis, MAX_READ_AGE};
 use super::gate::Admitted;
 use super::{log, references, unanswered, undo};
 use crate::caller::Writes;
-use crate::catalog::{Api, Inverse, Method, Reading, Request, Verb};
+use crate::catalog::{Api, Grouping, Inverse, Method, Reading, Request, Verb, directory};
 use crate::client::{Paging, Patience, Response, bulk_failures};
 use crate::event::Event;
-use crate::failure::{Fault, Outcome};
+use crate::failure::{Failure, Fault, Outcome};
 use crate::lock;
+use crate::text::listed;
 use crate::value::{
-    Rows, Value, absent, field, from_json, is_absent, is_list, pairs, record, to_json, to_object,
+    Rows, Value, absent, field, from_json, is_absent, is_list, list, pairs, record, to_json,
+    to_object,
 };
 
 /// How often an update may wait for the rate limit and read its row again.
@@ -136,6 +140,9 @@ pub(super) async fn write(
         .into_iter()
         .for_each(|change| turn.note_write(change.at));
     let answer = call.shown(answer?);
+    if let Some(Inverse::Leave(grouping)) = &call.method.inverse {
+        verify_joined(grouping, &request, &answer)?;
+    }
     match &call.bound.reading {
         Reading::Bulk => bulk_failures(&answer).map_or(Ok(answer), Err),
         Reading::Field(name) => Ok(field(&answer, name)
@@ -312,4 +319,25 @@ async fn verify(
     }
     let details = record([("dropped", from_json(&losses.dropped.into()))]);
     Err(failure.leaving(call.shown(answer)).detailing(details))
+}
+
+/// Fails if Plane left items out of the group, as it does those that are archived or in another project.
+fn verify_joined(grouping: &Grouping, request: &Request, answer: &Value) -> Result<(), Failure> {
+    let sent = fields_of(request);
+    let lists = directory().items.references.iter();
+    let mut left_out = BTreeSet::from_iter(lists.flat_map(|name| members(sent.get(name))));
+    for row in list(answer) {
+        if let Some(item) = field(row, &grouping.item_field).and_then(to_json) {
+            left_out.remove(&id_of(&item));
+        }
+    }
+    if left_out.is_empty() || !is_list(answer) {
+        return Ok(());
+    }
+    let problem = format!(
+        "Plane accepted the write, but left {} out of the {}. It does so with items that are archived or in another project.",
+        listed(left_out),
+        grouping.path_id
+    );
+    Err(Fault::Unstored.saying(problem).leaving(answer.clone()))
 }

@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value as Json, json};
 
 use super::plan::{Created, Reversal, Step};
@@ -19,7 +19,7 @@ use crate::plane::compare::{id_of, is_unchanged, members, without_expansion};
 use crate::plane::log::{Entry, LoggedCall};
 use crate::plane::visible::project_of;
 use crate::text::listed;
-use crate::value::{Value, absent, list, to_object};
+use crate::value::{Rows, Value, absent, entries, to_object};
 
 /// The most rows that are checked for a confirmation. Each takes several requests, and is checked again
 /// before it is deleted, so more would use up the rate limit that the undo needs.
@@ -63,12 +63,18 @@ impl Progress {
 enum Since {
     Deleted,
     Untouched,
-    WorkedOn {
-        /// The fields that have changed.
-        changed: Vec<String>,
-        /// What it holds that the call did not put there, such as `2 comments`.
-        holds: Vec<String>,
-    },
+    WorkedOn(Work),
+}
+
+/// The reasons to keep a new row.
+#[derive(Default, PartialEq)]
+struct Work {
+    /// The fields that have changed.
+    changed: Vec<String>,
+    /// What it holds that the call did not put there, such as `2 comments`.
+    holds: Vec<String>,
+    /// The texts that stay and show it, in the same form.
+    shown_in: Vec<String>,
 }
 
 async fn since(
@@ -80,7 +86,7 @@ async fn since(
     if undoing.progress.logged.contains(&deletion) {
         return Ok(Since::Deleted);
     }
-    let (mut ids, mut changed, mut holds) = (entry.ids.clone(), Vec::new(), Vec::new());
+    let (mut ids, mut work) = (entry.ids.clone(), Work::default());
     let read = created.delete.sibling(Verb::Get);
     if let Some(read) = read.filter(|read| !read.redirects) {
         let Some(row) = current(undoing, read, entry).await? else {
@@ -91,18 +97,26 @@ async fn since(
             let name = directory().projects.path_id.clone();
             ids.insert(name, project.to_string().into());
         }
-        changed = changed_fields(entry, created, &to_object(&row));
+        work.changed = changed_fields(entry, created, &to_object(&row));
     }
-    for holding in &created.facts.holds {
-        match count(undoing, &ids, entry.row_id(), created, holding).await? {
-            0 => {}
-            1 => holds.push(format!("1 {}", holding.noun)),
-            many => holds.push(format!("{many} {}s", holding.noun)),
+    // The texts of a new row go with it, so they are no reason to keep what is inside.
+    let texts = created.facts.shown_in.iter().filter(|_| !created.is_inner);
+    let kinds = [
+        (Vec::from_iter(&created.facts.holds), &mut work.holds),
+        (Vec::from_iter(texts), &mut work.shown_in),
+    ];
+    for (holdings, found) in kinds {
+        for holding in holdings {
+            match count(undoing, &ids, entry.row_id(), created, holding).await? {
+                0 => {}
+                1 => found.push(format!("1 {}", holding.noun)),
+                many => found.push(format!("{many} {}s", holding.noun)),
+            }
         }
     }
-    Ok(match changed.is_empty() && holds.is_empty() {
+    Ok(match work == Work::default() {
         true => Since::Untouched,
-        false => Since::WorkedOn { changed, holds },
+        false => Since::WorkedOn(work),
     })
 }
 
@@ -158,7 +172,7 @@ async fn count(
             Err(failure)
                 if failure.kind == Fault::NotFound && method.edition > Edition::Community =>
             {
-                Value::default()
+                Rows::default().into()
             }
             rows => rows?,
         };
@@ -169,12 +183,12 @@ async fn count(
         let own = row.get(Paging::ID).map(id_of).unwrap_or_default();
         let refers = by.as_ref().is_none_or(|by| {
             let value = row.get(by);
-            (value.is_some_and(|value| id_of(value) == id) || members(value).contains(id))
+            (value.is_some_and(|value| id_of(value).contains(id)) || members(value).contains(id))
                 && !progress.restored.contains(&(own.clone(), by.clone()))
         });
         refers && !progress.gone.contains(&own) && !created.members.contains(&own)
     };
-    let rows = progress.lists.get(&key).map(list).unwrap_or_default();
+    let rows = progress.lists.get(&key).map(entries).unwrap_or_default();
     Ok(rows.iter().map(to_object).filter(is_later).count())
 }
 
@@ -200,8 +214,9 @@ async fn delete_if_untouched(
     undone: &mut Undone,
 ) -> Result<(), Failure> {
     match since(undoing, entry, created).await? {
-        Since::WorkedOn { changed, holds } => {
-            (undone.changed_since, undone.holds) = (changed, holds);
+        Since::WorkedOn(work) => {
+            (undone.changed_since, undone.holds) = (work.changed, work.holds);
+            undone.shown_in = work.shown_in;
             return Ok(());
         }
         Since::Untouched if !created.is_inner => {
@@ -227,7 +242,7 @@ pub(super) async fn ask_first(
         0 => return Ok(()),
         rows => rows <= MOST_PREVIEWED,
     };
-    let (mut deleted, mut unchecked) = (IndexSet::new(), IndexSet::new());
+    let (mut deleted, mut unchecked) = (IndexMap::<_, usize>::new(), IndexSet::new());
     let (mut left, mut is_unsure) = (String::new(), false);
     for step @ Step { entry, subject, .. } in steps {
         let created = match &step.reversal {
@@ -244,14 +259,14 @@ pub(super) async fn ask_first(
         };
         is_unsure |= found.is_none();
         match found {
-            Some(Since::WorkedOn { changed, holds }) => {
+            Some(Since::WorkedOn(work)) => {
                 if step.deletes() {
-                    left += &format!(" It leaves {subject}, because {}.", why(&changed, &holds));
+                    left += &format!(" It leaves {subject}, because {}.", why(&work));
                 }
                 continue;
             }
             Some(Since::Untouched) | None if step.deletes() => {
-                deleted.insert(subject);
+                *deleted.entry(subject).or_default() += 1;
                 unchecked.extend(&created.facts.unchecked);
             }
             _ => {}
@@ -270,17 +285,28 @@ pub(super) async fn ask_first(
     let unchecked: String = (unchecked.iter())
         .map(|what| format!(" Any {what} would go too."))
         .collect();
+    let deleted = deleted.into_iter().map(|(subject, count)| match count {
+        1 => subject.clone(),
+        _ => format!("{subject} ({count} of them)"),
+    });
     Err(Fault::Refused.saying(format!(
         "Undoing call {call} deletes what it created, for good: {}.{unchecked}{left} Ask the user, and if they agree, send id {call} with confirm: true.",
         listed(deleted)
     )))
 }
 
-fn why(changed: &[String], holds: &[String]) -> String {
+fn why(
+    Work {
+        changed,
+        holds,
+        shown_in,
+    }: &Work,
+) -> String {
     let changed = changed.join(", ").replace("_html", "");
     let reasons = [
         (!changed.is_empty()).then(|| format!("someone has changed {changed} since")),
         (!holds.is_empty()).then(|| format!("it now holds {}", holds.join(", "))),
+        (!shown_in.is_empty()).then(|| format!("it is still shown in {}", shown_in.join(", "))),
     ];
     Vec::from_iter(reasons.into_iter().flatten()).join(", and ")
 }
