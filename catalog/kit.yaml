@@ -396,13 +396,13 @@ tools:
       state?: string
       priority?: priority
       estimate?: string
-      assignees?: names
+      assignees?: _names_or_none
       labels?: names
       start_date?: _date_or_null
       target_date?: _date_or_null
       parent?: key
-      cycle?: string
-      module?: string
+      cycle?: _name_or_none
+      module?: _name_or_none
       type?: string
       add_assignees?: _some_names
       remove_assignees?: _some_names
@@ -492,13 +492,13 @@ tools:
       state?: string
       priority?: priority
       estimate?: string
-      assignees?: names
+      assignees?: _names_or_none
       labels?: names
       start_date?: _date_or_null
       target_date?: _date_or_null
       parent?: key
-      cycle?: string
-      module?: string
+      cycle?: _name_or_none
+      module?: _name_or_none
       type?: string
       add_assignees?: _some_names
       remove_assignees?: _some_names
@@ -575,7 +575,7 @@ tools:
           change: {append: "{{ input.append }}", find: "{{ input.find }}", replace: "{{ input.replace }}"}
       html: {use: _upload_images}
       sent:
-        when: draft.before != draft.after
+        when: draft.is_changed
         call: v1.workspaces.projects.workItems.update
         args: {data: {description_html: "{{ html }}"}}
     output: |
@@ -595,7 +595,7 @@ tools:
       key: "{{ issue.key }}"
       url: "{{ issue.url }}"
       changes: ["{{ {'field': 'description', 'old': draft.before, 'new': draft.after} if sent }}"]
-      notes: "{{ [] + (draft.notes if sent) }}"
+      notes: "{{ draft.notes if sent else [] }}"
 
   plane_link_issue:
     toolset: planning

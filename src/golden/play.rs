@@ -196,11 +196,13 @@ pub async fn make_call(
     let mut args: Map<_, _> = call.args.clone();
     args.values_mut()
         .for_each(|value| edit_strings(value, &fill));
-    caller.wants_result = call.json;
-    let reply = match call.is_prompt {
+    // As on the command line, where a mistake in `result` fails the call even if only the text is printed.
+    (caller.wants_result, caller.prints_text) = (true, !call.json);
+    let mut reply = match call.is_prompt {
         true => engine.prompt(&call.tool, args, caller).await,
         false => engine.call(&call.tool, args, caller).await,
     };
+    reply.result.take_if(|_| !call.json);
     (reply, events.try_iter().collect())
 }
 

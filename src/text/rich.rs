@@ -8,6 +8,7 @@ mod block;
 mod build;
 mod cell;
 mod dom;
+mod heirs;
 mod html;
 mod inline;
 mod literal;
@@ -15,6 +16,7 @@ mod live;
 mod markdown;
 mod markers;
 mod merge;
+mod notes;
 mod old;
 mod passage;
 mod plain;
@@ -81,6 +83,11 @@ pub enum TextError {
         "The new text opens a code fence, or a tag such as <pre>, and does not close it, so it would take in the text that follows. Close it."
     )]
     Unclosed,
+    /// A replacement would leave rows of a table as lines of text.
+    #[error(
+        "The replacement would turn rows of the table into text. Leave no empty line between its rows, and give the header and the | --- | line below it the same number of cells."
+    )]
+    BrokenTable,
     /// Markdown cannot say what is to become of a table's merged cells.
     #[error(
         "The table has merged cells, which this change would split. Change the text of its cells, or add or remove whole rows between the merged ones, one kind of change at a time. For anything else, open the item in Plane."

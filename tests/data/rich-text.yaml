@@ -184,3 +184,23 @@
 - {html: <p>We don’t&nbsp;ship “it”</p>, find: "don't ship \"it\"", replace: "don't sell \"it\"", gives: <p>We don’t&nbsp;sell “it”</p>}
 - {html: "<p>it’s, it's</p>", find: "it's", replace: x, gives: "<p>it’s, x</p>"}
 - {html: "<p>a&nbsp;b a&nbsp;b</p>", find: "a b", replace: x, error: matches 2 times}
+
+# A whole line that is removed or changed
+- html: &rows <table><tbody><tr><th><p>h</p></th></tr><tr><td><p>a</p></td></tr><tr><td background="red"><p>b</p></td></tr></tbody></table>
+  find: "| a |"
+  replace: ""
+  gives: <table><tbody><tr><th><p>h</p></th></tr><tr><td background="red"><p>b</p></td></tr></tbody></table>
+- {html: *rows, find: "| a |", replace: "| c |\n", error: rows of the table into text}
+- {html: *rows, find: "| h |", replace: "| h | i |", error: rows of the table into text}
+- {html: <blockquote><p>a<br>b<br>c</p></blockquote>, find: "> b", replace: "", gives: <blockquote><p>a<br>c</p></blockquote>}
+- {html: <p>a<br>b</p><p>c</p>, find: b, replace: "", gives: <p>a</p><p>c</p>}
+
+# Styles in a block that is made anew
+- html: <ul><li><p><u>a</u></p></li></ul><p>x</p><ul><li><p style="text-align:right"><u>b</u></p></li></ul>
+  find: x
+  replace: ""
+  gives: <ul><li><p><u>a</u></p></li><li><p style="text-align:right"><u>b</u></p></li></ul>
+- {html: <ul><li><p><u>a</u></p></li></ul>, find: "- a", replace: "1. a", gives: <ol><li><p><u>a</u></p></li></ol>}
+- {html: <p>Intro <u>red</u></p>, find: Intro, replace: "## Intro", gives: <h2>Intro <u>red</u></h2>}
+- {html: <p><u>about the price</u></p>, find: "about the", replace: "about\n\nthe", gives: <p><u>about</u></p><p><u>the price</u></p>}
+- {html: <p><u>a</u></p>, append: a, gives: <p><u>a</u></p><p>a</p>}

@@ -131,6 +131,7 @@ pub(super) fn edit(html: Option<&str>, options: Kwargs) -> Result<Value, Error> 
         ("html", Value::from_safe_string(edited.html)),
         ("before", Value::from_safe_string(edited.before)),
         ("after", Value::from_safe_string(edited.after)),
+        ("is_changed", edited.is_changed.into()),
         ("notes", rows(edited.notes)),
         ("unknown_names", rows(edited.unknown_names)),
         ("files", rows(edited.files)),

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use dom_query::{Document, NodeId, NodeRef};
 use sha2::{Digest, Sha256};
 
-use super::block::{Block, Event, Kind, Mark, Piece, Span, nest, tidy};
+use super::block::{Block, Event, Kind, Mark, Origin, Piece, Span, nest, tidy};
 use super::markers::Markers;
 use super::{TextError, additions, dom};
 
@@ -69,8 +69,8 @@ impl<'a> Builder<'a> {
     pub(super) fn block(&self, block: &Block) -> Vec<NodeRef<'a>> {
         let plain = |name| self.element(name, &[]);
         let element = match &block.kind {
-            Kind::Paragraph => return self.divided("p", &block.spans),
-            Kind::Heading(rank) => return self.divided(&format!("h{rank}"), &block.spans),
+            Kind::Paragraph => return self.aligned("p", block),
+            Kind::Heading(rank) => return self.aligned(&format!("h{rank}"), block),
             Kind::Code { language, text } => {
                 let code = match language.as_str() {
                     "" => plain("code"),
@@ -112,7 +112,9 @@ impl<'a> Builder<'a> {
     /// What goes inside the element for `block`. The editor wants at least a paragraph there.
     pub(super) fn content(&self, block: &Block) -> Vec<NodeRef<'a>> {
         let lines = block.spans.split(|span| span.piece == Piece::Break);
-        let mut nodes: Vec<_> = lines.flat_map(|line| self.divided("p", line)).collect();
+        let mut nodes: Vec<_> = lines
+            .flat_map(|line| self.divided("p", &[], line))
+            .collect();
         nodes.extend(block.children.iter().flat_map(|child| self.block(child)));
         if nodes.is_empty() && block.kind != Kind::Rule {
             nodes.push(self.element("p", &[]));
@@ -120,17 +122,31 @@ impl<'a> Builder<'a> {
         nodes
     }
 
+    /// The `style` of the element that a paragraph or heading comes from, where the editor keeps its alignment.
+    pub(super) fn alignment(&self, block: &Block) -> Option<String> {
+        match block.origin {
+            Origin::Element(id) => self.node(id).attr("style").map(String::from),
+            _ => None,
+        }
+    }
+
+    fn aligned(&self, name: &str, block: &Block) -> Vec<NodeRef<'a>> {
+        let style = self.alignment(block);
+        let attributes = Vec::from_iter(style.as_deref().map(|style| ("style", style)));
+        self.divided(name, &attributes, &block.spans)
+    }
+
     /// `spans` in elements of this name. Images stand between them, being blocks in the editor.
-    fn divided(&self, name: &str, spans: &[Span]) -> Vec<NodeRef<'a>> {
+    fn divided(&self, name: &str, attributes: &[(&str, &str)], spans: &[Span]) -> Vec<NodeRef<'a>> {
         let runs = spans.chunk_by(|a, b| !a.is_image() && !b.is_image());
         let nodes = |run: &[Span]| match run {
             [image] if image.is_image() => self.inline(run),
             _ if run.iter().all(Span::is_blank) => Vec::new(),
             _ if run.len() == spans.len() => {
-                vec![filled(self.element(name, &[]), self.inline(run))]
+                vec![filled(self.element(name, attributes), self.inline(run))]
             }
             _ => vec![filled(
-                self.element(name, &[]),
+                self.element(name, attributes),
                 self.inline(&tidy(run.to_vec())),
             )],
         };

@@ -12,6 +12,9 @@ use crate::text::one_line;
 /// Stands before a character that Markdown escaped. Text cannot hold it, being a control character.
 pub(super) const ESCAPED: char = '\u{1}';
 
+/// What comes before the number of an image.
+pub(super) const MARKER_START: &str = "[image ";
+
 const NAME_CHARS: usize = 100;
 
 /// An image in rich text. One whose upload failed has neither field.
@@ -160,7 +163,7 @@ impl Markers {
     }
 
     pub(super) fn image(&self, index: usize) -> String {
-        format!("[image {}]", self.first_image.saturating_add(index))
+        format!("{MARKER_START}{}]", self.first_image.saturating_add(index))
     }
 
     /// Whether a link to `url` may be written: it is safe, or the old HTML has it.
@@ -207,14 +210,17 @@ impl Markers {
 
     /// The index of the image whose marker starts `text`, and what follows it.
     pub(super) fn image_at<'t>(&self, text: &'t str) -> Option<(usize, &'t str)> {
-        let rest = text.strip_prefix("[image ")?;
-        let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-        let index = digits
-            .parse::<usize>()
-            .ok()?
-            .checked_sub(self.first_image)?;
-        self.images.get(index)?;
-        Some((index, rest.strip_prefix(']')?))
+        let (number, rest) = marker_number(text.strip_prefix(MARKER_START)?)?;
+        let index = number.checked_sub(self.first_image)?;
+        self.images.get(index).map(|_| (index, rest))
+    }
+
+    /// The markers that stand for images, in words, if there are any.
+    pub(super) fn image_range(&self) -> Option<String> {
+        Some(match self.images.len().checked_sub(1)? {
+            0 => self.image(0),
+            last => format!("{} to {}", self.image(0), self.image(last)),
+        })
     }
 
     /// `@name` between word boundaries, or `@{name}` anywhere. The longest name wins.
@@ -233,6 +239,12 @@ impl Markers {
             })
         })
     }
+}
+
+/// The number and what follows the marker, for the `text` after a [`MARKER_START`].
+pub(super) fn marker_number(text: &str) -> Option<(usize, &str)> {
+    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    Some((digits.parse().ok()?, rest.strip_prefix(']')?))
 }
 
 /// Whether a name can end before `rest`. It cannot in `sam.lee`, `sam@example.com` or `types/node`.

@@ -11,6 +11,7 @@ use dom_query::NodeRef;
 
 use super::block::{Block, Kind, Origin, Span};
 use super::build::{self, Builder, filled};
+use super::heirs::Heirs;
 use super::passage::shared_ends;
 use super::reword::reword;
 use super::sources::{Provenance, sources};
@@ -34,16 +35,18 @@ pub(super) fn merge(
     new: &[Block],
     builder: &Builder,
 ) -> Result<(), TextError> {
+    let heirs = Heirs::find(old, new, builder, Instant::now() + DIFF_TIME);
     let merger = Merger {
         extent,
         builder,
+        heirs,
         root,
         deadline: Instant::now() + DIFF_TIME,
         splits_cells: Cell::new(false),
     };
     if !merger.children(root, old, shown, new) {
         root.remove_children();
-        filled(root, new.iter().flat_map(|block| builder.block(block)));
+        filled(root, new.iter().flat_map(|block| merger.build(block)));
     }
     if merger.splits_cells.get() {
         return Err(TextError::MergedCells);
@@ -54,6 +57,7 @@ pub(super) fn merge(
 struct Merger<'a> {
     extent: Extent,
     builder: &'a Builder<'a>,
+    heirs: Heirs<'a>,
     root: NodeRef<'a>,
     deadline: Instant,
     /// Whether a table with merged cells had to be made anew.
@@ -68,6 +72,11 @@ impl<'a> Merger<'a> {
             .iter()
             .map(|id| self.builder.node(*id))
             .collect()
+    }
+
+    /// New elements for a block of the new text.
+    fn build(&self, block: &Block) -> Vec<NodeRef<'a>> {
+        self.builder.block(&self.heirs.styled(block, self.deadline))
     }
 
     /// Makes the blocks in `parent` into `new`. Gives false, with nothing changed, if none can be reused.
@@ -119,10 +128,10 @@ impl<'a> Merger<'a> {
                         .get(index)
                         .and_then(|old| self.nodes(old).pop())
                         .unwrap_or(last);
-                    (self.builder.block(block), false)
+                    (self.build(block), false)
                 }
                 Provenance::Moved(index) => (take(index), false),
-                Provenance::New => (self.builder.block(block), false),
+                Provenance::New => (self.build(block), false),
             };
             if is_root && tail == Some(at) {
                 // What is added at the end goes after any wrapper, and before the editor's last, empty line.
@@ -224,7 +233,9 @@ impl<'a> Merger<'a> {
                 }
                 return true;
             }
-            Kind::Quote | Kind::Callout => self.builder.content(new),
+            Kind::Quote | Kind::Callout => {
+                self.builder.content(&self.heirs.styled(new, self.deadline))
+            }
             _ => return false,
         };
         element.remove_children();
@@ -271,7 +282,7 @@ impl<'a> Merger<'a> {
             .flat_map(|row| self.nodes(row))
             .collect();
         let added = new.children.get(added).unwrap_or_default().iter();
-        let added = added.flat_map(|row| self.builder.block(row));
+        let added = added.flat_map(|row| self.build(row));
         match (rows.get(start), rows.last()) {
             (Some(next), _) => added.for_each(|row| next.insert_before(&row)),
             (None, Some(last)) => added.rev().for_each(|row| last.insert_after(&row)),

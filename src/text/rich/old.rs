@@ -4,11 +4,14 @@ use std::collections::HashSet;
 
 use dom_query::Document;
 
-use super::block::{Block, Piece, Span};
+use super::block::{Block, Kind, Piece, Span};
 use super::build::Builder;
 use super::markers::Markers;
 use super::merge::Extent;
-use super::{Format, People, TextError, dom, html, live, markdown, merge, passage, show, survey};
+use super::passage::Version;
+use super::{
+    Format, People, TextError, dom, html, images, live, markdown, merge, passage, show, survey,
+};
 
 /// Plane refuses an empty string.
 pub(super) const EMPTY: &str = "<p></p>";
@@ -63,6 +66,13 @@ impl<'a> Old<'a> {
         serialize(&self.document)
     }
 
+    pub(super) fn version(&self) -> Result<Version<'_>, TextError> {
+        Ok(Version {
+            markdown: &self.markdown,
+            images: images(self.html)?,
+        })
+    }
+
     /// How to read a text that replaces this one: as `given`, or else as this one is shown.
     pub(super) fn format(&self, given: Option<Format>) -> Format {
         given.unwrap_or_else(|| {
@@ -115,13 +125,24 @@ impl<'a> Old<'a> {
 
     pub(super) fn replaced(&self, find: &str, replace: &str) -> Result<Vec<Block>, TextError> {
         let [head, replace, tail] = passage::split(&self.markdown, find, replace)?;
+        // A line that is removed takes its line break along. An empty line would end its table or quote.
+        let removes_line = replace.is_empty() && head.ends_with('\n');
+        let tail = tail
+            .strip_prefix('\n')
+            .filter(|_| removes_line)
+            .unwrap_or(&tail);
         let text = format!("{head}{replace}{tail}");
         if !tail.trim().is_empty() && survey::verbatim(&text)?.unclosed {
             return Err(TextError::Unclosed);
         }
         let blocks = markdown::read(&text, &self.markers)?;
+        let [(old_rows, old_lines), (rows, lines)] =
+            [&self.shown, &blocks].map(|all| table_rows(all));
+        if rows < old_rows && lines > old_lines {
+            return Err(TextError::BrokenTable);
+        }
         let spared =
-            &(&self.images_named(&head) | &self.images_named(&tail)) - &self.images_named(find);
+            &(&self.images_named(&head) | &self.images_named(tail)) - &self.images_named(find);
         match spared.difference(&image_indexes(&blocks)).min() {
             Some(index) => Err(TextError::SwallowsImage(index + 1)),
             None => Ok(blocks),
@@ -165,6 +186,24 @@ pub(super) fn serialize(document: &Document) -> Result<String, TextError> {
     // What is written must be within the limits for reading it again.
     dom::parse(&html)?;
     Ok(if html.trim().is_empty() { EMPTY } else { &html }.into())
+}
+
+/// How many table rows `blocks` have, and how many lines of text that start like one.
+fn table_rows(blocks: &[Block]) -> (usize, usize) {
+    let (mut rows, mut lines) = (0, 0);
+    for block in blocks {
+        block.walk(&mut |block| {
+            rows += usize::from(block.kind == Kind::Row);
+            let starts = block
+                .spans
+                .split(|span| span.piece == Piece::Break)
+                .filter_map(<[_]>::first);
+            lines += starts
+                .filter(|span| span.as_text().starts_with('|'))
+                .count();
+        });
+    }
+    (rows, lines)
 }
 
 fn image_indexes(blocks: &[Block]) -> HashSet<usize> {

@@ -1,6 +1,7 @@
 //! Replacing one passage of a description's Markdown, and telling what changed.
 
-use super::TextError;
+use super::markers::{MARKER_START, marker_number};
+use super::{Image, TextError};
 
 /// The plain character that a reader takes `c` for.
 fn lookalike(c: char) -> char {
@@ -60,12 +61,41 @@ pub(super) fn shared_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) 
     (start, old.zip(new).take_while(|(a, b)| a == b).count())
 }
 
-/// Both texts without the lines that they share at the start and at the end.
-pub(super) fn changed_lines(before: &str, after: &str) -> [String; 2] {
-    let [before, after] = [before, after].map(|text| text.lines().collect::<Vec<_>>());
+/// A text as it is shown, and what its image markers stand for.
+pub(super) struct Version<'a> {
+    pub markdown: &'a str,
+    pub images: Vec<Image>,
+}
+
+impl Version<'_> {
+    /// Each line without the numbers of its images, which follow from their order, and with the images themselves.
+    fn lines(&self, first_image: usize) -> Vec<Vec<(Option<&Image>, &str)>> {
+        let part = |text| {
+            let image = marker_number(text).and_then(|(number, rest)| {
+                Some((
+                    Some(self.images.get(number.checked_sub(first_image)?)?),
+                    rest,
+                ))
+            });
+            image.unwrap_or((None, text))
+        };
+        let lines = self.markdown.lines();
+        lines
+            .map(|line| line.split(MARKER_START).map(part).collect())
+            .collect()
+    }
+}
+
+/// Both texts without the lines that they share at the start and at the end, or `None` if they are the same.
+pub(super) fn changed_lines(versions: [Version; 2], first_image: usize) -> Option<[String; 2]> {
+    let [before, after] = versions
+        .each_ref()
+        .map(|version| version.lines(first_image));
     let (start, end) = shared_ends(&before, &after);
-    [before, after].map(|lines| {
+    let changed = |version: &Version| {
+        let lines = Vec::from_iter(version.markdown.lines());
         let changed = lines.get(start..lines.len() - end).unwrap_or_default();
         changed.join("\n").trim_matches('\n').to_owned()
-    })
+    };
+    (before != after).then(|| versions.each_ref().map(changed))
 }

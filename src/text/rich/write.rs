@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::additions::{Additions, Member};
 use super::merge::Extent;
 use super::old::{EMPTY, Old};
-use super::{People, TextError, dom, passage, plain, survey, to_markdown};
+use super::passage::Version;
+use super::{People, TextError, dom, images, notes, passage, plain, to_markdown};
 use crate::text::printable;
 
 /// How a text is to be read.
@@ -56,6 +57,8 @@ pub struct Edited {
     pub before: String,
     /// Those lines as they are shown now.
     pub after: String,
+    /// Whether the text or its images changed. Another image may have the old one's marker.
+    pub is_changed: bool,
     /// A sentence for each way in which the text is stored otherwise than its writer may expect.
     pub notes: Vec<String>,
     /// Each `@name` that is no mention.
@@ -72,6 +75,7 @@ pub fn edit(html: &str, edit: Edit, setting: &Setting) -> Result<Edited, TextErr
     if is_whole && text.trim().is_empty() {
         return Ok(Edited {
             html: EMPTY.into(),
+            is_changed: html != EMPTY,
             ..Edited::default()
         });
     }
@@ -99,21 +103,31 @@ pub fn edit(html: &str, edit: Edit, setting: &Setting) -> Result<Edited, TextErr
             Extent::Passage
         },
     )?;
-    let [before, after] = match is_whole {
-        true => Default::default(),
-        false => passage::changed_lines(
-            &old.markdown,
-            &to_markdown(&html, &setting.people, first_image)?,
-        ),
+    let changed = match is_whole {
+        true => None,
+        false => {
+            let markdown = &to_markdown(&html, &setting.people, first_image)?;
+            let images = images(&html)?;
+            passage::changed_lines([old.version()?, Version { markdown, images }], first_image)
+        }
     };
-    let notes = notes_on_format(&text, edit, &old)?
-        .into_iter()
-        .map(String::from);
+    let mut notes = notes::on_format(&text, edit, &old)?;
+    notes.extend(notes::on_images(&new, &old));
+    notes.extend(additions.notes());
+    let is_changed = changed.is_some() || is_whole && new != old.shown;
+    let [before, after] = changed.unwrap_or_default();
+    if is_changed && !is_whole && before == after {
+        notes.push(
+            "The images changed. They are numbered in order, so their markers read the same."
+                .into(),
+        );
+    }
     Ok(Edited {
         html,
         before,
         after,
-        notes: notes.chain(additions.notes()).collect(),
+        is_changed,
+        notes,
         unknown_names: additions.unknown_names.into_iter().collect(),
         files: additions.files.into_iter().collect(),
     })
@@ -124,34 +138,4 @@ fn clean(text: &str) -> Result<String, TextError> {
         return Err(dom::TOO_LONG);
     }
     Ok(printable(text.trim_start_matches('\u{feff}')).into())
-}
-
-fn notes_on_format(text: &str, edit: Edit, old: &Old) -> Result<Vec<&'static str>, TextError> {
-    let mut notes = Vec::new();
-    if has_spelt_out_line_breaks(text) && !has_spelt_out_line_breaks(&old.markdown) {
-        notes.push("The text was stored as one line, with each \\n as typed. For several lines, send real line breaks.");
-    }
-    if matches!(edit, Edit::Whole(_, None)) && survey::has_markup(text)? {
-        let shown: HashSet<_> = old
-            .markdown
-            .lines()
-            .filter(|line| !line.is_empty())
-            .collect();
-        match old.format(None) {
-            Format::Text => notes.push("The text looks like Markdown, but was stored as plain text. To have it formatted, send format: markdown."),
-            // Whoever repeats a line knows that it is Markdown.
-            Format::Markdown if text.lines().any(|line| shown.contains(line)) => {}
-            Format::Markdown => notes.push("The text was read as Markdown, like the one that it replaced."),
-        }
-    }
-    Ok(notes)
-}
-
-/// Whether `text` is one line with `\n` where a line would start. `C:\new` and `"a\n"` are not.
-fn has_spelt_out_line_breaks(text: &str) -> bool {
-    let starts_line = |c: char| !c.is_lowercase() && !"\"'`) ".contains(c);
-    let mut lines = text.split("\\n").skip(1);
-    let has_several = lines.clone().count() > 1 && !text.contains(":\\") && !text.contains('"');
-    !text.trim().contains('\n')
-        && (has_several || lines.any(|line| line.is_empty() || line.starts_with(starts_line)))
 }
