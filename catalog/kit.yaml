@@ -628,6 +628,7 @@ tools:
       changes: >-
         {{ [{'field': 'link', 'old': none, 'new': input.url} if linked]
            + related | selectattr('is_new') | pick(new='key') | map('merge', {'field': input.relation, 'old': none}) }}
+      notes: "{{ ['The link was there already, and its title was not changed.'] if input.title and not linked }}"
 
   plane_list_cycles:
     toolset: planning
@@ -756,6 +757,8 @@ tools:
           person: "{{ people[0] and people[0].id }}"
           mentioned: "{{ people[1] and people[1].id }}"
       by_item: {let: "{{ activity.rows | group('key') }}"}
+      # Plane writes times in the zone of the key's user, whose offset may have changed in between.
+      offsets: {let: "{{ activity.rows | pluck('at') | map('zone_among', []) | unique }}"}
       rows:
         when: as_data
         each: "{{ activity.rows }}"
@@ -802,6 +805,7 @@ tools:
       rows: "{{ rows }}"
       columns: [key, created, priority, snoozed_until, title]
       csv_columns: [key, title, priority, created, snoozed_until, text]
+      notes: "{{ ['Intake is switched off in ' ~ project.identifier ~ '.'] if not (requests or project.intake_view) }}"
 
   plane_triage:
     toolset: planning

@@ -10,7 +10,7 @@ mod record;
 mod rows;
 
 pub use absent::{absent, is_absent, settle};
-pub use compare::{compare, moment, require_comparable, timestamp};
+pub use compare::{Times, compare, moment, require_comparable, timestamp};
 pub use json::{from_json, parse_json, to_json, to_object};
 pub use minijinja::Value;
 pub use record::{SharedKeys, agree, field, last_missing_field, pairs, record};

@@ -74,18 +74,21 @@ routines:
   _plan_one_of_many:
     input: [project, own, number, common, titles]
     steps:
+      # An item of the call that is the common parent is not its own.
+      inherited: {let: "{{ common.parent if common.parent | fold != own.title | fold }}"}
+      parent: {let: "{{ own.parent or inherited }}"}
       named:
-        each: "{{ [own.parent] + own.blocked_by }}"
+        each: "{{ [parent] + own.blocked_by }}"
         steps:
           same: {let: "{{ titles | where('title', '==', item | fold) | pluck('number') }}"}
           unclear:
             when: same | length > 1
             fail: Items {{ same | join(' and ') }} have the same title, "{{ item | cut(40) }}", so it names neither.
         result: {text: "{{ item }}", numbers: "{{ same }}"}
-      parents: {let: "{{ named[0].numbers if own.parent else [] }}"}
-      blocking: {let: "{{ named[1:] if own.parent else named }}"}
-      given: {let: "{{ common | merge(own) }}"}
-      plan: {use: _plan_create, args: {given: "{{ given | merge(parent=none) if parents else given }}"}}
+      parents: {let: "{{ named[0].numbers if parent else [] }}"}
+      blocking: {let: "{{ named[1:] if parent else named }}"}
+      given: {let: "{{ common | merge(own, parent=parent if parent and not parents else none) }}"}
+      plan: {use: _plan_create, args: {given: "{{ given }}"}}
       others: {each: "{{ blocking | rejectattr('numbers') }}", use: issue, args: {key: "{{ item.text }}"}}
     result: >-
       {{ plan | merge(number=number, parents=parents, blockers=blocking | pluck('numbers') | flatten | unique,

@@ -105,6 +105,12 @@ routines:
         let:
           - "{{ 'No such ' ~ names | join(' or ') ~ ' in ' ~ skipped | listed ~ '.' if skipped }}"
           - "{{ 'Not joined, so not searched: ' ~ not_joined | listed | cut(100) ~ '.' if not_joined }}"
+          - >-
+            {{ "A - before a word does not exclude it. For that, use NOT matches('word', title, description) in "
+               ~ "plane_query." if words | matches(' -("|\\pL{3})') }}
+          - >-
+            {{ "Mentions are not searched. For those, send mentioning to plane_activity."
+               if words | matches('(?:^| )@\\pL') }}
       incomplete:
         each: "{{ failed | group('error') }}"
         let: "{{ item.rows | join(', ', attribute='item.identifier') }} could not be read. {{ item.key }}"

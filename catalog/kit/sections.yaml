@@ -114,7 +114,7 @@ routines:
       values:
         when: >-
           row.field in ['name', 'state', 'priority', 'assignees', 'labels', 'start_date', 'target_date', 'cycles',
-                        'modules', 'link']
+                        'modules', 'link', 'intake']
           or row.field in ['parent', 'blocking', 'blocked_by', 'duplicate', 'relates_to']
           and not [row.old_value, row.new_value] | select | map('split', '-') | map('first') | reject('in', visible)
         let:
@@ -122,7 +122,8 @@ routines:
           new: "{{ people[row.new_identifier] | default(row.new_value) or '' }}"
           # Plane logs each entry that a list gains or loses, and not the list.
           of_list: >-
-            {{ row.field not in ['name', 'state', 'priority', 'start_date', 'target_date', 'cycles', 'parent'] }}
+            {{ row.field not in ['name', 'state', 'priority', 'start_date', 'target_date', 'cycles', 'parent',
+                                 'intake'] }}
     result:
       at: "{{ by.at }}"
       person: "{{ by.person }}"

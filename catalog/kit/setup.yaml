@@ -156,6 +156,7 @@ routines:
             args: "{{ {'project': project.id, entry.kind: entry.row.id, 'data': data} }}"
             before: "{{ entry.row }}"
             note: "{{ entry.says }}"
+            label: "{{ entry.kind }} {{ entry.name }}"
         result: "{{ entry.says }}"
     result:
       project: "{{ updated if updated.identifier else project }}"

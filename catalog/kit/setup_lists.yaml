@@ -96,6 +96,9 @@ routines:
   _state_fields:
     input: [rows, entry, row]
     steps:
+      reserved:
+        when: (entry.rename or entry.name) | trim == 'Triage' and row.name != 'Triage'
+        fail: Plane keeps the name Triage for a hidden state of its own, which intake requests have. Choose another.
       no_group:
         when: not row and not entry.group
         fail: >-
@@ -141,12 +144,19 @@ routines:
 
   # The plan of an entry with `merge_into`. Its `merges`, one at most, are for `_merge_label`.
   _plan_merge:
-    input: [project?, rows, entry]
+    input: [project?, rows, entry, entries]
     steps:
       mixed: {when: entry.rename or entry.color, fail: A label with merge_into takes no rename or color.}
-      into: {resolve: _entry, name: "{{ entry.merge_into }}", catch: [no_match]}
+      # The same call may rename it, now or when it was first sent.
+      renaming:
+        each: "{{ entries | selectattr('rename') }}"
+        when: entry.merge_into | fold in [item.name | fold, item.rename | fold]
+        let: ["{{ item.name }}", "{{ item.rename }}"]
+      names: {let: "{{ [entry.merge_into] + renaming | flatten }}"}
+      tried: {each: "{{ names }}", resolve: _entry, name: "{{ item }}", catch: [no_match]}
+      into: {let: "{{ tried | selectattr('value') | first }}"}
       no_target:
-        when: into.error
+        when: not into
         fail: >-
           There is no label "{{ entry.merge_into }}" to merge into.
           {{ 'Closest: ' ~ (rows | closest(entry.merge_into, 'name'))[:10] | pluck('name') | listed ~ '.' if rows }}
@@ -172,4 +182,6 @@ routines:
       claims: ["{{ label.id }}"]
       data: {}
       note: "{{ 'There is no label \"' ~ entry.name ~ '\", so none was merged.' if not label }}"
-      merges: ["{{ {'label': label, 'into': into.value, 'items': labelled} if label }}"]
+      merges:
+        - >-
+          {{ {'label': label, 'into': into.value | merge(name=names[2] if renaming), 'items': labelled} if label }}

@@ -40,8 +40,8 @@ routines:
     steps:
       texts: {let: ["{{ old | markdown(people) }}", "{{ new | markdown(people) }}"]}
       own_lines:
-        each: "{{ [texts, texts | reverse] }}"
-        let: "{{ (item[0] | lines)[:2000] | select | reject('in', (item[1] | lines)[:2000]) | join('\\n') }}"
+        each: "{{ [[old or '', new or ''], [new or '', old or '']] }}"
+        let: "{{ item[0] | lines_not_in(item[1], people) | join('\\n') }}"
       words:
         each: "{{ ['removed', 'added'] | zip(own_lines) }}"
         when: item[1]

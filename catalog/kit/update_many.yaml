@@ -50,6 +50,10 @@ routines:
       too_many:
         when: keys | length > 500 or found.total > found.rows | length
         fail: matching selects over 500 items, which is the most for one call. Narrow it, or add LIMIT 500.
+      outside:
+        each: "{{ keys if project }}"
+        when: (item | split('-') | first) | fold != project.identifier | fold
+        fail: matching gives {{ item | cut(40) }}, which is not the key of an item in {{ project.identifier }}.
       scope: {use: _scope, args: {project: "{{ project }}"}}
       # The items were read for `matching` a moment ago.
       titled:
@@ -85,8 +89,9 @@ routines:
       advice:
         let: >-
           {{ selection.preview }} Nothing was changed.
-          {% if results %}To change {{ results | length | plural('item') }}, send the same with expect
-          {{ results | length }}.{% else %}No item matches.{% endif %}
+          {% if not results %}No item matches.{% elif not results | rejectattr('error') %}It would fail for every item.
+          {%- else %}To change {{ results | length | plural('item') }}, send the same with expect
+          {{ results | length }}.{% endif %}
     result: "{{ report | merge(notes=selection.notes + [advice], incomplete=[]) }}"
 
   # Writes the `plans` that have not failed. Moves take one request for each cycle or module.

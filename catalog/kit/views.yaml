@@ -88,7 +88,7 @@ tables:
                THEN coalesce((SELECT person FROM _people WHERE id = new_identifier), nullif(new_value, '')) END AS new
       FROM (SELECT *, field IN ('name', 'state', 'priority', 'assignees', 'labels', 'start_date', 'target_date',
                                 'cycles', 'modules', 'link', 'parent', 'blocking', 'blocked_by', 'duplicate',
-                                'relates_to')
+                                'relates_to', 'intake')
                       OR field LIKE 'estimate%' AS worded
             FROM _history)
 

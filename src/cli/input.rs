@@ -18,6 +18,8 @@ pub struct Input {
     pub file_flag: Option<String>,
     /// Whether it names work items, so that `.` is the one of the git branch.
     pub takes_branch: bool,
+    /// Whether `--null` means something for it.
+    pub takes_null: bool,
     pub schema: Value,
     pub required: bool,
 }

@@ -65,6 +65,7 @@ impl ToolCommand {
                 flag,
                 file_flag: None,
                 takes_branch: tool.takes_branch(name),
+                takes_null: tool.takes_null(name),
                 schema: schema.clone(),
                 required: required.is_some_and(|names| names.iter().any(|each| each == name)),
             });
@@ -220,6 +221,12 @@ impl ToolCommand {
                 .find(|input| [&input.name, &input.flag].contains(&name));
             let input =
                 input.ok_or_else(|| wrong(format!("--null: there is no input {name:?}")))?;
+            if !input.takes_null {
+                return Err(wrong(format!(
+                    "--null: {} does not take null, so it cannot be cleared that way",
+                    input.name
+                )));
+            }
             if args.insert(input.name.clone(), Value::Null).is_some() {
                 return Err(wrong(format!("--{} is given twice", input.flag)));
             }

@@ -44,7 +44,7 @@ pub enum Detail {
     Listed,
 }
 
-fn is_nullable(schema: &Json) -> bool {
+pub(super) fn is_nullable(schema: &Json) -> bool {
     schema.get("nullable") == Some(&Json::Bool(true))
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::{Map, Value as Json};
 
-use super::arguments::{Detail, Signature};
+use super::arguments::{Detail, Signature, is_nullable};
 use super::code::{Code, Node};
 use super::parameters::Parameters;
 use super::source::Place;
@@ -110,6 +110,11 @@ impl Tool {
         let input = self.signature.property(name);
         let entry = input.map(|input| input.get("items").unwrap_or(input));
         entry.and_then(|entry| entry.get("branch")) == Some(&true.into())
+    }
+
+    /// Whether null means something for the input `name`. Otherwise it counts as not given.
+    pub fn takes_null(&self, name: &str) -> bool {
+        self.signature.property(name).is_some_and(is_nullable)
     }
 
     /// [`Self::schema`] without the keywords that its inputs keep out of the tool list.

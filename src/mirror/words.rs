@@ -82,6 +82,8 @@ fn push_simple(c: char, simple: &mut String) {
             for lower in part.to_uppercase().flat_map(char::to_lowercase) {
                 match lower {
                     '\u{300}'..='\u{36f}' => {}
+                    // The vowel marks of Hebrew and Arabic, which are seldom written.
+                    '\u{591}'..='\u{6ed}' if is_combining_mark(lower) => {}
                     'ł' => simple.push('l'),
                     'ø' => simple.push('o'),
                     'đ' => simple.push('d'),
@@ -154,12 +156,17 @@ pub(super) fn stem(word: &str) -> Cow<'_, str> {
 struct Term {
     /// Each word, and its stem unless the word must be exact.
     words: Vec<(String, Option<String>)>,
-    /// What every form of the first word starts with.
+    /// What every form of the first word starts with. A term without `words` is this text, to the letter.
     start: Finder<'static>,
 }
 
 impl Term {
     fn new(text: &str, exact: bool) -> Option<Self> {
+        // In quotes, the punctuation of `C++` or `.NET` counts.
+        if exact && text.contains(|c| !is_in_word(c) && !is_unspaced(c) && c != ' ') {
+            let (words, start) = (Vec::new(), Finder::new(text.trim()).into_owned());
+            return Some(Self { words, start });
+        }
         let word = |word: &str| (word.to_owned(), (!exact).then(|| stem(word).into_owned()));
         let words: Vec<_> = split(text).map(word).collect();
         let start = match words.first()? {
@@ -182,11 +189,14 @@ impl Term {
 
     /// Where the term first is in simple text.
     fn find(&self, text: &str) -> Option<usize> {
+        let is_within_word = |at| {
+            let (before, rest) = text.split_at(at);
+            before.ends_with(is_in_word) && rest.starts_with(is_in_word)
+        };
         self.start.find_iter(text.as_bytes()).find(|at| {
-            let (before, rest) = text.split_at(*at);
-            let within_word = before.ends_with(is_in_word) && rest.starts_with(is_in_word);
-            let mut found = split(rest);
-            !within_word
+            let mut found = split(text.split_at(*at).1);
+            !is_within_word(*at)
+                && !(self.words.is_empty() && is_within_word(at + self.start.needle().len()))
                 && self.words.iter().all(|(word, wanted)| {
                     let same = |found: &str| {
                         found == word || wanted.as_ref().is_some_and(|own| *own == stem(found))
@@ -296,6 +306,12 @@ mod tests {
             ("\"is total\"", "Checkout total is negative", "", 0),
             ("\"exports\"", "Export", "", 0),
             ("5\" screen", "Screens of 5 inches", "", 4),
+            ("\"C++\"", "Port it to C++", "", 4),
+            ("\"C++\"", "Plan C, or C#", "", 0),
+            ("\".NET\"", "Net income", "", 0),
+            ("\"$100\"", "It costs $100.", "", 4),
+            ("\"$100\"", "100 users pay $1000", "", 0),
+            ("محمد שלום", "שָׁלוֹם مُحَمَّد", "", 4),
             ("v1.2 fails", "v1 fails 2 times", "", 0),
             ("失败 登录", "用户登录页面失败了", "", 4),
             ("录登", "用户登录页面失败了", "", 0),

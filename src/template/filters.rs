@@ -55,7 +55,7 @@ static FILTERS: Lazy<Vec<Filter>> = Lazy::new(|| {
     let attribute = Named("attribute");
     let own = table! {
         jinja::abs, jinja::capitalize, jinja::first, jinja::float, jinja::int, jinja::last,
-        jinja::lines, jinja::list, jinja::lower, jinja::max, jinja::min, jinja::replace,
+        jinja::lines, jinja::list, jinja::lower, jinja::replace,
         jinja::reverse, jinja::round, jinja::split, jinja::string, jinja::title, jinja::trim,
         jinja::upper,
         jinja::map { field: attribute, literal: (At(0), a_filter) },
@@ -69,10 +69,12 @@ static FILTERS: Lazy<Vec<Filter>> = Lazy::new(|| {
 
         budget::cut, budget::fit, budget::json, budget::json_within, budget::pieces, budget::tokens,
 
+        comparison::max, comparison::min,
+
         maps::index, maps::named, maps::pick, maps::put, maps::relink, maps::unlike,
         maps::merge { takes_absent: true },
 
-        rich::images, rich::markdown, rich::mentions, rich::with_assets,
+        rich::images, rich::lines_not_in, rich::markdown, rich::mentions, rich::with_assets,
         rich::edit { options: rich::EDIT_OPTIONS, literal: (Named("format"), a_format) },
         rich::html { options: only(&["format", "old", "people", "first"]), literal: (Named("format"), a_format) },
 

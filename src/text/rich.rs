@@ -7,6 +7,7 @@ mod additions;
 mod block;
 mod build;
 mod cell;
+mod columns;
 mod dom;
 mod heirs;
 mod html;
@@ -26,6 +27,7 @@ mod show;
 mod sources;
 mod styles;
 mod survey;
+mod versions;
 mod words;
 mod write;
 
@@ -36,6 +38,7 @@ use percent_encoding::percent_decode_str;
 pub use additions::{Member, with_assets};
 pub use live::live_markup;
 pub use markers::Image;
+pub use versions::Version;
 pub use words::words;
 pub use write::{Edit, Edited, Format, Setting, edit};
 

@@ -4,6 +4,7 @@
 //! differ from its own name. Here the first is neither before nor after, and the second is an error.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -74,12 +75,52 @@ pub fn moment(text: &str) -> Option<Timestamp> {
 /// Two timestamps compare as moments, whatever their zones. Beside a date, one counts as its day as
 /// written, which Plane does in the time zone of the key's user.
 fn order_in_time(left: &Value, right: &Value) -> Option<Ordering> {
-    let day = |value: &Value| value.as_str()?.get(..10)?.parse::<Date>().ok();
     match (timestamp(left), timestamp(right)) {
         (Some(left), Some(right)) => Some(left.cmp(&right)),
         (None, None) => None,
         _ if left.len() != Some(10) && right.len() != Some(10) => None,
         _ => Some(day(left)?.cmp(&day(right)?)),
+    }
+}
+
+fn day(value: &Value) -> Option<Date> {
+    let text = value.as_str()?.get(..10)?;
+    // Most text is no date, and a failure to parse is costly.
+    text.get(4..5).filter(|mark| *mark == "-")?;
+    text.parse().ok()
+}
+
+/// The times in a list, so that `in` can find one as `==` would.
+#[derive(Default)]
+pub struct Times {
+    moments: HashSet<Timestamp>,
+    /// The day of each entry, and whether that entry is a timestamp.
+    days: HashSet<(Date, bool)>,
+}
+
+impl Times {
+    /// Passes over the entries that are neither dates nor timestamps.
+    pub fn among(entries: &[Value]) -> Self {
+        let mut times = Self::default();
+        for (day, moment) in entries.iter().filter_map(Self::read) {
+            times.days.insert((day, moment.is_some()));
+            times.moments.extend(moment);
+        }
+        times
+    }
+
+    fn read(value: &Value) -> Option<(Date, Option<Timestamp>)> {
+        let (day, moment) = (day(value)?, timestamp(value));
+        (moment.is_some() || value.len() == Some(10)).then_some((day, moment))
+    }
+
+    /// Whether `value` is one of them, though it may be written otherwise.
+    pub fn has(&self, value: &Value) -> bool {
+        !self.days.is_empty()
+            && Self::read(value).is_some_and(|(day, moment)| {
+                self.days.contains(&(day, moment.is_none()))
+                    || moment.is_some_and(|moment| self.moments.contains(&moment))
+            })
     }
 }
 

@@ -204,3 +204,22 @@
 - {html: <p>Intro <u>red</u></p>, find: Intro, replace: "## Intro", gives: <h2>Intro <u>red</u></h2>}
 - {html: <p><u>about the price</u></p>, find: "about the", replace: "about\n\nthe", gives: <p><u>about</u></p><p><u>the price</u></p>}
 - {html: <p><u>a</u></p>, append: a, gives: <p><u>a</u></p><p>a</p>}
+
+# Columns, which are known by their headers
+- html: &grid <table><tbody><tr><th><p>Mon</p></th><th><p>Tue</p></th></tr><tr><td background="red"><p>ok</p></td><td background="green"><p>ok</p></td></tr></tbody></table>
+  text: "| Tue |\n|-|\n| ok |"
+  gives: <table><tbody><tr><th><p>Tue</p></th></tr><tr><td background="green"><p>ok</p></td></tr></tbody></table>
+- html: *grid
+  text: "| Tue | Mon |\n|-|-|\n| ok | bad |"
+  gives: <table><tbody><tr><th><p>Tue</p></th><th><p>Mon</p></th></tr><tr><td background="green"><p>ok</p></td><td background="red"><p>bad</p></td></tr></tbody></table>
+- html: *grid
+  text: "| Sun | Mon | Tue |\n|-|-|-|\n| ok | ok | ok |"
+  gives: <table><tbody><tr><th><p>Sun</p></th><th><p>Mon</p></th><th><p>Tue</p></th></tr><tr><td><p>ok</p></td><td background="red"><p>ok</p></td><td background="green"><p>ok</p></td></tr></tbody></table>
+
+# Of two like blocks, the one in the passage goes
+- {html: <p class="1">S</p><p>a</p><p class="2">S</p><p>b</p>, find: "S\n\na", replace: "", gives: <p class="2">S</p><p>b</p>}
+- {html: <p class="1">S</p><p>a</p><p class="2">S</p><p>b</p>, find: "a\n\nS", replace: "", gives: <p class="1">S</p><p>b</p>}
+- html: <ul><li>x</li><li class="1">S</li><li>a</li><li class="2">S</li></ul>
+  find: "- S\n- a"
+  replace: ""
+  gives: <ul><li>x</li><li class="2">S</li></ul>

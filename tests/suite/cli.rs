@@ -86,6 +86,10 @@ fn wrong_usage_exits_2() {
         (&["echo", "a", "b", "--count", "many"], "many"),
         (&["echo", "a", "b", "--sizes", "huge"], "small, large"),
         (&["echo", "a", "b", "--null", "nothing"], "nothing"),
+        (
+            &["echo", "a", "b", "--null", "text"],
+            "text does not take null",
+        ),
         (&["echo", "a", "b", "--text", "--dry-run"], "--text"),
         (&["whoami", "extra"], "unexpected value"),
         (&["--projects", "", "whoami"], "--projects"),

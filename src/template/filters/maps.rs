@@ -99,6 +99,12 @@ pub(super) fn pick(value: &Value, fields: Rest<ValueOrKwargs>) -> Result<Value, 
 /// `{{ row.labels | named(labels.names, "(deleted)") }}` gives the name for an id, or for each of a list.
 /// Without the second argument, the ids that `names` has are replaced wherever they stand in the text.
 pub(super) fn named(value: &Value, names: &Value, unknown: Option<&str>) -> Value {
+    if value.is_number() {
+        let name = field(names, &value.to_string()).cloned();
+        return name
+            .or(unknown.map(Value::from))
+            .unwrap_or_else(|| value.clone());
+    }
     let Some(text) = value.as_str() else {
         let each = list(value).iter().map(|id| named(id, names, unknown));
         return match is_list(value) {

@@ -6,7 +6,7 @@ use minijinja::value::{Kwargs, Serde};
 use minijinja::{Error, Value};
 
 use super::{given, invalid};
-use crate::text::{self, Edit, Format, People, Setting, TextError};
+use crate::text::{self, Edit, Format, People, Setting, TextError, Version};
 use crate::value::{Rows, entries, list, pairs, record, settle, to_json};
 
 /// The named arguments of `edit`.
@@ -49,6 +49,24 @@ pub(super) fn markdown(
 ) -> Result<Value, Error> {
     let markdown = text::to_markdown(html.unwrap_or_default(), &people(names), first.unwrap_or(1));
     Ok(Value::from_safe_string(markdown.map_err(refused)?))
+}
+
+/// `{{ old | lines_not_in(new, people) }}` gives the lines of Markdown that the first HTML has and the second lacks.
+pub(super) fn lines_not_in(
+    html: Option<&str>,
+    other: Option<&str>,
+    names: Option<&Value>,
+) -> Result<Rows, Error> {
+    let read = |html: Option<&str>| {
+        Version::read(html.unwrap_or_default(), &people(names), 1).map_err(refused)
+    };
+    let (own, other) = (read(html)?, read(other)?);
+    Ok(Rows::new(
+        own.lines_not_in(&other)
+            .into_iter()
+            .map(Value::from)
+            .collect(),
+    ))
 }
 
 /// `{{ html | mentions }}` gives the ids of the people mentioned, in one document or a list of them.

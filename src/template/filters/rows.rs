@@ -11,8 +11,8 @@ use minijinja::{Error, ErrorKind, Value};
 use super::{given, invalid};
 use crate::text;
 use crate::value::{
-    Rows, compare, entries, field, is_absent, is_list, list, pairs, record, require_comparable,
-    timestamp,
+    Rows, Times, compare, entries, field, is_absent, is_list, list, pairs, record,
+    require_comparable, timestamp,
 };
 
 /// What `where` compares by.
@@ -113,13 +113,17 @@ pub(super) fn r#where(
     }
     let several = entries(wanted);
     let set: HashSet<&Value> = several.iter().collect();
+    let times = Times::among(several);
     let passes = |row: &Value| {
         let own = at(row, path)?;
         match operator {
             "in" | "not in" => {
                 require_comparable(&own, several)?;
-                Ok(set.contains(&own) == (operator == "in"))
+                Ok((set.contains(&own) || times.has(&own)) == (operator == "in"))
             }
+            "has" if own.is_true() && !is_list(&own) => Err(invalid(format!(
+                "`has` needs a list, and `{path}` is none. For a part of a text, use the filter `containing`"
+            ))),
             "has" => {
                 several
                     .iter()

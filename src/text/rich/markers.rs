@@ -18,7 +18,7 @@ pub(super) const MARKER_START: &str = "[image ";
 const NAME_CHARS: usize = 100;
 
 /// An image in rich text. One whose upload failed has neither field.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Image {
     /// The id of an image uploaded to Plane.
     pub asset: Option<String>,

@@ -14,21 +14,42 @@ use super::build::{self, Builder, filled};
 use super::heirs::Heirs;
 use super::passage::shared_ends;
 use super::reword::reword;
-use super::sources::{Provenance, sources};
-use super::{TextError, cell, dom, html, styles};
+use super::sources::{self, Provenance, sources_around};
+use super::{TextError, cell, columns, dom, html, styles};
 
 /// Diffing is quadratic at worst. After this, unchanged blocks are still found, as moved ones.
 const DIFF_TIME: Duration = Duration::from_millis(250);
 
 /// How much of the old text a write replaces.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(PartialEq)]
 pub(super) enum Extent {
-    Passage,
+    /// A passage that comes after these blocks, of which the last may be cut short.
+    PassageAfter(Vec<Block>),
+    /// Nothing: it adds to the end.
+    End,
     Whole,
 }
 
+impl Extent {
+    /// Where a passage starts among `siblings`, which are `shown` or the children of a block in it.
+    fn start_among(&self, siblings: &[Block], mut shown: &[Block]) -> Option<usize> {
+        let Self::PassageAfter(head) = self else {
+            return None;
+        };
+        let mut head = head.as_slice();
+        loop {
+            let (start, _) = shared_ends(shown, head);
+            if std::ptr::eq(shown, siblings) {
+                return Some(start);
+            }
+            shown = &shown.get(start)?.children;
+            head = head.get(start).map_or(&[], |cut_short| &cut_short.children);
+        }
+    }
+}
+
 pub(super) fn merge(
-    extent: Extent,
+    extent: &Extent,
     root: NodeRef,
     old: &[Block],
     shown: &[Block],
@@ -38,6 +59,7 @@ pub(super) fn merge(
     let heirs = Heirs::find(old, new, builder, Instant::now() + DIFF_TIME);
     let merger = Merger {
         extent,
+        shown,
         builder,
         heirs,
         root,
@@ -55,7 +77,8 @@ pub(super) fn merge(
 }
 
 struct Merger<'a> {
-    extent: Extent,
+    extent: &'a Extent,
+    shown: &'a [Block],
     builder: &'a Builder<'a>,
     heirs: Heirs<'a>,
     root: NodeRef<'a>,
@@ -91,12 +114,11 @@ impl<'a> Merger<'a> {
             return false;
         };
         let is_root = parent.id == self.root.id;
-        let sources = sources(
-            shown,
-            new,
-            is_root && self.extent == Extent::Whole,
-            self.deadline,
-        );
+        let start = self.extent.start_among(shown, self.shown);
+        let sources = start.and_then(|start| sources_around(shown, new, start));
+        let may_be_unrelated = is_root && *self.extent == Extent::Whole;
+        let sources = sources
+            .unwrap_or_else(|| sources::sources(shown, new, may_be_unrelated, self.deadline));
         if sources.iter().all(|source| *source == Provenance::New) {
             return false;
         }
@@ -188,6 +210,12 @@ impl<'a> Merger<'a> {
         let (Origin::Element(id), true) = (&old.origin, old.kind.is_like(&new.kind)) else {
             return false;
         };
+        if old.kind == Kind::Table
+            && !cells(old).any(is_covered)
+            && let Some((old, shown)) = columns::rearrange(old, shown, new, self.builder)
+        {
+            return self.change(&old, &shown, new);
+        }
         let has_image = |block: &Block| block.spans.iter().any(Span::is_image);
         if old.kind == Kind::Paragraph && has_image(new) && !has_image(old) {
             return false;

@@ -8,10 +8,7 @@ use super::block::{Block, Kind, Piece, Span};
 use super::build::Builder;
 use super::markers::Markers;
 use super::merge::Extent;
-use super::passage::Version;
-use super::{
-    Format, People, TextError, dom, html, images, live, markdown, merge, passage, show, survey,
-};
+use super::{Format, People, TextError, dom, html, live, markdown, merge, passage, show, survey};
 
 /// Plane refuses an empty string.
 pub(super) const EMPTY: &str = "<p></p>";
@@ -48,7 +45,7 @@ impl<'a> Old<'a> {
         })
     }
 
-    pub(super) fn write(&self, new: &[Block], extent: Extent) -> Result<String, TextError> {
+    pub(super) fn write(&self, new: &[Block], extent: &Extent) -> Result<String, TextError> {
         if new == self.shown {
             // Reading may have rearranged `self.document`.
             return serialize(&dom::parse(self.html)?);
@@ -64,13 +61,6 @@ impl<'a> Old<'a> {
         )?;
         builder.finish()?;
         serialize(&self.document)
-    }
-
-    pub(super) fn version(&self) -> Result<Version<'_>, TextError> {
-        Ok(Version {
-            markdown: &self.markdown,
-            images: images(self.html)?,
-        })
     }
 
     /// How to read a text that replaces this one: as `given`, or else as this one is shown.
@@ -123,7 +113,12 @@ impl<'a> Old<'a> {
         Ok(blocks)
     }
 
-    pub(super) fn replaced(&self, find: &str, replace: &str) -> Result<Vec<Block>, TextError> {
+    /// The blocks with `find` replaced, and the Markdown that comes before it.
+    pub(super) fn replaced(
+        &self,
+        find: &str,
+        replace: &str,
+    ) -> Result<(Vec<Block>, String), TextError> {
         let [head, replace, tail] = passage::split(&self.markdown, find, replace)?;
         // A line that is removed takes its line break along. An empty line would end its table or quote.
         let removes_line = replace.is_empty() && head.ends_with('\n');
@@ -145,7 +140,7 @@ impl<'a> Old<'a> {
             &(&self.images_named(&head) | &self.images_named(tail)) - &self.images_named(find);
         match spared.difference(&image_indexes(&blocks)).min() {
             Some(index) => Err(TextError::SwallowsImage(index + 1)),
-            None => Ok(blocks),
+            None => Ok((blocks, head)),
         }
     }
 

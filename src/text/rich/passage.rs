@@ -1,7 +1,6 @@
-//! Replacing one passage of a description's Markdown, and telling what changed.
+//! Replacing one passage of a description's Markdown.
 
-use super::markers::{MARKER_START, marker_number};
-use super::{Image, TextError};
+use super::TextError;
 
 /// The plain character that a reader takes `c` for.
 fn lookalike(c: char) -> char {
@@ -61,41 +60,14 @@ pub(super) fn shared_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) 
     (start, old.zip(new).take_while(|(a, b)| a == b).count())
 }
 
-/// A text as it is shown, and what its image markers stand for.
-pub(super) struct Version<'a> {
-    pub markdown: &'a str,
-    pub images: Vec<Image>,
-}
-
-impl Version<'_> {
-    /// Each line without the numbers of its images, which follow from their order, and with the images themselves.
-    fn lines(&self, first_image: usize) -> Vec<Vec<(Option<&Image>, &str)>> {
-        let part = |text| {
-            let image = marker_number(text).and_then(|(number, rest)| {
-                Some((
-                    Some(self.images.get(number.checked_sub(first_image)?)?),
-                    rest,
-                ))
-            });
-            image.unwrap_or((None, text))
-        };
-        let lines = self.markdown.lines();
-        lines
-            .map(|line| line.split(MARKER_START).map(part).collect())
-            .collect()
+/// [`shared_ends`], but if the change can be entries that come or go at the place `at`, it is taken for that.
+/// Otherwise, of two like entries, the one outside an edited passage could be taken for the one that went.
+pub(super) fn shared_ends_at<T: PartialEq>(old: &[T], new: &[T], at: usize) -> (usize, usize) {
+    let (start, end) = shared_ends(old, new);
+    let rest = old.len().min(new.len()).saturating_sub(at);
+    let ends = old.iter().rev().zip(new.iter().rev());
+    match start > at && ends.take(rest).all(|(a, b)| a == b) {
+        true => (at, rest),
+        false => (start, end),
     }
-}
-
-/// Both texts without the lines that they share at the start and at the end, or `None` if they are the same.
-pub(super) fn changed_lines(versions: [Version; 2], first_image: usize) -> Option<[String; 2]> {
-    let [before, after] = versions
-        .each_ref()
-        .map(|version| version.lines(first_image));
-    let (start, end) = shared_ends(&before, &after);
-    let changed = |version: &Version| {
-        let lines = Vec::from_iter(version.markdown.lines());
-        let changed = lines.get(start..lines.len() - end).unwrap_or_default();
-        changed.join("\n").trim_matches('\n').to_owned()
-    };
-    (before != after).then(|| versions.each_ref().map(changed))
 }

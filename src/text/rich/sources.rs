@@ -1,12 +1,13 @@
 //! Finding which old block each block of a new text was, whether kept, moved or changed.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::Range;
 use std::time::Instant;
 
 use similar::DiffTag;
 
 use super::block::{Block, Kind};
-use super::passage::shared_ends;
+use super::passage::{shared_ends, shared_ends_at};
 use crate::text::changes;
 
 /// How many old blocks ahead a changed block looks for its earlier self.
@@ -100,6 +101,17 @@ pub(super) fn sources(
         );
     }
     sources
+}
+
+/// The sources, if all that happened is that blocks came or went at the place `at`.
+pub(super) fn sources_around(shown: &[Block], new: &[Block], at: usize) -> Option<Vec<Provenance>> {
+    let (start, end) = shared_ends_at(shown, new, at);
+    let added = (0..new.len() - start - end).map(|_| Provenance::New);
+    let kept = |indexes: Range<usize>| indexes.map(Provenance::Kept);
+    let sources = kept(0..start)
+        .chain(added)
+        .chain(kept(shown.len() - end..shown.len()));
+    (start == at && start + end == shown.len().min(new.len())).then(|| sources.collect())
 }
 
 fn differ_in_one_word(shown: &[Block], new: &[Block]) -> bool {

@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use super::additions::{Additions, Member};
 use super::merge::Extent;
 use super::old::{EMPTY, Old};
-use super::passage::Version;
-use super::{People, TextError, dom, images, notes, passage, plain, to_markdown};
+use super::{People, TextError, Version, dom, markdown, notes, plain};
 use crate::text::printable;
 
 /// How a text is to be read.
@@ -28,7 +27,7 @@ pub enum Edit<'a> {
     Append(&'a str),
     /// Replaces one passage, in Markdown.
     Replace {
-        /// The passage as [`to_markdown`] shows it. It must be there exactly once.
+        /// The passage as [`super::to_markdown`] shows it. It must be there exactly once.
         find: &'a str,
         /// What takes its place.
         replace: &'a str,
@@ -81,12 +80,18 @@ pub fn edit(html: &str, edit: Edit, setting: &Setting) -> Result<Edited, TextErr
     }
     let first_image = setting.first_image.unwrap_or(1);
     let old = Old::read(html, &setting.people, first_image)?;
+    // The Markdown before a replaced passage.
+    let mut head = None;
     let mut new = match edit {
         Edit::Whole(..) if text.trim_end() == old.markdown.trim_end() => old.shown.clone(),
         Edit::Whole(_, format) if old.format(format) == Format::Markdown => old.edited(&text)?,
         Edit::Whole(..) => plain::read(&text, &old.markdown, &old.markers)?,
         Edit::Append(_) => old.appended(&text)?,
-        Edit::Replace { find, .. } => old.replaced(&clean(find)?, &text)?,
+        Edit::Replace { find, .. } => {
+            let (blocks, before) = old.replaced(&clean(find)?, &text)?;
+            head = Some(before);
+            blocks
+        }
     };
     let old_files = if text.contains('!') || !is_whole {
         old.named_files()?
@@ -95,20 +100,18 @@ pub fn edit(html: &str, edit: Edit, setting: &Setting) -> Result<Edited, TextErr
     };
     let mut additions = Additions::new(&setting.members, &setting.files, old_files);
     additions.resolve(&mut new);
-    let html = old.write(
-        &new,
-        if is_whole {
-            Extent::Whole
-        } else {
-            Extent::Passage
-        },
-    )?;
+    let extent = match &head {
+        Some(head) => Extent::PassageAfter(markdown::read(head, &old.markers)?),
+        None if is_whole => Extent::Whole,
+        None => Extent::End,
+    };
+    let (old_html, html) = (html, old.write(&new, &extent)?);
     let changed = match is_whole {
         true => None,
         false => {
-            let markdown = &to_markdown(&html, &setting.people, first_image)?;
-            let images = images(&html)?;
-            passage::changed_lines([old.version()?, Version { markdown, images }], first_image)
+            let line = head.map_or(usize::MAX, |head| head.matches('\n').count());
+            let before = Version::shown_as(old.markdown.clone(), old_html, first_image)?;
+            before.changed_lines(&Version::read(&html, &setting.people, first_image)?, line)
         }
     };
     let mut notes = notes::on_format(&text, edit, &old)?;

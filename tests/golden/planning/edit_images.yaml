@@ -8,3 +8,7 @@
 # What looks like an image and is none gets a line.
 - {tool: plane_edit_description, args: {key: ENG-1, append: "[image 7]"}}
 - {tool: plane_edit_description, args: {key: ENG-1, append: "![](/tmp/Screen Shot (1).png)"}}
+# An update names the image that went, and a line that is still there elsewhere.
+- {tool: plane_update_issue, outside: true,
+   args: {key: ENG-2, format: markdown, description: "![](https://example.com/a.png)\n\nTBD\n\n![](https://example.com/b.png)\n\nTBD"}}
+- {tool: plane_update_issue, args: {key: ENG-2, description: "[image 2]\n\nTBD"}}

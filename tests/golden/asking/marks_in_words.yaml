@@ -1,0 +1,2 @@
+- {tool: plane_search_issues, args: {project: ENG, query: flaky -test}}
+- {tool: plane_search_issues, args: {project: ENG, query: "@maya"}}
