@@ -194,8 +194,15 @@
 - {html: *rows, find: "| h |", replace: "| h | i |", error: rows of the table into text}
 - {html: <blockquote><p>a<br>b<br>c</p></blockquote>, find: "> b", replace: "", gives: <blockquote><p>a<br>c</p></blockquote>}
 - {html: <p>a<br>b</p><p>c</p>, find: b, replace: "", gives: <p>a</p><p>c</p>}
+- {html: <ul><li>a</li><li>b</li></ul><p>c</p>, find: "- b\n", replace: "", gives: <ul><li>a</li></ul><p>c</p>}
+- {html: <p>a</p><p>b<br>c</p>, find: "\nb", replace: "", gives: <p>a</p><p>c</p>}
 
 # Styles in a block that is made anew
+- {html: <p>One is fine.</p><p><u>One</u> is not.</p>, find: "fine.\n\n", replace: "fine. ", gives: <p>One is fine. <u>One</u> is not.</p>}
+- {html: <p>Big <u>risk</u> here</p>, text: "## Big risk there", format: markdown, gives: <h2>Big <u>risk</u> there</h2>}
+- {html: <p><u>API</u></p>, text: "- The API is slow", format: markdown, gives: <ul><li><p>The API is slow</p></li></ul>}
+- {html: <p><u>Ask Bob first</u></p>, text: "- Bob", format: markdown, gives: <ul><li><p>Bob</p></li></ul>}
+- {html: <p>a</p><p><u>b</u></p>, find: a, replace: "a\n\n- b", gives: <p>a</p><ul><li><p>b</p></li></ul><p><u>b</u></p>}
 - html: <ul><li><p><u>a</u></p></li></ul><p>x</p><ul><li><p style="text-align:right"><u>b</u></p></li></ul>
   find: x
   replace: ""
@@ -215,6 +222,16 @@
 - html: *grid
   text: "| Sun | Mon | Tue |\n|-|-|-|\n| ok | ok | ok |"
   gives: <table><tbody><tr><th><p>Sun</p></th><th><p>Mon</p></th><th><p>Tue</p></th></tr><tr><td><p>ok</p></td><td background="red"><p>ok</p></td><td background="green"><p>ok</p></td></tr></tbody></table>
+- html: &days <table><tbody><tr><td><p>Mon</p></td><td><p>Tue</p></td></tr><tr><td background="red"><p>no</p></td><td background="green"><p>ok</p></td></tr></tbody></table>
+  find: Mon | Tue
+  replace: Tue | Mon
+  gives: <table><tbody><tr><td><p>Tue</p></td><td><p>Mon</p></td></tr><tr><td background="red"><p>no</p></td><td background="green"><p>ok</p></td></tr></tbody></table>
+- html: *days
+  text: "| Tue | Wed |\n|-|-|\n| ok | new |"
+  gives: <table><tbody><tr><td><p>Tue</p></td><td><p>Wed</p></td></tr><tr><td background="green"><p>ok</p></td><td><p>new</p></td></tr></tbody></table>
+- html: *days
+  text: "| Tuesday |\n|-|\n| ok |"
+  gives: <table><tbody><tr><td><p>Tuesday</p></td></tr><tr><td background="green"><p>ok</p></td></tr></tbody></table>
 
 # Of two like blocks, the one in the passage goes
 - {html: <p class="1">S</p><p>a</p><p class="2">S</p><p>b</p>, find: "S\n\na", replace: "", gives: <p class="2">S</p><p>b</p>}

@@ -1,26 +1,66 @@
 //! Adding, removing and moving a table's columns, so that each cell keeps its own colour and width.
 //!
-//! Cells often have the same text, so a column is known by its header.
+//! Cells often have the same text, so a column is known by its header first.
 
-use std::collections::HashMap;
 use std::mem::take;
+
+use indexmap::IndexMap;
 
 use super::block::{Block, Kind, Origin};
 use super::build::{Builder, filled};
 
-/// For each column of `new`, its place in `shown`. `None` unless columns only came, went or moved.
+fn column(table: &Block, place: usize) -> impl Iterator<Item = Option<&Block>> {
+    table
+        .children
+        .iter()
+        .map(move |row| row.children.get(place))
+}
+
+/// For each column of `new`, its place in `shown`. `None` if the columns are where they were.
 fn places(shown: &Block, new: &Block) -> Option<Vec<Option<usize>>> {
     let (before, after) = (
         &shown.children.first()?.children,
         &new.children.first()?.children,
     );
-    let mut by_header: HashMap<&Block, usize> = before.iter().zip(0..).collect();
+    let mut unclaimed: IndexMap<&Block, usize> = before.iter().zip(0..).collect();
     // Nothing tells two columns of one header apart.
-    if before == after || by_header.len() < before.len() {
+    if unclaimed.len() < before.len() {
         return None;
     }
-    let places = Vec::from_iter(after.iter().map(|header| by_header.remove(header)));
-    (places.iter().flatten().count() == before.len().min(after.len())).then_some(places)
+    let mut places = Vec::from_iter(after.iter().map(|header| unclaimed.shift_remove(header)));
+    let same_cells = |from: usize, to: usize| {
+        let cells = column(shown, from).zip(column(new, to)).skip(1);
+        cells.filter(|(old, new)| old == new).count()
+    };
+    if before.len() == after.len() {
+        let found = || {
+            places
+                .iter()
+                .zip(0..)
+                .filter_map(|(from, to)| Some(((*from)?, to)))
+        };
+        // Headers may change their texts while the cells below stay.
+        let moved: usize = found().map(|(from, to)| same_cells(from, to)).sum();
+        let stayed: usize = found().map(|(_, to)| same_cells(to, to)).sum();
+        if found().all(|(from, to)| from == to) || moved < stayed {
+            return None;
+        }
+    }
+    // A column with a new header is an old one if it has most of its cells.
+    for (to, place) in places
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, place)| place.is_none())
+    {
+        let scored = unclaimed
+            .iter()
+            .map(|(header, from)| (same_cells(*from, to), *header));
+        let best = scored.rev().max_by_key(|(same, _)| *same);
+        *place = best
+            .filter(|(same, _)| 2 * same >= new.children.len())
+            .and_then(|(_, header)| unclaimed.shift_remove(header));
+    }
+    places.iter().any(Option::is_some).then_some(places)
 }
 
 /// Gives the table `old`, which has no merged cells, the columns of `new`. Those that are added are empty.
@@ -43,12 +83,20 @@ pub(super) fn rearrange(
             });
             let (cell, shown_cell) = kept.unwrap_or_else(|| {
                 let empty = Block::leaf(Kind::Cell { header: false }, Vec::new());
-                let added = if number == 0 { header.clone() } else { empty };
+                let shown_cell = if number == 0 { header.clone() } else { empty };
+                // The first row of a table without headers is shown as headers too.
+                let neighbour = cells.last().and_then(|cell| cell.origin.nodes().first());
+                let header = neighbour.is_some_and(|id| builder.node(*id).has_name("th"));
+                let kind = Kind::Cell { header };
+                let cell = Block {
+                    kind,
+                    ..shown_cell.clone()
+                };
                 let origin = builder
-                    .block(&added)
+                    .block(&cell)
                     .first()
                     .map(|node| Origin::Element(node.id));
-                (added.clone().at(origin.unwrap_or_default()), added)
+                (cell.at(origin.unwrap_or_default()), shown_cell)
             });
             nodes.extend(cell.origin.nodes().iter().map(|id| builder.node(*id)));
             row.children.push(cell);

@@ -204,6 +204,9 @@ impl<'a> Merger<'a> {
 
     /// Makes the element of `old` into `new`. Gives false, with nothing changed, if it must be replaced.
     fn change(&self, old: &Block, shown: &Block, new: &Block) -> bool {
+        if new.kind == Kind::Paragraph && self.heirs.is_joined(new) {
+            return false;
+        }
         if reword(&self.nodes(old), old, shown, new).is_some() {
             return true;
         }

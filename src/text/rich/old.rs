@@ -119,9 +119,10 @@ impl<'a> Old<'a> {
         find: &str,
         replace: &str,
     ) -> Result<(Vec<Block>, String), TextError> {
+        let only_removes = replace.is_empty() && find.trim_matches('\n') == find;
         let [head, replace, tail] = passage::split(&self.markdown, find, replace)?;
         // A line that is removed takes its line break along. An empty line would end its table or quote.
-        let removes_line = replace.is_empty() && head.ends_with('\n');
+        let removes_line = only_removes && head.ends_with('\n');
         let tail = tail
             .strip_prefix('\n')
             .filter(|_| removes_line)

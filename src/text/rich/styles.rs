@@ -73,7 +73,7 @@ fn cut_like(new: Vec<Span>, old: &[Span]) -> Vec<Span> {
 }
 
 /// `spans` cut into words and the single characters between them.
-fn words(spans: &[Span]) -> Vec<Span> {
+pub(super) fn words(spans: &[Span]) -> Vec<Span> {
     let mut words = Vec::new();
     for span in spans {
         let Piece::Text(text) = &span.piece else {
