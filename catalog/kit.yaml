@@ -126,7 +126,7 @@ tools:
       project?: project
       assignee?: string
       query?: string
-      similar_to?: string
+      similar_to?: {type: string, branch: true}
       state_groups?: state_groups
       state?: string
       priority?: {items: priority}

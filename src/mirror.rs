@@ -18,6 +18,7 @@ mod select;
 mod shown;
 mod similar;
 mod stopped_time;
+mod times;
 mod visit;
 mod words;
 

@@ -74,9 +74,12 @@ routines:
   _plan_one_of_many:
     input: [project, own, number, common, titles]
     steps:
-      # An item of the call that is the common parent is not its own.
-      inherited: {let: "{{ common.parent if common.parent | fold != own.title | fold }}"}
-      parent: {let: "{{ own.parent or inherited }}"}
+      # Whether the common parent is an item of the call. A key always means an item that exists.
+      is_inside:
+        let: >-
+          {{ titles | length > 1 and common.parent and common.parent | fold in titles | pluck('title')
+             and not common.parent | trim | matches('^[[:alnum:]]+-[0-9]+$') }}
+      parent: {let: "{{ own.parent or (common.parent if is_inside and common.parent | fold != own.title | fold) }}"}
       named:
         each: "{{ [parent] + own.blocked_by }}"
         steps:
@@ -87,7 +90,7 @@ routines:
         result: {text: "{{ item }}", numbers: "{{ same }}"}
       parents: {let: "{{ named[0].numbers if parent else [] }}"}
       blocking: {let: "{{ named[1:] if parent else named }}"}
-      given: {let: "{{ common | merge(own, parent=parent if parent and not parents else none) }}"}
+      given: {let: "{{ common | merge(own, parent=none if parents or (is_inside and not parent)) }}"}
       plan: {use: _plan_create, args: {given: "{{ given }}"}}
       others: {each: "{{ blocking | rejectattr('numbers') }}", use: issue, args: {key: "{{ item.text }}"}}
     result: >-

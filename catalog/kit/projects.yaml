@@ -43,7 +43,8 @@ lookups:
       - row.name
       - row.name ~ ' (' ~ row.end_date | date | default('no dates') ~ ')'
       - row.name ~ ' (created ' ~ row.created_at ~ ')'
-    cache: 5m
+    # Which one is current changes as soon as someone starts or ends a cycle.
+    cache: 0s
 
   module:
     input: {project: _id}

@@ -25,7 +25,10 @@ tables:
   _chosen_projects:
     sql: >-
       SELECT id AS project, identifier AS owner, intake_view FROM _projects
-      WHERE iif(arg('projects') IS NULL, is_member AND archived_at IS NULL, id IN (SELECT id FROM _named_projects))
+      WHERE CASE WHEN arg('projects') IS NULL THEN is_member AND archived_at IS NULL
+                 WHEN id NOT IN (SELECT id FROM _named_projects) THEN false
+                 WHEN archived_at IS NULL THEN true
+                 ELSE fail('The project ' || identifier || ' is archived. Restore it in Plane first.') END
 
   _states:
     each: SELECT project, owner FROM _chosen_projects ORDER BY owner

@@ -12,7 +12,7 @@ use super::access::Access;
 use super::kit_source::KitSource;
 use super::settings::Settings;
 use super::terminal::{note, say};
-use crate::environment::{expand_home, variable};
+use crate::environment::{Cache, expand_home, variable};
 
 /// The name under which a client lists this server.
 const SERVER: &str = "plane";
@@ -43,13 +43,12 @@ const PROXY_VARIABLES: [&str; 8] = [
     "all_proxy",
     "no_proxy",
 ];
-const PATH_VARIABLES: [&str; 7] = [
+const PATH_VARIABLES: [&str; 6] = [
     "SSL_CERT_FILE",
     "SSL_CERT_DIR",
     "XDG_CONFIG_HOME",
     "XDG_CACHE_HOME",
     "XDG_DATA_HOME",
-    "PLANE_CACHE",
     "PLANE_FILES",
 ];
 
@@ -130,6 +129,13 @@ pub fn run(client: Client, settings: &Settings) -> Result<()> {
         if text.contains(placeholder) {
             note(format!("\nReplace {placeholder} with {what}."));
         }
+    }
+    let has_key =
+        (settings.access.as_ref()).is_some_and(|access| matches!(access.key, Ok(Some(_))));
+    if has_key && !text.contains(KEY) {
+        note(
+            "\nThese use the key of the stored login, and not the PLANE_API_KEY that is set here.",
+        );
     }
     Ok(())
 }
@@ -239,12 +245,15 @@ fn access_variables(access: &Access) -> Result<Variables> {
         }
     }
     for name in PATH_VARIABLES {
-        match variable(name)? {
-            Some(off) if off.eq_ignore_ascii_case("off") => env.insert(name, off),
-            Some(paths) => env.insert(name, absolute_list(&paths)?),
-            None => None,
-        };
+        if let Some(paths) = variable(name)? {
+            env.insert(name, absolute_list(&paths)?);
+        }
     }
+    match Cache::read()? {
+        Cache::Unset => None,
+        Cache::Off => env.insert("PLANE_CACHE", "off".to_owned()),
+        Cache::Folder(folder) => env.insert("PLANE_CACHE", absolute(&folder)?),
+    };
     Ok(env)
 }
 

@@ -61,10 +61,11 @@ pub enum MirrorLocation {
 impl Cache {
     /// Reads the variable.
     pub fn read() -> Result<Self, SettingError> {
-        Ok(match variable("PLANE_CACHE")? {
-            None => Self::Unset,
-            Some(value) if value.eq_ignore_ascii_case("off") => Self::Off,
-            Some(value) => Self::Folder(expand_home(&value)),
+        let value = variable("PLANE_CACHE")?.unwrap_or_default();
+        Ok(match value.to_ascii_lowercase().as_str() {
+            "" | "on" | "true" | "yes" | "1" => Self::Unset,
+            "off" | "false" | "no" | "none" | "0" => Self::Off,
+            _ => Self::Folder(expand_home(&value)),
         })
     }
 

@@ -1,6 +1,5 @@
 //! What the mirror adds to SQLite's SQL.
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -13,6 +12,7 @@ use rusqlite::{Connection, Error, Result};
 
 use super::schema::to_sql;
 use super::similar::Likeness;
+use super::times;
 use super::words::{self, Search};
 use crate::lock;
 use crate::text::{ascii, fold, nearest};
@@ -84,7 +84,7 @@ pub(super) fn register(connection: &Connection) -> Result<()> {
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DDL, false)?;
     connection.create_collation("fold", compare_names)?;
-    connection.create_collation("time", |a, b| as_sql_time(a).cmp(&as_sql_time(b)))?;
+    connection.create_collation("time", times::compare)?;
     connection.create_scalar_function("fail", 1, PURE, |context| {
         Err::<Sql, _>(refusal(text(context, 0)))
     })?;
@@ -127,17 +127,6 @@ fn compare_names(a: &str, b: &str) -> Ordering {
         a.map(lower).cmp(b.map(lower))
     } else {
         fold(a).cmp(&fold(b))
-    }
-}
-
-/// A timestamp with a `T`, such as `2027-01-06T13:00:00+01:00`, as `datetime()` writes it. Any other text stays.
-fn as_sql_time(text: &str) -> Cow<'_, str> {
-    if text.get(10..11) != Some("T") {
-        return text.into();
-    }
-    match moment(text) {
-        Some(time) => time.strftime("%F %T%.f").to_string().into(),
-        None => text.replacen('T', " ", 1).into(),
     }
 }
 

@@ -84,7 +84,7 @@ pub(super) fn message(error: &Error) -> String {
         }
         Error::MultipleStatement | Error::InvalidQuery => ONLY_SELECT.to_owned(),
         Error::SqlInputError { msg, .. } => format!("{msg}."),
-        other => format!("{other}."),
+        other => format!("{}.", other.to_string().trim_end_matches('.')),
     }
     .replace("?.", "?")
 }

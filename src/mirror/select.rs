@@ -13,6 +13,7 @@ use super::plan::{allow_all, message, only_reading};
 use super::schema::{Schema, to_sql};
 use super::shown::{self, Shown};
 use super::stopped_time::stop_time;
+use super::times;
 use crate::value::{SharedKeys, Value, field, parse_json};
 
 const MAX_TIME: Duration = Duration::from_secs(5);
@@ -61,9 +62,9 @@ pub struct Selected {
 /// The names of a statement's columns, with a number after one that is repeated.
 fn distinct<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut columns = Vec::new();
-    for name in names {
+    for name in names.map(|name| name.replace(times::COLLATE, "")) {
         let numbered = (2..).map(|number| format!("{name}_{number}"));
-        let free = [name.to_owned()]
+        let free = [name.clone()]
             .into_iter()
             .chain(numbered)
             .find(|name| !columns.contains(name));
@@ -128,7 +129,7 @@ impl Select {
         if self.untrusted {
             only_reading(connection, |_| true)?;
         }
-        let mut statement = connection.prepare_cached(&self.sql)?;
+        let mut statement = connection.prepare_cached(&times::with_collation(&self.sql))?;
         for number in 1..=statement.parameter_count() {
             let name = statement.parameter_name(number);
             let value = name.and_then(|name| field(&self.params, name.strip_prefix(':')?));

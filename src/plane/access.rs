@@ -26,7 +26,7 @@ use super::undo::{self, Undone};
 use super::visible::project_of;
 use super::write::{self, Written};
 use crate::caller::{Caller, Writes};
-use crate::catalog::{Edition, Method, ProjectSource};
+use crate::catalog::{Edition, Kind, Method, ProjectSource};
 use crate::client::{Patience, Session, Upload};
 use crate::event::Event;
 use crate::failure::{Failure, Fault, Outcome, Remedy};
@@ -292,6 +292,16 @@ impl<'a> Access<'a> {
         });
     }
 
+    /// Notes that Plane has just let the key into the project that `call` names.
+    pub(super) fn note_entered(&self, call: &Admitted<'_>) {
+        // A query's lists are read side by side, so what an error said would depend on which came first.
+        if let ProjectSource::Argument(name) = &call.method.scope
+            && !call.context.listed
+        {
+            lock(&self.entered).extend(call.id(name).map(str::to_owned));
+        }
+    }
+
     /// Plane gives the same 403 for several causes, so the possible ones are added to it.
     pub(super) fn explained(&self, call: &Admitted<'_>, outcome: Outcome) -> Outcome {
         let project = match (&call.method.scope, &outcome) {
@@ -300,7 +310,10 @@ impl<'a> Access<'a> {
             _ => None,
         };
         let Err(failure) = outcome else {
-            lock(&self.entered).extend(project);
+            // A read by id may have come from the cache, which proves nothing of today.
+            if call.method.kind > Kind::Read || matches!(call.method.scope, ProjectSource::Key(_)) {
+                lock(&self.entered).extend(project);
+            }
             return outcome;
         };
         if failure.kind == Fault::Unauthorized {

@@ -12,7 +12,7 @@ use super::visible::Visible;
 use crate::catalog::{self, Bound, Kind, Method, Request};
 use crate::client::{Patience, Response};
 use crate::failure::{Failure, Fault, Remedy};
-use crate::text::{fold, live_markup};
+use crate::text::{fold, live_markup, quoted};
 use crate::value::Value;
 
 /// The path id that names the workspace.
@@ -63,6 +63,7 @@ impl Admitted<'_> {
     /// Sends the call's request, or one that serves it, such as its next page.
     pub async fn send(&self, request: &Request) -> Result<Response, Failure> {
         let response = self.access.session.send(request, self.patience()).await?;
+        self.access.note_entered(self);
         let value = references::as_asked(self.method, request, response.value)?;
         Ok(Response { value, ..response })
     }
@@ -147,6 +148,19 @@ pub(super) fn check<'a>(
             WORKSPACE.into(),
             context.workspace.as_deref().ok_or_else(unset)?.into(),
         );
+    }
+    if let Some(link) = args
+        .get(WORKSPACE)
+        .and_then(Json::as_str)
+        .filter(|slug| slug.contains('/'))
+    {
+        let problem = format!(
+            "{} is not a workspace's slug, which is only the first part of the path in Plane's links, with no /.",
+            quoted(link)
+        );
+        return Err(Fault::Refused
+            .saying(problem)
+            .mended_by(Remedy::CheckWorkspace));
     }
     // Whoever chose the method by name may not have read its description.
     let bound = method.bind(&args).map_err(|error| match permit {

@@ -216,6 +216,10 @@ impl Asking<'_> {
             budget::refresh(self, &mut sources).await;
             gaps::check(&sources)?;
             shown.extend(source::shown(&sources));
+            // The SQL that chose an empty list may refuse it, now that it has the news.
+            if let Some(empty) = sources.iter().find(|source| source.is_synced_and_empty()) {
+                self.parents(empty.feed, &shown).await?;
+            }
         }
         let Query {
             sql,

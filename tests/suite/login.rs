@@ -153,12 +153,20 @@ fn a_file_that_cannot_be_read_is_named_and_kept() {
 }
 
 #[test]
+fn setup_says_when_it_passes_over_the_shells_key() {
+    let plane = plane(json!({}));
+    let sandbox = logged_in(&plane).env("PLANE_API_KEY", "demo-jose");
+    let run = sandbox.run(&["setup", "cursor"]).exits(0);
+    assert_has(&run.stderr, &["not the PLANE_API_KEY"]);
+}
+
+#[test]
 fn setup_after_login_has_no_key_and_carries_what_the_shell_had() {
     let plane = plane(json!({}));
     let sandbox = logged_in(&plane)
         .env("HTTPS_PROXY", "http://me:s3cret@127.0.0.1:3128")
         .env("SSL_CERT_FILE", "ca.pem")
-        .env("PLANE_CACHE", "off");
+        .env("PLANE_CACHE", "False");
     let text = sandbox.run(&["setup", "cursor"]).ok();
     assert!(
         !text.contains("API_KEY") && !text.contains("s3cret"),

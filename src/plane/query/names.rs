@@ -1,4 +1,4 @@
-//! Noticing that a list of names is out of date before its time, because a row has an id that it lacks.
+//! Noticing that a list of names is out of date before its time, because a row has an id that it lacks, or a list below it is empty.
 
 use super::Asking;
 use super::source::{Rows, Source, State};
@@ -23,6 +23,8 @@ pub(super) async fn doubt(
         is_cached && source.checked_at < Some(began) && !(asking.query.held)(&source.table.name)
     };
     let just_read = Vec::from_iter(sources.iter().flat_map(references));
+    let empty = sources.iter().filter(|source| source.is_synced_and_empty());
+    let empty = Vec::from_iter(empty.map(|source| source.path.clone()));
     let mut older = Vec::from_iter(sources.iter_mut().filter(|source| is_older(source)));
     let Some(since) = older.iter().filter_map(|source| source.checked_at).min() else {
         return Ok(false);
@@ -50,8 +52,11 @@ pub(super) async fn doubt(
         let mut own = known.iter().filter(|reference| {
             reference.target == source.table.name && reference.path.starts_with(owner)
         });
-        if own
-            .any(|reference| Some(reference.first_seen) > source.checked_at && !has(&reference.id))
+        // Plane gives no items for a project that has been archived, and no error either.
+        if empty.iter().any(|path| path.starts_with(&source.path))
+            || own.any(|reference| {
+                Some(reference.first_seen) > source.checked_at && !has(&reference.id)
+            })
         {
             (source.state, doubted) = (State::Doubted, true);
         }

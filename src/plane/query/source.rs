@@ -41,7 +41,7 @@ pub(super) struct Source<'a> {
     key: String,
     /// The fields of the lazy columns that the query reads.
     fields: BTreeSet<String>,
-    /// Where Plane serves it, if it is a cached read.
+    /// Where Plane serves it, unless its table has versions.
     pub path: String,
 }
 
@@ -157,6 +157,12 @@ impl<'a> Source<'a> {
         Ok(sources)
     }
 
+    /// Whether it is kept in step with Plane, and has no rows there.
+    pub fn is_synced_and_empty(&self) -> bool {
+        let is_synced = matches!(self.feed.freshness, Freshness::Synced(_));
+        is_synced && matches!(self.state, State::Fresh) && self.count == 0
+    }
+
     async fn admit<'b>(
         &self,
         asking: &Asking<'b>,
@@ -226,6 +232,7 @@ impl<'a> Source<'a> {
             Freshness::Synced(_) => {
                 // These rows are stored unfiltered, so the gate decides even if no request is sent.
                 let call = self.admit(asking, asking.context).await?;
+                self.path = call.bound.request.path.clone();
                 if call
                     .visible
                     .is_some_and(|visible| visible.row_field.is_some())

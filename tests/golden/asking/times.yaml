@@ -19,6 +19,8 @@ calls:
   - {tool: fresh, args: {project: ENG}}
   - {tool: plane_query, args: {sql: "SELECT key FROM items WHERE created_at > '2027-01-06T12:30:00+01:00'"}}
   - {tool: plane_query, args: {sql: "SELECT count(*) AS n FROM items WHERE created_at > '2027-01-06T12:30:00Z'"}}
+  - tool: plane_query
+    args: {sql: "SELECT max(created_at) < '2027-01-06T11:00:00Z', now() > '2027-01-06 12:30:00+01:00' AS b FROM items"}
   - advance: 4w
   - tool: plane_query
     args:

@@ -11,3 +11,5 @@
 - {tool: plane_list_intake, args: {project: ENG}, json: true}
 - {tool: plane_link_issue, args: {key: ENG-1, url: "https://example.com/", title: A}, outside: true}
 - {tool: plane_link_issue, args: {key: ENG-1, url: "https://example.com/", title: B}, json: true}
+- {tool: plane_create_issues, args: {project: ENG, parent: ENG-1, items: [{title: ENG-1}, {title: Other}]}}
+- {tool: plane_create_issues, args: {project: ENG, parent: Other, items: [{title: other}]}}
