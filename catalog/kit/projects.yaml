@@ -43,8 +43,8 @@ lookups:
       - row.name
       - row.name ~ ' (' ~ row.end_date | date | default('no dates') ~ ')'
       - row.name ~ ' (created ' ~ row.created_at ~ ')'
-    # Which one is current changes as soon as someone starts or ends a cycle.
-    cache: 0s
+    # Which one is current changes when someone starts or ends a cycle. A minute is the span of Plane's rate limit.
+    cache: 1m
 
   module:
     input: {project: _id}

@@ -240,3 +240,11 @@
   find: "- S\n- a"
   replace: ""
   gives: <ul><li>x</li><li class="2">S</li></ul>
+- {html: <p><u>a</u></p><p>z</p>, find: a, replace: "a\n\nb\n\na", gives: <p><u>a</u></p><p>b</p><p>a</p><p>z</p>}
+# The first row of a table goes, and a text of the next stands in another column.
+- html: <table><tbody><tr><td><p>ok</p></td><td><p>no</p></td></tr><tr><td background="red"><p>no</p></td><td background="blue"><p>x</p></td></tr></tbody></table>
+  text: "| no | x |\n|-|-|"
+  gives: <table><tbody><tr><td background="red"><p>no</p></td><td background="blue"><p>x</p></td></tr></tbody></table>
+- html: <table><tbody><tr><th><p>a</p></th><th colwidth="9"><p>b</p></th></tr><tr><td><p>1</p></td><td colwidth="9"><p>2</p></td></tr></tbody></table>
+  text: "| a | x | y |\n|-|-|-|\n| 1 | 3 | 4 |"
+  gives: <table><tbody><tr><th><p>a</p></th><th colwidth="9"><p>x</p></th><th><p>y</p></th></tr><tr><td><p>1</p></td><td colwidth="9"><p>3</p></td><td><p>4</p></td></tr></tbody></table>

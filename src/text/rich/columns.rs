@@ -9,6 +9,9 @@ use indexmap::IndexMap;
 use super::block::{Block, Kind, Origin};
 use super::build::{Builder, filled};
 
+/// Matching takes the square of this for each row.
+const MOST_COLUMNS: usize = 100;
+
 fn column(table: &Block, place: usize) -> impl Iterator<Item = Option<&Block>> {
     table
         .children
@@ -16,12 +19,24 @@ fn column(table: &Block, place: usize) -> impl Iterator<Item = Option<&Block>> {
         .map(move |row| row.children.get(place))
 }
 
-/// For each column of `new`, its place in `shown`. `None` if the columns are where they were.
+/// For each column of `new`, its place in `shown`. `None` if the columns are where they were, or that cannot be told.
 fn places(shown: &Block, new: &Block) -> Option<Vec<Option<usize>>> {
     let (before, after) = (
         &shown.children.first()?.children,
         &new.children.first()?.children,
     );
+    // If rows came, went or moved, their cells cannot be compared, and the first row may be another one.
+    let is_new_header = |row: &Block| {
+        row.children
+            .iter()
+            .map(Block::text)
+            .eq(after.iter().map(Block::text))
+    };
+    let rows_changed =
+        shown.children.len() != new.children.len() || shown.children.iter().any(is_new_header);
+    if rows_changed || before.len().max(after.len()) > MOST_COLUMNS {
+        return None;
+    }
     let mut unclaimed: IndexMap<&Block, usize> = before.iter().zip(0..).collect();
     // Nothing tells two columns of one header apart.
     if unclaimed.len() < before.len() {
@@ -59,6 +74,14 @@ fn places(shown: &Block, new: &Block) -> Option<Vec<Option<usize>>> {
         *place = best
             .filter(|(same, _)| 2 * same >= new.children.len())
             .and_then(|(_, header)| unclaimed.shift_remove(header));
+    }
+    // Failing that, it is the one whose place it takes.
+    for (place, header) in places
+        .iter_mut()
+        .zip(before)
+        .filter(|(place, _)| place.is_none())
+    {
+        *place = unclaimed.shift_remove(header);
     }
     places.iter().any(Option::is_some).then_some(places)
 }

@@ -60,13 +60,13 @@ pub(super) fn shared_ends<T: PartialEq>(old: &[T], new: &[T]) -> (usize, usize) 
     (start, old.zip(new).take_while(|(a, b)| a == b).count())
 }
 
-/// [`shared_ends`], but if the change can be entries that come or go at the place `at`, it is taken for that.
+/// [`shared_ends`], but if the change can be entries that go at the place `at`, it is taken for that.
 /// Otherwise, of two like entries, the one outside an edited passage could be taken for the one that went.
 pub(super) fn shared_ends_at<T: PartialEq>(old: &[T], new: &[T], at: usize) -> (usize, usize) {
     let (start, end) = shared_ends(old, new);
-    let rest = old.len().min(new.len()).saturating_sub(at);
+    let rest = new.len().saturating_sub(at);
     let ends = old.iter().rev().zip(new.iter().rev());
-    match start > at && ends.take(rest).all(|(a, b)| a == b) {
+    match start > at && old.len() > new.len() && ends.take(rest).all(|(a, b)| a == b) {
         true => (at, rest),
         false => (start, end),
     }

@@ -3,6 +3,7 @@
 - {tool: plane_close_cycle, args: {project: ACME, to: none, confirm: true}, outside: true}
 - {tool: plane_save_project, outside: true,
    args: {project: ACME, cycles: [{name: Sprint 13, start_date: 2027-01-06, end_date: 2027-01-20}]}}
+- advance: 2m
 - *current
 - &count {tool: plane_search_issues, args: {project: ENG, count_by: project}}
 - {tool: plane_save_project, args: {project: ENG, archived: true}, outside: true}
