@@ -162,17 +162,17 @@ async fn optional_parameters_and_awkward_ids_arrive_as_given() {
     assert_eq!(sent(&rig), json!([request]));
 
     // Artifacts cannot be listed, so their ids are not looked up.
-    let args = json!({"slug": "../x", "artifact": "a/b ?#%2e\\é"});
-    rig.ok(
-        "plane_call",
-        json!({"resource": "workspaces.artifacts", "method": "retrieve", "args": args}),
-    )
-    .await;
+    let artifact = |slug| {
+        let args = json!({"slug": slug, "artifact": "a/b ?#%2e\\é"});
+        json!({"resource": "workspaces.artifacts", "method": "retrieve", "args": args})
+    };
+    rig.ok("plane_call", artifact("..?x")).await;
     assert_eq!(
         sent(&rig)[0]["path"],
-        "/api/v2/workspaces/..%2Fx/artifacts/a%2Fb%20%3F%23%252e%5C%C3%A9/"
+        "/api/v2/workspaces/..%3Fx/artifacts/a%2Fb%20%3F%23%252e%5C%C3%A9/"
     );
 
+    rig.error("plane_call", artifact("../x")).await;
     for id in ["", ".", ".."] {
         rig.error("plane_call", on_states("delete", json!({"state": id})))
             .await;

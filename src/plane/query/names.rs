@@ -1,4 +1,5 @@
-//! Noticing that a list of names is out of date before its time, because a row has an id that it lacks, or a list below it is empty.
+//! Noticing that a list of names is out of date before its time: a row has an id that it lacks,
+//! or a list below it is empty.
 
 use super::Asking;
 use super::source::{Rows, Source, State};

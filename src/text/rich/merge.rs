@@ -31,20 +31,19 @@ pub(super) enum Extent {
 }
 
 impl Extent {
-    /// Where a passage starts among `siblings`, which are `shown` or the children of a block in it.
-    fn start_among(&self, siblings: &[Block], mut shown: &[Block]) -> Option<usize> {
+    /// Where a passage starts in `shown`, then among the children of the block there, and so on down.
+    fn starts<'a>(&self, mut shown: &'a [Block]) -> Vec<(&'a [Block], usize)> {
         let Self::PassageAfter(head) = self else {
-            return None;
+            return Vec::new();
         };
-        let mut head = head.as_slice();
-        loop {
+        let (mut head, mut starts) = (head.as_slice(), Vec::new());
+        while !shown.is_empty() {
             let (start, _) = shared_ends(shown, head);
-            if std::ptr::eq(shown, siblings) {
-                return Some(start);
-            }
-            shown = &shown.get(start)?.children;
+            starts.push((shown, start));
+            shown = shown.get(start).map_or(&[], |block| &block.children);
             head = head.get(start).map_or(&[], |cut_short| &cut_short.children);
         }
+        starts
     }
 }
 
@@ -59,7 +58,7 @@ pub(super) fn merge(
     let heirs = Heirs::find(old, new, builder, Instant::now() + DIFF_TIME);
     let merger = Merger {
         extent,
-        shown,
+        starts: extent.starts(shown),
         builder,
         heirs,
         root,
@@ -78,7 +77,7 @@ pub(super) fn merge(
 
 struct Merger<'a> {
     extent: &'a Extent,
-    shown: &'a [Block],
+    starts: Vec<(&'a [Block], usize)>,
     builder: &'a Builder<'a>,
     heirs: Heirs<'a>,
     root: NodeRef<'a>,
@@ -114,8 +113,11 @@ impl<'a> Merger<'a> {
             return false;
         };
         let is_root = parent.id == self.root.id;
-        let start = self.extent.start_among(shown, self.shown);
-        let sources = start.and_then(|start| sources_around(shown, new, start));
+        let start = self
+            .starts
+            .iter()
+            .find(|(own, _)| std::ptr::eq(*own, shown));
+        let sources = start.and_then(|(_, start)| sources_around(shown, new, *start));
         let may_be_unrelated = is_root && *self.extent == Extent::Whole;
         let sources = sources
             .unwrap_or_else(|| sources::sources(shown, new, may_be_unrelated, self.deadline));

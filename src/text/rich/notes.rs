@@ -7,6 +7,7 @@ use super::markers::{MARKER_START, marker_number};
 use super::old::Old;
 use super::{Edit, Format, TextError, survey};
 
+/// On a text that may not be in the format that it was read in.
 pub(super) fn on_format(text: &str, edit: Edit, old: &Old) -> Result<Vec<String>, TextError> {
     let mut notes = Vec::new();
     if has_spelt_out_line_breaks(text) && !has_spelt_out_line_breaks(&old.markdown) {
